@@ -1,0 +1,55 @@
+PYTHON ?= python3
+BIN := .venv/bin
+HUB := formgate/server/static/index.html
+# Folders are listed too, so that deleting a file rebuilds.
+HUB_SOURCES := $(shell find hub codegen \( -name node_modules -o -name dist \) -prune \
+	-o -mindepth 1 ! -name '*.tsbuildinfo' -print 2>/dev/null)
+
+.PHONY: run test setup lint format codegen drift lock
+
+run: setup
+	$(BIN)/formgate serve $(ARGS)
+
+test: setup
+	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+
+setup: .venv/.installed $(HUB)
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+	npm run lint
+	npm run typecheck
+
+format: .venv/.installed
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+
+codegen: .venv/.installed node_modules/.installed
+	$(BIN)/formgate schema > .venv/schema.graphql
+	cmp -s .venv/schema.graphql codegen/schema.graphql || cp .venv/schema.graphql codegen/
+	npm run generate
+
+drift: codegen
+	@test -z "$$(git status --porcelain codegen)" || { git --no-pager diff codegen; \
+		echo "codegen/ is out of date: run 'make codegen' and commit the result."; exit 1; }
+
+lock:
+	$(BIN)/uv pip compile pyproject.toml --group dev --universal --generate-hashes --quiet \
+		--python-version 3.11 --custom-compile-command 'make lock' -o requirements.lock
+
+.venv/.installed: pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Formgate needs Python 3.11 or newer. Name one with: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --require-hashes -r requirements.lock
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	touch $@
+
+node_modules/.installed: package-lock.json
+	npm ci --no-audit --no-fund
+	touch $@
+
+$(HUB): node_modules/.installed $(HUB_SOURCES)
+	npm run build

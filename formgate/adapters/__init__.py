@@ -1,0 +1,1 @@
+"""The world outside the database: file storage and file formats."""

@@ -1,0 +1,1 @@
+"""Callers, permissions, tokens and passwords. No SQL."""

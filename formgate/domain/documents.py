@@ -1,0 +1,68 @@
+"""JSON as it is stored: kept as text, and parsed only by those who look inside."""
+
+import hashlib
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import msgspec
+
+from formgate.domain.errors import InvalidError, LimitExceededError
+from formgate.domain.text import storable
+
+# Real forms nest about 20 deep. The limit keeps every recursive walk far from Python's own.
+MAX_DEPTH = 100
+
+
+class Document:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @classmethod
+    def of(cls, value: object) -> "Document":
+        document = cls(msgspec.json.encode(value, enc_hook=embed).decode())
+        document.__dict__["value"] = value
+        return document
+
+    @cached_property
+    def value(self) -> Any:
+        return msgspec.json.decode(self.text)
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal for equal content, in any key order. Unlike `==`, it tells `true` from `1`."""
+        content = msgspec.json.encode(self.value, order="sorted", enc_hook=_content)
+        return hashlib.sha256(content).hexdigest()
+
+
+def embed(document: Document) -> msgspec.Raw:
+    """An encoding hook that passes a nested document through unparsed."""
+    return msgspec.Raw(document.text)
+
+
+def _content(document: Document) -> Any:
+    return document.value
+
+
+def storable_json(value: Any, depth: int = 0) -> Any:
+    """A copy of a parsed JSON value that every supported database can hold."""
+    if isinstance(value, str):
+        return storable(value)
+    if isinstance(value, float) and not math.isfinite(value):
+        raise InvalidError("A number is too large for JSON, or is not a number.")
+    if not isinstance(value, dict | list):
+        return value
+    if depth >= MAX_DEPTH:
+        raise LimitExceededError(f"JSON may be nested at most {MAX_DEPTH} levels deep.")
+    if isinstance(value, list):
+        return [storable_json(item, depth + 1) for item in value]
+    return {storable(key): storable_json(item, depth + 1) for key, item in value.items()}
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from leaves(item)
+    else:
+        yield value

@@ -1,0 +1,68 @@
+"""Expected failures. Their messages are written for the caller; any other exception is masked."""
+
+from collections.abc import Iterable
+from enum import Enum
+from typing import ClassVar
+
+
+class UserErrorCode(Enum):
+    INVALID = "INVALID"
+    NOT_FOUND = "NOT_FOUND"
+    CONFLICT = "CONFLICT"
+    CLOSED = "CLOSED"
+
+
+class UserError(Exception):
+    """Something that the caller can put right. `path` points into their input."""
+
+    code: ClassVar[UserErrorCode]
+
+    def __init__(self, message: str, path: Iterable[str | int] = ()) -> None:
+        super().__init__(message)
+        self.message = message
+        self.path = [str(step) for step in path]
+
+
+class InvalidError(UserError):
+    code = UserErrorCode.INVALID
+
+
+class NotFoundError(UserError):
+    code = UserErrorCode.NOT_FOUND
+
+
+class ConflictError(UserError):
+    code = UserErrorCode.CONFLICT
+
+
+class ClosedError(UserError):
+    code = UserErrorCode.CLOSED
+
+
+class RefusalError(Exception):
+    """The request as a whole is turned away."""
+
+    code: ClassVar[str]
+
+
+class UnauthenticatedError(RefusalError):
+    code = "UNAUTHENTICATED"
+
+
+class ForbiddenError(RefusalError):
+    code = "FORBIDDEN"
+
+
+class LimitExceededError(RefusalError):
+    code = "LIMIT_EXCEEDED"
+
+
+class BusyError(RefusalError):
+    code = "BUSY"
+
+    def __init__(self) -> None:
+        super().__init__("The server is busy and nothing was changed. Try again in a moment.")
+
+
+class StartupError(Exception):
+    """The server can't start, for a reason that its operator can put right."""

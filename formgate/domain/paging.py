@@ -1,0 +1,104 @@
+"""What every list shares: a page by number or cursor, a sort, literal search and date ranges."""
+
+import base64
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time
+from enum import Enum
+from typing import Generic, TypeVar
+
+import msgspec
+
+from formgate.domain.errors import InvalidError, LimitExceededError
+from formgate.domain.ids import NO_ID, parse_id
+from formgate.domain.text import fold, storable
+
+DEFAULT_PAGE_SIZE = 20
+MAX_PAGE_SIZE = 100
+MAX_SEARCH_LENGTH = 256
+
+T = TypeVar("T")
+Field = TypeVar("Field", bound=Enum)
+
+
+@dataclass(frozen=True, slots=True)
+class PageRequest:
+    size: int = DEFAULT_PAGE_SIZE
+    number: int | None = None
+    after: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.size > MAX_PAGE_SIZE:
+            raise LimitExceededError(f"A page holds at most {MAX_PAGE_SIZE} rows.")
+        if self.size < 1:
+            raise InvalidError("A page holds at least one row.", ["page", "size"])
+        if self.number is not None and self.number < 1:
+            raise InvalidError("Pages are numbered from 1.", ["page", "number"])
+        if self.number is not None and self.after is not None:
+            raise InvalidError("Give a page number or a cursor, not both.", ["page"])
+
+
+@dataclass(frozen=True, slots=True)
+class Sort(Generic[Field]):
+    by: Field
+    descending: bool = False
+
+    def cursor(self, value: object, row_id: int) -> str:
+        """The place of a row in this order, at full precision."""
+        fields = (self.by.name, self.descending, value, str(row_id))
+        return base64.urlsafe_b64encode(msgspec.json.encode(fields)).decode()
+
+    def place(self, cursor: str, value_type: type) -> tuple[object, int]:
+        unusable = InvalidError(
+            "This cursor doesn't come from this list in this order.", ["page", "after"]
+        )
+        try:
+            by, descending, raw, row_id = msgspec.json.decode(
+                base64.urlsafe_b64decode(cursor), type=tuple[str, bool, str, str]
+            )
+            value: object = msgspec.convert(storable(raw), value_type)
+            if isinstance(value, datetime):
+                value = value.astimezone(UTC)
+        except (ValueError, OverflowError) as error:
+            raise unusable from error
+        if (by, descending) != (self.by.name, self.descending) or parse_id(row_id) == NO_ID:
+            raise unusable
+        return value, int(row_id)
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Generic[T]):
+    items: Sequence[T]
+    size: int
+    # None when the page was reached by cursor.
+    number: int | None
+    has_next: bool
+    end_cursor: str | None
+    # Counting costs a scan, so it waits until someone asks.
+    count: Callable[[], Awaitable[int]]
+
+
+@dataclass(frozen=True, slots=True)
+class DateRange:
+    """Calendar days in UTC, both ends included."""
+
+    first: date | None = None
+    last: date | None = None
+
+    def __post_init__(self) -> None:
+        if self.first and self.last and self.first > self.last:
+            raise InvalidError("A date range can't end before it starts.", ["filter"])
+
+    @property
+    def earliest(self) -> datetime | None:
+        return datetime.combine(self.first, time.min, UTC) if self.first else None
+
+    @property
+    def latest(self) -> datetime | None:
+        return datetime.combine(self.last, time.max, UTC) if self.last else None
+
+
+def search_text(search: str | None) -> str:
+    if search and len(search) > MAX_SEARCH_LENGTH:
+        raise LimitExceededError(f"Search text has at most {MAX_SEARCH_LENGTH} characters.")
+    return fold(search or "").strip()

@@ -1,0 +1,216 @@
+import secrets
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import Enum
+
+from formgate.domain.documents import Document, leaves
+from formgate.domain.errors import ClosedError, ConflictError, InvalidError
+from formgate.domain.events import Event, Notice
+from formgate.domain.paging import DateRange
+from formgate.domain.text import fold
+
+MAX_PAGE_NAME_LENGTH = 500
+# A replay returns the resume token, so the key must be as hard to guess as a UUID.
+IDEMPOTENCY_KEY_LENGTHS = range(32, 201)
+
+
+class Phase(Enum):
+    PENDING = "PENDING"
+    ACTIVE = "ACTIVE"
+    COMPLETED = "COMPLETED"
+    CLOSED = "CLOSED"
+    LAPSED = "LAPSED"
+
+
+_COLLECTION_STATUS = {
+    Phase.PENDING: "viewed",
+    Phase.ACTIVE: "in_progress",
+    Phase.COMPLETED: "complete",
+}
+
+
+class SubmissionSortField(Enum):
+    CREATED_AT = "CREATED_AT"
+    COMPLETED_AT = "COMPLETED_AT"
+
+
+@dataclass(frozen=True, slots=True)
+class SubmissionFilter:
+    search: str = ""
+    # None is any phase.
+    phases: tuple[Phase, ...] | None = None
+    created: DateRange = field(default_factory=DateRange)
+    completed: DateRange = field(default_factory=DateRange)
+
+
+@dataclass(frozen=True, slots=True)
+class SubmissionCounts:
+    total: int = 0
+    completed: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Save:
+    """What a respondent sends: all of their answers so far."""
+
+    answers: Document
+    current_page: str | None = None
+    complete: bool = False
+    sequence: int | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.answers.value, dict):
+            raise InvalidError("Answers are a JSON object, keyed by question name.", ["answers"])
+        if len(self.current_page or "") > MAX_PAGE_NAME_LENGTH:
+            raise InvalidError(
+                f"A page name has at most {MAX_PAGE_NAME_LENGTH} characters.", ["currentPage"]
+            )
+        if (self.sequence or 0) < 0:
+            raise InvalidError("A sequence number can't be negative.", ["sequence"])
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """The part of a submission that saves change."""
+
+    phase: Phase
+    answers: Document
+    current_page: str | None
+    sequence: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """The first reply to a save that carried an idempotency key."""
+
+    submission_id: int
+    input_digest: str
+    progress: Progress
+
+
+def submissions_topic(form_id: int) -> str:
+    return f"submissions:{form_id}"
+
+
+@dataclass(slots=True)
+class Submission:
+    id: int
+    form_id: int
+    version_id: int
+    phase: Phase
+    collection_status: str
+    revision: int
+    answers: Document
+    # Values that the form's expressions can read, fixed when the submission is created.
+    variables: Document
+    current_page: str | None
+    # None until a save carries one, so that a client may count from 0.
+    sequence: int | None
+    token_salt: str
+    token_generation: int
+    created_at: datetime
+    modified_at: datetime
+    started_at: datetime | None
+    completed_at: datetime | None
+    events: list[Event] = field(default_factory=list, init=False)
+
+    @classmethod
+    def begin(cls, id: int, form_id: int, version_id: int, now: datetime) -> "Submission":
+        """A respondent's new submission. Its first `open` or `save` raises its first event."""
+        return cls(
+            id=id,
+            form_id=form_id,
+            version_id=version_id,
+            phase=Phase.PENDING,
+            collection_status=_COLLECTION_STATUS[Phase.PENDING],
+            revision=0,
+            answers=Document.of({}),
+            variables=Document.of({}),
+            current_page=None,
+            sequence=None,
+            token_salt=secrets.token_hex(16),
+            token_generation=1,
+            created_at=now,
+            modified_at=now,
+            started_at=now,
+            completed_at=None,
+        )
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(self.phase, self.answers, self.current_page, self.sequence)
+
+    @property
+    def search_text(self) -> str:
+        """The text and numbers in the answers, without question names or embedded files."""
+        return fold(
+            "\n".join(
+                str(leaf)
+                for leaf in leaves(self.answers.value)
+                if type(leaf) in (str, int, float) and not _is_embedded_file(leaf)
+            )
+        )
+
+    def open(self, now: datetime) -> None:
+        if self.phase is not Phase.COMPLETED:
+            self._move_to(self.phase, now)
+
+    def save(self, save: Save, now: datetime) -> None:
+        completed = self.phase is Phase.COMPLETED
+        # Sending again what is already stored is a retry, and succeeds without a change.
+        repeats = save.complete == completed and save.answers.digest == self.answers.digest
+        if save.sequence is not None and self.sequence is not None:
+            tied_and_different = save.sequence == self.sequence and not repeats
+            if save.sequence < self.sequence or tied_and_different:
+                raise ConflictError(
+                    f"Save {self.sequence} is already stored, so this one changed nothing.",
+                    ["sequence"],
+                )
+        if completed:
+            if repeats:
+                return
+            raise ClosedError("This response is complete and can no longer be changed.")
+
+        self.answers = save.answers
+        self.current_page = save.current_page
+        if save.sequence is not None:
+            self.sequence = save.sequence
+        if save.complete:
+            self.completed_at = now
+            self._move_to(Phase.COMPLETED, now)
+        else:
+            self._move_to(Phase.ACTIVE if save.answers.value else self.phase, now)
+
+    def _move_to(self, phase: Phase, now: datetime) -> None:
+        """One event and one revision for each change of phase; an autosave has neither."""
+        self.modified_at = now
+        if phase is self.phase and self.revision > 0:
+            return
+        self.phase = phase
+        self.collection_status = _COLLECTION_STATUS[phase]
+        self.revision += 1
+        data = {
+            "submissionId": str(self.id),
+            "formId": str(self.form_id),
+            "versionId": str(self.version_id),
+            "phase": self.phase,
+            "collectionStatus": self.collection_status,
+            "revision": self.revision,
+            "answers": self.answers,
+            "createdAt": self.created_at,
+            "startedAt": self.started_at,
+            "completedAt": self.completed_at,
+        }
+        notice = Notice(submissions_topic(self.form_id), self.id)
+        self.events.append(Event(_EVENT_ON_ENTERING[phase], notice, now, Document.of(data)))
+
+
+_EVENT_ON_ENTERING = {
+    Phase.PENDING: "submission.created",
+    Phase.ACTIVE: "submission.started",
+    Phase.COMPLETED: "submission.completed",
+}
+
+
+def _is_embedded_file(leaf: object) -> bool:
+    return isinstance(leaf, str) and leaf.startswith("data:") and ";base64," in leaf[:200]

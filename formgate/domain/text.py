@@ -1,0 +1,39 @@
+"""Rules for the text that users bring."""
+
+import re
+import unicodedata
+
+from formgate.domain.errors import InvalidError
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """PostgreSQL refuses U+0000, and half a surrogate pair has no UTF-8 form."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def fold(text: str) -> str:
+    """The form in which text is searched. Done here, as SQL folds case differently everywhere."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+
+
+def alphabetical(text: str) -> str:
+    """A sort key that puts É beside E."""
+    return "".join(
+        c for c in unicodedata.normalize("NFKD", fold(text)) if not unicodedata.combining(c)
+    )
+
+
+def checked_name(name: str, field: str = "name") -> str:
+    name = name.strip()
+    if not 2 <= len(name) <= 100:
+        raise InvalidError("A name has 2 to 100 characters.", [field])
+    return name
+
+
+def checked_description(description: str | None) -> str | None:
+    description = (description or "").strip()
+    if len(description) > 500:
+        raise InvalidError("A description has at most 500 characters.", ["description"])
+    return description or None

@@ -1,0 +1,121 @@
+"""Where the databases differ. Every other module writes SQL that all of them accept."""
+
+import hashlib
+import sqlite3
+from dataclasses import dataclass
+from operator import attrgetter
+from pathlib import Path
+from typing import Any, TypeVar
+
+import asyncpg
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+
+from formgate.domain.documents import Document
+
+# A request that waits longer than this for a lock is answered BUSY.
+LOCK_WAIT_SECONDS = 5
+_POSTGRES_LOCK_NOT_AVAILABLE = "55P03"
+
+_ENGINE_OPTIONS: dict[str, Any] = {
+    "json_serializer": attrgetter("text"),
+    "json_deserializer": Document,
+    # Parameters hold answers and secrets, and an exception's text ends up in the log.
+    "hide_parameters": True,
+    # The queue for a connection is first come, first served, so a burst is worth waiting out.
+    "pool_timeout": 20,
+}
+
+SelectT = TypeVar("SelectT", bound=sa.Select[Any])
+
+
+@dataclass(frozen=True, slots=True)
+class Engines:
+    reader: AsyncEngine
+    writer: AsyncEngine
+    # Set on PostgreSQL, whose queue and notifications need connections of their own.
+    postgres_url: str | None = None
+
+
+def postgres_engines(url: str) -> Engines:
+    # asyncpg reads the URL itself, so libpq options such as sslmode work.
+    engine = create_async_engine(
+        "postgresql+asyncpg://",
+        async_creator=lambda: connect_postgres(url),
+        pool_size=10,
+        max_overflow=5,
+        **_ENGINE_OPTIONS,
+    )
+    return Engines(engine, engine, url)
+
+
+async def connect_postgres(url: str) -> "asyncpg.Connection[asyncpg.Record]":
+    settings = {"application_name": "formgate", "lock_timeout": f"{LOCK_WAIT_SECONDS}s"}
+    return await asyncpg.connect(url, server_settings=settings, timeout=10)
+
+
+def sqlite_engines(path: Path) -> Engines:
+    """One writer that locks at BEGIN, so a read and the write that depends on it can't be split."""
+
+    def engine(pool_size: int, *pragmas: str) -> AsyncEngine:
+        created = create_async_engine(
+            sa.URL.create("sqlite+aiosqlite", database=str(path)),
+            pool_size=pool_size,
+            max_overflow=0,
+            connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
+            **_ENGINE_OPTIONS,
+        )
+
+        @sa.event.listens_for(created.sync_engine, "connect")
+        def configure(connection: Any, _record: object) -> None:
+            for pragma in pragmas:
+                connection.cursor().execute(f"PRAGMA {pragma}")
+
+        return created
+
+    writer = engine(1, "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")
+
+    @sa.event.listens_for(writer.sync_engine, "begin")
+    def lock_at_begin(connection: sa.Connection) -> None:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    return Engines(reader=engine(4, "query_only=ON"), writer=writer)
+
+
+def is_postgres(connection: AsyncConnection) -> bool:
+    return connection.dialect.name == "postgresql"
+
+
+def is_busy(error: sa.exc.SQLAlchemyError) -> bool:
+    """Whether the error is a wait that ran out: for a connection, or for a lock."""
+    cause = getattr(error, "orig", None)
+    return (
+        isinstance(error, sa.exc.TimeoutError)
+        or getattr(cause, "sqlstate", None) == _POSTGRES_LOCK_NOT_AVAILABLE
+        or getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
+    )
+
+
+async def take_lock(connection: AsyncConnection, name: str, *, patient: bool = False) -> None:
+    """Holds a named lock until the transaction ends. SQLite's one writer already holds them all."""
+    if not is_postgres(connection):
+        return
+    if patient:
+        await connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
+    key = int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
+    await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.cast(key, sa.BigInteger))))
+
+
+def for_update(query: SelectT, table: sa.Table, *, skip_locked: bool = False) -> SelectT:
+    """Locks the selected rows. SQL Server needs a hint: SQLAlchemy drops FOR UPDATE there."""
+    hint = "WITH (UPDLOCK, ROWLOCK, READPAST)" if skip_locked else "WITH (UPDLOCK, ROWLOCK)"
+    # `key_share` gives FOR NO KEY UPDATE, which lets others insert rows that refer to these.
+    return query.with_for_update(of=table, key_share=True, skip_locked=skip_locked).with_hint(
+        table, hint, "mssql"
+    )
+
+
+def contains(column: sa.ColumnElement[str], text: str) -> sa.ColumnElement[bool]:
+    """A literal match. `[` is a wildcard on SQL Server only, and harmless to escape elsewhere."""
+    escaped = "".join(f"/{c}" if c in "/%_[" else c for c in text)
+    return column.like(f"%{escaped}%", escape="/")

@@ -1,0 +1,110 @@
+from collections.abc import Collection
+from typing import Any
+
+import sqlalchemy as sa
+
+from formgate.domain.documents import Document
+from formgate.domain.forms import Form, FormFilter, FormSortField, FormVersion
+from formgate.domain.paging import Page, PageRequest, Sort
+from formgate.domain.text import alphabetical, fold
+from formgate.persistence.dialects import contains, for_update
+from formgate.persistence.outbox import Outbox
+from formgate.persistence.paging import Pager, within
+from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
+from formgate.persistence.tables import form_versions, forms
+from formgate.persistence.types import SORT_KEY_LENGTH
+
+FORM_COLUMNS = columns_of(Form, forms)
+_VERSION_COLUMNS = columns_of(FormVersion, form_versions)
+_SORT_COLUMNS = {
+    FormSortField.NAME: forms.c.sort_name,
+    FormSortField.CREATED_AT: forms.c.created_at,
+    FormSortField.MODIFIED_AT: forms.c.modified_at,
+}
+
+
+def has_live_form(table: sa.Table) -> sa.ColumnElement[bool]:
+    """Deleting a form only marks it. This puts the rows that belong to it out of reach too."""
+    return sa.exists().where(
+        forms.c.tenant_id == table.c.tenant_id,
+        forms.c.id == table.c.form_id,
+        forms.c.deleted_at.is_(None),
+    )
+
+
+class Forms:
+    def __init__(self, scope: TenantScope, pager: Pager, outbox: Outbox) -> None:
+        self._scope = scope
+        self._pager = pager
+        self._outbox = outbox
+
+    async def get(self, form_id: int) -> Form | None:
+        return (await self.by_id([form_id])).get(form_id)
+
+    async def get_for_update(self, form_id: int) -> Form | None:
+        query = self._live(*FORM_COLUMNS).where(forms.c.id == form_id)
+        row = await self._scope.first(for_update(query, forms))
+        return Form(*row) if row else None
+
+    async def by_id(self, form_ids: Collection[int]) -> dict[int, Form]:
+        rows = await self._scope.all(self._live(*FORM_COLUMNS).where(forms.c.id.in_(form_ids)))
+        return {row.id: Form(*row) for row in rows}
+
+    async def drafts(self, form_ids: Collection[int]) -> dict[int, Document]:
+        query = self._live(forms.c.id, forms.c.draft).where(forms.c.id.in_(form_ids))
+        return {row.id: row.draft for row in await self._scope.all(query)}
+
+    async def page(
+        self, where: FormFilter, sort: Sort[FormSortField], request: PageRequest
+    ) -> Page[Form]:
+        query = self._live(*FORM_COLUMNS).where(
+            *within(forms.c.created_at, where.created),
+            *within(forms.c.modified_at, where.modified),
+        )
+        if where.search:
+            query = query.where(contains(forms.c.search_text, where.search))
+        return await self._pager.page(query, Form, _SORT_COLUMNS[sort.by], sort, request)
+
+    async def add(self, form: Form) -> None:
+        await self._scope.insert(forms, _row(form))
+        await self._outbox.add(form.events)
+
+    async def save(self, form: Form) -> None:
+        if form.events:
+            await self._scope.update(forms, _row(form), forms.c.id == form.id)
+            await self._outbox.add(form.events)
+
+    def _live(self, *columns: sa.ColumnElement[Any]) -> Query:
+        return self._scope.select(forms, *columns).where(forms.c.deleted_at.is_(None))
+
+
+def _row(form: Form) -> dict[str, Any]:
+    return values_of(form) | {
+        "sort_name": alphabetical(form.name)[:SORT_KEY_LENGTH],
+        "search_text": fold(f"{form.name}\n{form.description or ''}"),
+        **({"draft": form.new_draft} if form.new_draft else {}),
+    }
+
+
+class Versions:
+    def __init__(self, scope: TenantScope) -> None:
+        self._scope = scope
+
+    async def by_id(self, version_ids: Collection[int]) -> dict[int, FormVersion]:
+        query = self._scope.select(form_versions, *_VERSION_COLUMNS)
+        rows = await self._scope.all(query.where(form_versions.c.id.in_(version_ids)))
+        return {row.id: FormVersion(*row) for row in rows}
+
+    async def of_form(self, form_id: int) -> list[FormVersion]:
+        """Oldest first."""
+        query = self._scope.select(form_versions, *_VERSION_COLUMNS)
+        query = query.where(form_versions.c.form_id == form_id).order_by(form_versions.c.number)
+        return [FormVersion(*row) for row in await self._scope.all(query)]
+
+    async def definitions(self, version_ids: Collection[int]) -> dict[int, Document]:
+        query = self._scope.select(form_versions, form_versions.c.id, form_versions.c.definition)
+        rows = await self._scope.all(query.where(form_versions.c.id.in_(version_ids)))
+        return {row.id: row.definition for row in rows}
+
+    async def add(self, version: FormVersion, definition: Document) -> None:
+        await self._scope.insert(form_versions, values_of(version) | {"definition": definition})

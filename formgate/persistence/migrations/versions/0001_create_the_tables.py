@@ -1,0 +1,226 @@
+"""Create the tables"""
+
+import sqlalchemy as sa
+from alembic import op
+
+from formgate.persistence import types
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "installation",
+        sa.Column("name", sa.String(length=50), nullable=False),
+        sa.Column("value", sa.String(length=200), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_installation")),
+    )
+    op.create_table(
+        "leases",
+        sa.Column("name", sa.String(length=50), nullable=False),
+        sa.Column("holder", sa.String(length=50), nullable=False),
+        sa.Column("expires_at", types.Timestamp, nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_leases")),
+    )
+    op.create_table(
+        "notices",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("topic", sa.String(length=100), nullable=False),
+        sa.Column("subject_id", sa.BigInteger(), nullable=False),
+        sa.Column("sent_at", types.Timestamp, nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_notices")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "tenants",
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("code", sa.String(length=8), nullable=False),
+        sa.Column("name", sa.Unicode(length=100), nullable=False),
+        sa.Column("created_at", types.Timestamp, nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tenants")),
+        sa.UniqueConstraint("code", name=op.f("uq_tenants_code")),
+    )
+    op.create_table(
+        "forms",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("code", sa.String(length=12), nullable=False),
+        sa.Column("name", sa.Unicode(length=100), nullable=False),
+        sa.Column("description", sa.Unicode(length=500), nullable=True),
+        sa.Column("sort_name", types.SortKey, nullable=False),
+        sa.Column("search_text", types.Words, nullable=False),
+        sa.Column("is_public", sa.Boolean(), nullable=False),
+        sa.Column("is_enabled", sa.Boolean(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("draft_digest", sa.String(length=64), nullable=False),
+        sa.Column("published_digest", sa.String(length=64), nullable=True),
+        sa.Column("active_version_id", sa.BigInteger(), nullable=True),
+        sa.Column("created_at", types.Timestamp, nullable=False),
+        sa.Column("modified_at", types.Timestamp, nullable=False),
+        sa.Column("deleted_at", types.Timestamp, nullable=True),
+        sa.Column("draft", types.Json, nullable=False),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_forms_tenants")),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_forms")),
+        sa.UniqueConstraint("code", name=op.f("uq_forms_code")),
+    )
+    op.create_table(
+        "outbox",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.String(length=100), nullable=False),
+        sa.Column("topic", sa.String(length=100), nullable=False),
+        sa.Column("subject_id", sa.BigInteger(), nullable=False),
+        sa.Column("occurred_at", types.Timestamp, nullable=False),
+        sa.Column("relayed_at", types.Timestamp, nullable=True),
+        sa.Column("data", types.Json, nullable=False),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_outbox_tenants")),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_outbox")),
+    )
+    op.create_index(op.f("ix_outbox_relayed_at_id"), "outbox", ["relayed_at", "id"], unique=False)
+    op.create_table(
+        "users",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("email", sa.Unicode(length=254), nullable=False),
+        sa.Column("name", sa.Unicode(length=100), nullable=False),
+        sa.Column("password_hash", sa.String(length=200), nullable=False),
+        sa.Column("role", sa.String(30), nullable=False),
+        sa.Column("is_platform_admin", sa.Boolean(), nullable=False),
+        sa.Column("created_at", types.Timestamp, nullable=False),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_users_tenants")),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_users")),
+        sa.UniqueConstraint("email", name=op.f("uq_users_email")),
+    )
+    op.create_table(
+        "form_versions",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("form_id", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("published_at", types.Timestamp, nullable=False),
+        sa.Column("definition", types.Json, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "form_id"],
+            ["forms.tenant_id", "forms.id"],
+            name=op.f("fk_form_versions_forms"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_form_versions_tenants")
+        ),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_form_versions")),
+        sa.UniqueConstraint(
+            "tenant_id", "form_id", "id", name=op.f("uq_form_versions_tenant_id_form_id_id")
+        ),
+        sa.UniqueConstraint(
+            "tenant_id", "form_id", "number", name=op.f("uq_form_versions_tenant_id_form_id_number")
+        ),
+    )
+    op.create_table(
+        "jobs",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.String(30), nullable=False),
+        sa.Column("form_id", sa.BigInteger(), nullable=True),
+        sa.Column("status", sa.String(30), nullable=False),
+        sa.Column("progress", sa.Double(), nullable=False),
+        sa.Column("attempt_count", sa.Integer(), nullable=False),
+        sa.Column("error", types.Words, nullable=True),
+        sa.Column("file", types.Json, nullable=True),
+        sa.Column("created_at", types.Timestamp, nullable=False),
+        sa.Column("payload", types.Json, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "form_id"], ["forms.tenant_id", "forms.id"], name=op.f("fk_jobs_forms")
+        ),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_jobs_tenants")),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_jobs")),
+    )
+    op.create_index(op.f("ix_jobs_status"), "jobs", ["status"], unique=False)
+    op.create_index(
+        op.f("ix_jobs_tenant_id_form_id"), "jobs", ["tenant_id", "form_id"], unique=False
+    )
+    op.create_table(
+        "sessions",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("refresh_token_hash", sa.String(length=64), nullable=False),
+        sa.Column("created_at", types.Timestamp, nullable=False),
+        sa.Column("expires_at", types.Timestamp, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "user_id"],
+            ["users.tenant_id", "users.id"],
+            name=op.f("fk_sessions_users"),
+        ),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_sessions_tenants")),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_sessions")),
+        sa.UniqueConstraint("refresh_token_hash", name=op.f("uq_sessions_refresh_token_hash")),
+    )
+    op.create_index(
+        op.f("ix_sessions_tenant_id_user_id"), "sessions", ["tenant_id", "user_id"], unique=False
+    )
+    op.create_table(
+        "submissions",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("form_id", sa.BigInteger(), nullable=False),
+        sa.Column("version_id", sa.BigInteger(), nullable=False),
+        sa.Column("phase", sa.String(30), nullable=False),
+        sa.Column("collection_status", sa.String(length=50), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("current_page", types.Words, nullable=True),
+        sa.Column("sequence", sa.Integer(), nullable=True),
+        sa.Column("token_salt", sa.String(length=32), nullable=False),
+        sa.Column("token_generation", sa.Integer(), nullable=False),
+        sa.Column("created_at", types.Timestamp, nullable=False),
+        sa.Column("modified_at", types.Timestamp, nullable=False),
+        sa.Column("started_at", types.Timestamp, nullable=True),
+        sa.Column("completed_at", types.Timestamp, nullable=True),
+        sa.Column("variables", types.Json, nullable=False),
+        sa.Column("search_text", types.Words, nullable=False),
+        sa.Column("answers", types.QueryableJson, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "form_id", "version_id"],
+            ["form_versions.tenant_id", "form_versions.form_id", "form_versions.id"],
+            name=op.f("fk_submissions_form_versions"),
+        ),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_submissions_tenants")),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_submissions")),
+    )
+    op.create_index(
+        op.f("ix_submissions_tenant_id_form_id_created_at_id"),
+        "submissions",
+        ["tenant_id", "form_id", "created_at", "id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_submissions_tenant_id_form_id_version_id_phase"),
+        "submissions",
+        ["tenant_id", "form_id", "version_id", "phase"],
+        unique=False,
+    )
+    op.create_table(
+        "receipts",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("form_id", sa.BigInteger(), nullable=False),
+        sa.Column("key_hash", sa.String(length=64), nullable=False),
+        sa.Column("submission_id", sa.BigInteger(), nullable=False),
+        sa.Column("input_digest", sa.String(length=64), nullable=False),
+        sa.Column("phase", sa.String(30), nullable=False),
+        sa.Column("current_page", types.Words, nullable=True),
+        sa.Column("sequence", sa.Integer(), nullable=True),
+        sa.Column("created_at", types.Timestamp, nullable=False),
+        sa.Column("answers", types.Json, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "submission_id"],
+            ["submissions.tenant_id", "submissions.id"],
+            name=op.f("fk_receipts_submissions"),
+        ),
+        sa.PrimaryKeyConstraint("tenant_id", "form_id", "key_hash", name=op.f("pk_receipts")),
+    )
+    op.create_index(
+        op.f("ix_receipts_tenant_id_submission_id"),
+        "receipts",
+        ["tenant_id", "submission_id"],
+        unique=False,
+    )

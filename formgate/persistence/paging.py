@@ -1,0 +1,93 @@
+"""Paging, sorting and date ranges for every list."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, TypeVar
+
+import sqlalchemy as sa
+
+from formgate.domain.paging import DateRange, Page, PageRequest, Sort
+from formgate.persistence.scope import Query, TenantScope
+from formgate.persistence.types import Timestamp
+
+T = TypeVar("T")
+Counter = Callable[[Query], Awaitable[int]]
+
+# In place of a missing time, to put such rows last in either direction.
+_BEFORE_ALL = datetime(1900, 1, 1, tzinfo=UTC)
+_AFTER_ALL = datetime(9000, 1, 1, tzinfo=UTC)
+
+
+@dataclass(frozen=True, slots=True)
+class Pager:
+    scope: TenantScope
+    # Counts on a connection of its own, as a page's count is read after its unit of work ends.
+    count_later: Counter
+
+    async def page(
+        self,
+        query: Query,
+        entity: Callable[..., T],
+        column: sa.Column[Any],
+        sort: Sort[Any],
+        request: PageRequest,
+    ) -> Page[T]:
+        """The rows of `query` ordered by `column`, and then by id so that ties keep their place."""
+        key, row_id = _sort_key(column, sort), column.table.c.id
+        order = (key.desc(), row_id.desc()) if sort.descending else (key.asc(), row_id.asc())
+        # One row more than asked for tells whether there is a next page.
+        ordered = query.add_columns(key.label("sort_key")).order_by(*order).limit(request.size + 1)
+        counting = query.with_only_columns(sa.func.count())
+
+        if request.after is not None:
+            number = None
+            value_type = datetime if isinstance(column.type, Timestamp) else str
+            rows = await self.scope.all(
+                ordered.where(_beyond(key, row_id, sort, *sort.place(request.after, value_type)))
+            )
+        else:
+            number = request.number or 1
+            offset = sa.literal((number - 1) * request.size, sa.BigInteger)
+            rows = await self.scope.all(ordered.offset(offset) if number > 1 else ordered)
+            if not rows and number > 1:
+                total = (await self.scope.connection.execute(counting)).scalar_one()
+                number = max(1, -(-total // request.size))
+                rows = await self.scope.all(ordered.offset((number - 1) * request.size))
+
+        shown = rows[: request.size]
+        return Page(
+            items=[entity(*row[:-1]) for row in shown],
+            size=request.size,
+            number=number,
+            has_next=len(rows) > request.size,
+            end_cursor=sort.cursor(shown[-1].sort_key, shown[-1].id) if shown else None,
+            count=lambda: self.count_later(counting),
+        )
+
+
+def within(column: sa.Column[datetime], days: DateRange) -> list[sa.ColumnElement[bool]]:
+    return [
+        *([column >= days.earliest] if days.earliest else []),
+        *([column <= days.latest] if days.latest else []),
+    ]
+
+
+def _sort_key(column: sa.Column[Any], sort: Sort[Any]) -> sa.ColumnElement[Any]:
+    if not column.nullable:
+        return column
+    missing = sa.literal(_BEFORE_ALL if sort.descending else _AFTER_ALL, Timestamp)
+    return sa.func.coalesce(column, missing)
+
+
+def _beyond(
+    key: sa.ColumnElement[Any],
+    row_id: sa.ColumnElement[int],
+    sort: Sort[Any],
+    value: object,
+    last_id: int,
+) -> sa.ColumnElement[bool]:
+    """Spelled out, as SQL Server can't compare tuples. The first term lets an index seek."""
+    if sort.descending:
+        return (key <= value) & ((key < value) | (row_id < last_id))
+    return (key >= value) & ((key > value) | (row_id > last_id))

@@ -1,0 +1,50 @@
+"""The only way in which a tenant's repository builds a statement."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+Query = sa.Select[*tuple[Any, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class TenantScope:
+    connection: AsyncConnection
+    tenant_id: int
+
+    def select(self, table: sa.Table, *columns: sa.ColumnElement[Any]) -> Query:
+        return sa.select(*columns).select_from(table).where(table.c.tenant_id == self.tenant_id)
+
+    async def insert(self, table: sa.Table, *rows: dict[str, Any]) -> None:
+        await self.connection.execute(
+            table.insert(), [row | {"tenant_id": self.tenant_id} for row in rows]
+        )
+
+    async def update(
+        self, table: sa.Table, values: dict[str, Any], *where: sa.ColumnElement[bool]
+    ) -> bool:
+        """Whether any row matched."""
+        mine = table.c.tenant_id == self.tenant_id
+        result = await self.connection.execute(table.update().where(mine, *where).values(values))
+        return result.rowcount > 0
+
+    async def delete(self, table: sa.Table, *where: sa.ColumnElement[bool]) -> None:
+        mine = table.c.tenant_id == self.tenant_id
+        await self.connection.execute(table.delete().where(mine, *where))
+
+    async def all(self, query: Query) -> list[sa.Row[*tuple[Any, ...]]]:
+        return list(await self.connection.execute(query))
+
+    async def first(self, query: Query) -> sa.Row[*tuple[Any, ...]] | None:
+        return (await self.connection.execute(query)).first()
+
+
+def columns_of(entity: Any, table: sa.Table) -> list[sa.Column[Any]]:
+    """The columns that build a dataclass, in its constructor's order: `Entity(*row)`."""
+    return [table.c[field.name] for field in fields(entity) if field.init]
+
+
+def values_of(entity: Any) -> dict[str, Any]:
+    return {field.name: getattr(entity, field.name) for field in fields(entity) if field.init}

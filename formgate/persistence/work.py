@@ -1,0 +1,63 @@
+"""Units of work: the repositories that one transaction may use."""
+
+from collections.abc import Callable, Collection
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from formgate.domain.events import Notice
+from formgate.persistence import notices
+from formgate.persistence.dialects import take_lock
+from formgate.persistence.forms import Forms, Versions
+from formgate.persistence.installation import Installation
+from formgate.persistence.jobs import Jobs, unfinished_tickets
+from formgate.persistence.leases import Leases
+from formgate.persistence.outbox import Outbox, RelayedOutbox
+from formgate.persistence.paging import Counter, Pager
+from formgate.persistence.queue import Ticket
+from formgate.persistence.scope import TenantScope
+from formgate.persistence.submissions import Receipts, Submissions
+from formgate.persistence.users import Sessions, Users
+
+
+class TenantWork:
+    """Sees one tenant's rows and no others."""
+
+    def __init__(self, scope: TenantScope, new_id: Callable[[], int], count: Counter) -> None:
+        self._scope = scope
+        pager, outbox = Pager(scope, count), Outbox(scope, new_id)
+        self.users = Users(scope)
+        self.sessions = Sessions(scope)
+        self.forms = Forms(scope, pager, outbox)
+        self.versions = Versions(scope)
+        self.submissions = Submissions(scope, pager, outbox)
+        self.receipts = Receipts(scope)
+        self.jobs = Jobs(scope)
+
+    async def lock(self, name: str) -> None:
+        await take_lock(self._scope.connection, f"{self._scope.tenant_id}:{name}")
+
+
+class PlatformWork:
+    """Crosses tenants, for administration and background work."""
+
+    def __init__(
+        self, connection: AsyncConnection, enter: Callable[[TenantScope], TenantWork]
+    ) -> None:
+        self._connection = connection
+        self._enter = enter
+        self.installation = Installation(connection)
+        self.leases = Leases(connection)
+        self.outbox = RelayedOutbox(connection)
+
+    def tenant(self, tenant_id: int) -> TenantWork:
+        """One tenant's repositories, in this same transaction."""
+        return self._enter(TenantScope(self._connection, tenant_id))
+
+    async def lock(self, name: str) -> None:
+        await take_lock(self._connection, name)
+
+    async def notify(self, batch: Collection[Notice]) -> None:
+        await notices.send(self._connection, batch)
+
+    async def unfinished_jobs(self) -> list[Ticket]:
+        return await unfinished_tickets(self._connection)

@@ -1,0 +1,81 @@
+import strawberry
+
+from formgate.domain.documents import Document
+from formgate.domain.ids import parse_id
+from formgate.schema.context import Info
+from formgate.schema.fields import field, mutation
+from formgate.schema.forms import (
+    CreateFormInput,
+    DeleteFormInput,
+    Form,
+    FormFilter,
+    FormPayload,
+    FormSort,
+    PublishFormInput,
+    UpdateFormInput,
+    form_filter,
+    form_sort,
+)
+from formgate.schema.paging import Page, PageInput, page_of, page_request
+from formgate.schema.payloads import DeletePayload
+
+
+@strawberry.type
+class Query:
+    @strawberry.field
+    async def form(self, info: Info, id: strawberry.ID) -> Form | None:
+        form = await info.context.services.forms.get(info.context.caller, parse_id(id))
+        return Form.of(form) if form else None
+
+    @field(
+        "Newest first unless sorted. `search` is literal text in the name or "
+        "description, in any case."
+    )
+    async def forms(
+        self,
+        info: Info,
+        search: str | None = None,
+        filter: FormFilter | None = None,
+        sort: FormSort | None = None,
+        page: PageInput | None = None,
+    ) -> Page[Form]:
+        found = await info.context.services.forms.page(
+            info.context.caller, form_filter(search, filter), form_sort(sort), page_request(page)
+        )
+        return page_of(found, Form.of)
+
+
+@strawberry.type
+class Mutation:
+    @mutation("The form starts unpublished.")
+    async def create_form(self, info: Info, input: CreateFormInput) -> FormPayload:
+        form = await info.context.services.forms.create(
+            info.context.caller,
+            name=input.name,
+            description=input.description,
+            draft=Document.of(input.definition),
+            is_public=input.is_public,
+        )
+        return FormPayload(form=Form.of(form))
+
+    @mutation("Changes the draft or the settings. Settings take effect at once.")
+    async def update_form(self, info: Info, input: UpdateFormInput) -> FormPayload:
+        form = await info.context.services.forms.update(
+            info.context.caller, parse_id(input.id), input.revision, input.changes()
+        )
+        return FormPayload(form=Form.of(form))
+
+    @mutation("Makes the draft the next version, unless it is the same as the active one.")
+    async def publish_form(self, info: Info, input: PublishFormInput) -> FormPayload:
+        form = await info.context.services.forms.publish(
+            info.context.caller,
+            parse_id(input.id),
+            revision=input.revision,
+            is_public=input.is_public,
+        )
+        return FormPayload(form=Form.of(form))
+
+    @mutation("Puts the form, its submissions and its exports out of everyone's reach.")
+    async def delete_form(self, info: Info, input: DeleteFormInput) -> DeletePayload:
+        await info.context.services.forms.delete(info.context.caller, parse_id(input.id))
+        return DeletePayload(deleted_id=input.id)

@@ -1,0 +1,33 @@
+import strawberry
+
+from formgate.schema.context import Info
+from formgate.schema.fields import field, mutation
+from formgate.schema.respondents import (
+    OpenSubmissionInput,
+    PublicForm,
+    RespondentPayload,
+    SaveSubmissionInput,
+)
+
+
+@strawberry.type
+class Query:
+    @field("Null if the form is unpublished, disabled, or private to this caller. Public.")
+    async def public_form(self, info: Info, code: str) -> PublicForm | None:
+        published = await info.context.services.respondents.published(info.context.caller, code)
+        return PublicForm.of(published) if published else None
+
+
+@strawberry.type
+class Mutation:
+    @mutation("Begins a submission on the active version, or resumes one. Public.")
+    async def open_submission(self, info: Info, input: OpenSubmissionInput) -> RespondentPayload:
+        reply = await info.context.services.respondents.open(
+            info.context.caller, input.form_code, input.resume_token
+        )
+        return RespondentPayload.of(reply)
+
+    @mutation("Stores a respondent's answers, and completes the submission if asked to. Public.")
+    async def save_submission(self, info: Info, input: SaveSubmissionInput) -> RespondentPayload:
+        reply = await info.context.services.respondents.save(info.context.caller, input.request())
+        return RespondentPayload.of(reply)

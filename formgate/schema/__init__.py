@@ -1,0 +1,1 @@
+"""GraphQL types, the context of one operation, and its loaders."""

@@ -1,0 +1,40 @@
+"""Decorators for resolvers with a description. Strawberry's own lose the function's type."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar, cast
+
+import strawberry
+from strawberry.extensions import FieldExtension
+from strawberry.types.field import StrawberryField
+
+from formgate.domain import errors
+from formgate.schema.payloads import Payload, UserError
+
+Resolver = TypeVar("Resolver", bound=Callable[..., Any])
+
+
+def field(description: str) -> Callable[[Resolver], Resolver]:
+    return cast(Callable[[Resolver], Resolver], strawberry.field(description=description))
+
+
+def subscription(description: str) -> Callable[[Resolver], Resolver]:
+    return cast(Callable[[Resolver], Resolver], strawberry.subscription(description=description))
+
+
+def mutation(description: str) -> Callable[[Resolver], Resolver]:
+    """Its payload carries any UserError that the resolver raises."""
+    decorator = strawberry.mutation(description=description, extensions=[_UserErrorsAsData()])
+    return cast(Callable[[Resolver], Resolver], decorator)
+
+
+class _UserErrorsAsData(FieldExtension):
+    def apply(self, field: StrawberryField) -> None:
+        self._payload = cast(type[Payload], field.type)
+
+    async def resolve_async(
+        self, next_: Callable[..., Awaitable[Any]], source: Any, info: strawberry.Info, **args: Any
+    ) -> Any:
+        try:
+            return await next_(source, info, **args)
+        except errors.UserError as error:
+            return self._payload(errors=[UserError.of(error)])

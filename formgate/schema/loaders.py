@@ -1,0 +1,53 @@
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from functools import cached_property
+from typing import TypeVar
+
+from aiodataloader import DataLoader
+
+from formgate.auth.callers import Caller
+from formgate.domain.documents import Document
+from formgate.domain.errors import NotFoundError
+from formgate.domain.forms import Form, FormVersion
+from formgate.domain.submissions import SubmissionCounts
+from formgate.services import Services
+
+T = TypeVar("T")
+Fetch = Callable[[Caller, Collection[int]], Awaitable[Mapping[int, T]]]
+
+
+class Loaders:
+    """They batch, but don't cache: nothing goes stale after a mutation or between the events of a
+    subscription, and no two fields share a future that one of them could cancel."""
+
+    def __init__(self, services: Services, caller: Caller) -> None:
+        self._services = services
+        self._caller = caller
+
+    @cached_property
+    def form_by_id(self) -> DataLoader[int, Form]:
+        return self._loader(self._services.forms.by_id)
+
+    @cached_property
+    def draft_by_form(self) -> DataLoader[int, Document]:
+        return self._loader(self._services.forms.drafts)
+
+    @cached_property
+    def version_by_id(self) -> DataLoader[int, FormVersion]:
+        return self._loader(self._services.forms.versions)
+
+    @cached_property
+    def definition_by_version(self) -> DataLoader[int, Document]:
+        return self._loader(self._services.forms.definitions)
+
+    @cached_property
+    def submission_counts_by_form(self) -> DataLoader[int, SubmissionCounts]:
+        return self._loader(self._services.submissions.counts)
+
+    def _loader(self, fetch: Fetch[T]) -> DataLoader[int, T]:
+        async def load(ids: list[int]) -> list[T]:
+            found = await fetch(self._caller, set(ids))
+            if found.keys() != set(ids):
+                raise NotFoundError("The form was deleted while it was being read.")
+            return [found[row_id] for row_id in ids]
+
+        return DataLoader(load, cache=False)

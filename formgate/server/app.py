@@ -1,0 +1,34 @@
+from functools import partial
+
+from starlette.applications import Starlette
+from starlette.routing import Mount, Route, WebSocketRoute
+
+from formgate.domain.clock import Clock, system_clock
+from formgate.server.downloads import download
+from formgate.server.gateway import Gateway
+from formgate.server.health import alive, health
+from formgate.server.pages import Pages
+from formgate.server.runtime import Runtime
+from formgate.server.settings import Settings, load_settings
+
+
+def create_app(settings: Settings | None = None, *, clock: Clock = system_clock) -> Starlette:
+    """The API, the Hub and the worker as one ASGI app. Its lifespan must be run."""
+    runtime = Runtime(settings or load_settings(), clock)
+    pages = Pages(runtime.settings.base_url)
+    gateway = Gateway(runtime, pages)
+    app = Starlette(
+        lifespan=lambda _: runtime.running(),
+        routes=[
+            Route("/graphql", gateway),
+            WebSocketRoute("/graphql", gateway),
+            Route("/alive", alive),
+            Route("/health", partial(health, runtime.db)),
+            Route("/downloads/{token}", partial(download, runtime.services.jobs)),
+            Route("/f/{code}", pages.respondent),
+            Mount("/assets", pages.assets),
+            Route("/{hub_path:path}", pages.hub),
+        ],
+    )
+    app.state.runtime = runtime
+    return app

@@ -1,0 +1,102 @@
+"""The executable schema, and what happens around every operation, whichever way it arrives."""
+
+import re
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import strawberry
+from graphql import GraphQLError
+from strawberry.extensions import MaxTokensLimiter, ParserCache, SchemaExtension, ValidationCache
+from strawberry.types import ExecutionContext
+
+from formgate import resolvers
+from formgate.domain.documents import storable_json
+from formgate.domain.errors import InvalidError, LimitExceededError
+from formgate.domain.text import storable
+from formgate.schema.context import Context
+from formgate.schema.cookies import RefreshCookie
+from formgate.schema.loaders import Loaders
+from formgate.server.faults import present
+from formgate.services import Services
+
+# Parsing and validation run before anyone is authenticated. Large values belong in variables.
+MAX_QUERY_LENGTH = 100_000
+MAX_QUERY_TOKENS = 5_000
+
+_ESCAPE = re.compile(r"(\\\\)|\\u0000|\\u\{0+\}")
+
+
+@dataclass(slots=True)
+class Client:
+    """One HTTP request, or one WebSocket with all the operations on it."""
+
+    services: Services
+    refresh_cookie: RefreshCookie
+    authorization: str | None
+    # Strawberry fills this from a WebSocket's `connection_init` message.
+    connection_params: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def access_token(self) -> str | None:
+        params = {name.lower(): value for name, value in self.connection_params.items()}
+        authorization = params.get("authorization") or self.authorization
+        if not authorization:
+            return None
+        scheme, _, token = storable(str(authorization)).partition(" ")
+        return token.strip() if scheme.lower() == "bearer" else ""
+
+
+class _Preparation(SchemaExtension):
+    """Cleans the input and identifies the caller: a token can expire while its socket is open."""
+
+    async def on_parse(self) -> AsyncIterator[None]:
+        operation = self.execution_context
+        operation.query = _cleaned_query(operation.query)
+        operation.variables = _cleaned_variables(operation.variables)
+        yield
+
+    async def on_execute(self) -> AsyncIterator[None]:
+        client: Client = self.execution_context.context
+        caller = await client.services.sessions.identify(client.access_token)
+        self.execution_context.context = Context(
+            client.services, caller, Loaders(client.services, caller), client.refresh_cookie
+        )
+        yield
+
+
+def _cleaned_query(query: object) -> str:
+    if not isinstance(query, str):
+        raise InvalidError("The query must be a string.")
+    if len(query) > MAX_QUERY_LENGTH:
+        raise LimitExceededError(
+            f"A query has at most {MAX_QUERY_LENGTH:,} characters. Send large values as variables."
+        )
+    return _ESCAPE.sub(lambda escape: escape[1] or "\ufffd", storable(query))
+
+
+def _cleaned_variables(variables: object) -> Any:
+    if variables is not None and not isinstance(variables, dict):
+        raise InvalidError("The variables must be an object.")
+    return storable_json(variables)
+
+
+class _Schema(strawberry.Schema):
+    def process_errors(
+        self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None
+    ) -> None:
+        for error in errors:
+            present(error)
+
+
+schema = _Schema(
+    resolvers.Query,
+    resolvers.Mutation,
+    resolvers.Subscription,
+    extensions=[
+        lambda: MaxTokensLimiter(MAX_QUERY_TOKENS),
+        _Preparation,
+        ParserCache,
+        ValidationCache,
+    ],
+)

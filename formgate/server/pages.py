@@ -1,0 +1,77 @@
+"""Serves the built Hub, the respondent's page and GraphiQL."""
+
+import html
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Scope
+
+_BUILT = Path(__file__).parent / "static"
+
+# The second wall behind the sanitizer: authors' HTML renders on the Hub's own origin.
+_POLICY = (
+    "default-src 'self'",
+    "script-src 'self'",
+    "style-src 'self' 'unsafe-inline'",
+    "img-src 'self' data: blob: https:",
+    "media-src 'self' data: blob: https:",
+    "font-src 'self' data:",
+    # https: is for a question's choicesByUrl.
+    "connect-src 'self' https:",
+    "frame-src https:",
+    "worker-src 'self' blob:",
+    "object-src 'none'",
+    "base-uri 'self'",
+    "form-action 'self'",
+)
+
+
+class Pages:
+    def __init__(self, base_url: str) -> None:
+        self._base_tag = f'<base href="{html.escape(urlsplit(base_url).path)}/" />'
+        # Level 6 takes a third of the time of the default 9, for nearly the same size.
+        self.assets: ASGIApp = GZipMiddleware(
+            _Assets(directory=_BUILT / "assets", check_dir=False), compresslevel=6
+        )
+
+    async def hub(self, request: Request) -> Response:
+        return self._page("index.html", "frame-ancestors 'none'")
+
+    async def graphiql(self, request: Request) -> Response:
+        return self._page("graphiql.html", "frame-ancestors 'none'")
+
+    async def respondent(self, request: Request) -> Response:
+        return self._page("respond.html")
+
+    def _page(self, name: str, *more_policy: str) -> Response:
+        try:
+            page = (_BUILT / name).read_text(encoding="utf-8")
+        except FileNotFoundError:
+            return PlainTextResponse("The Hub is not built. Run `make setup`.", 503)
+        headers = {
+            "content-security-policy": "; ".join(_POLICY + more_policy),
+            "x-content-type-options": "nosniff",
+            # A form's address is all that keeps it unlisted, so other sites get only the origin.
+            "referrer-policy": "strict-origin-when-cross-origin",
+            "cache-control": "no-cache",
+        }
+        return HTMLResponse(page.replace('<base href="/" />', self._base_tag, 1), headers=headers)
+
+
+class _Assets(StaticFiles):
+    def file_response(
+        self,
+        full_path: str | os.PathLike[str],
+        stat_result: os.stat_result,
+        scope: Scope,
+        status_code: int = 200,
+    ) -> Response:
+        response = super().file_response(full_path, stat_result, scope, status_code)
+        # Each name holds a hash of the content.
+        response.headers["cache-control"] = "public, max-age=31536000, immutable"
+        return response

@@ -1,0 +1,129 @@
+"""Builds the services, and runs what they need in the background."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+
+from formgate.adapters.files import FileStore
+from formgate.auth.tokens import Tokens
+from formgate.domain.clock import Clock, system_clock
+from formgate.domain.errors import ConflictError, InvalidError, StartupError
+from formgate.domain.ids import NODE_COUNT
+from formgate.domain.jobs import JobKind
+from formgate.jobs.bus import Bus
+from formgate.jobs.leases import Lease
+from formgate.jobs.relay import RELAY_EVERY_SECONDS, relay_events
+from formgate.jobs.runner import Runner
+from formgate.jobs.tasks import in_background
+from formgate.jobs.worker import Worker
+from formgate.persistence.database import Database
+from formgate.server.secret_key import secret_key
+from formgate.server.settings import Settings
+from formgate.services import Services
+from formgate.services.exports import ExportService
+from formgate.services.forms import FormService
+from formgate.services.jobs import JobService
+from formgate.services.live import Live
+from formgate.services.respondents import RespondentService
+from formgate.services.sessions import SessionService
+from formgate.services.setup import FirstAdmin, SetupService
+from formgate.services.submissions import SubmissionService
+
+_CLEAN_UP_EVERY_SECONDS = 300
+
+
+class Runtime:
+    def __init__(self, settings: Settings, clock: Clock = system_clock) -> None:
+        self.settings = settings
+        self._clock = clock
+        try:
+            settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._tokens = tokens = Tokens(secret_key(settings), clock)
+            files = FileStore(settings.data_dir.resolve() / "files")
+        except OSError as error:
+            raise StartupError(f"FORMGATE_DATA_DIR: can't use it: {error}") from error
+
+        url = settings.database_url
+        self.db = db = Database(
+            url.get_secret_value() if url else settings.data_dir / "formgate.db"
+        )
+        self._bus = Bus(db)
+        live = Live(self._bus, clock)
+        self.services = Services(
+            setup=SetupService(db, tokens, clock),
+            sessions=SessionService(db, tokens, clock),
+            forms=FormService(db, clock, settings.base_url),
+            respondents=RespondentService(db, tokens, clock),
+            submissions=SubmissionService(db, live),
+            exports=ExportService(db, files, clock),
+            jobs=JobService(db, files, live, tokens, settings.base_url),
+        )
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with AsyncExitStack() as stack:
+            stack.push_async_callback(self.db.close)
+            await self.db.migrate()
+            await self._check_secret_key()
+            await stack.enter_async_context(self._node_number())
+            await self._create_configured_admin()
+            await stack.enter_async_context(self._bus.running())
+            if self.settings.worker:
+                await stack.enter_async_context(self._working())
+            yield
+
+    async def setup_url(self) -> str | None:
+        """The link that creates the first administrator, while there is none."""
+        if not await self.services.setup.is_required():
+            return None
+        # In the fragment, which browsers don't send and so no proxy logs.
+        return f"{self.settings.base_url}/setup#token={self._tokens.setup}"
+
+    async def _check_secret_key(self) -> None:
+        fingerprint = self._tokens.fingerprint
+        async with self.db.platform(write=True) as work:
+            if await work.installation.remember("key_fingerprint", fingerprint) != fingerprint:
+                raise StartupError(
+                    "FORMGATE_SECRET_KEY: this database was set up with another key. Set it to the "
+                    "key that the other nodes use, or to the contents of the first node's "
+                    "secret.key file."
+                )
+
+    @asynccontextmanager
+    async def _node_number(self) -> AsyncIterator[None]:
+        def use(name: str) -> None:
+            self.db.new_id.node = int(name.removeprefix("node:"))
+
+        lease = Lease(self.db, [f"node:{number}" for number in range(NODE_COUNT)], use)
+        async with lease.holding():
+            if not lease.is_held:
+                raise StartupError(f"{NODE_COUNT} processes already use this database.")
+            yield
+
+    async def _create_configured_admin(self) -> None:
+        email, password = self.settings.admin_email, self.settings.admin_password
+        if email is None or password is None:
+            return
+        try:
+            with suppress(ConflictError):
+                admin = FirstAdmin(email, password.get_secret_value())
+                await self.services.setup.complete(self._tokens.setup, admin)
+        except InvalidError as error:
+            raise StartupError(f"FORMGATE_ADMIN_{error.path[0].upper()}: {error}") from error
+
+    @asynccontextmanager
+    async def _working(self) -> AsyncIterator[None]:
+        runner = Runner(self.db, {JobKind.EXPORT: self.services.exports.run})
+        async with (
+            Worker(self.db, runner).running(),
+            in_background(
+                "The outbox relay",
+                lambda: relay_events(self.db, self._clock),
+                every=RELAY_EVERY_SECONDS,
+            ),
+            in_background("Cleaning up", self._clean_up, every=_CLEAN_UP_EVERY_SECONDS),
+        ):
+            yield
+
+    async def _clean_up(self) -> None:
+        async with self.db.platform(write=True) as work:
+            await work.installation.remove_expired(self._clock())

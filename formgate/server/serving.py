@@ -1,0 +1,80 @@
+"""Runs Formgate as a process of its own."""
+
+import asyncio
+import logging
+import signal
+import socket
+from collections.abc import Callable
+
+import uvicorn
+
+from formgate.domain.errors import StartupError
+from formgate.server.app import create_app
+from formgate.server.runtime import Runtime
+from formgate.server.settings import Settings
+
+# How long open requests and event streams get to finish.
+_DRAIN_SECONDS = 5
+
+Say = Callable[[str], None]
+
+
+def serve(settings: Settings, say: Say) -> None:
+    with _listen(settings) as listener:
+        # With port 0 the system has chosen one, which links must carry.
+        app = create_app(settings.model_copy(update={"port": listener.getsockname()[1]}))
+        runtime: Runtime = app.state.runtime
+        config = uvicorn.Config(
+            app,
+            # Run below, so that a failed start is one line and not a traceback.
+            lifespan="off",
+            log_config=None,
+            log_level="warning",
+            # Download links are secrets.
+            access_log=False,
+            ws_max_size=settings.max_body_bytes,
+            timeout_graceful_shutdown=_DRAIN_SECONDS,
+        )
+        server = uvicorn.Server(config)
+
+        async def main() -> None:
+            async with runtime.running():
+                # uvicorn raises the signal again after draining, and would end us before clean-up.
+                for stop in (signal.SIGINT, signal.SIGTERM):
+                    signal.signal(stop, server.handle_exit)
+                say(f"Formgate is running at {runtime.settings.base_url}")
+                if setup_url := await runtime.setup_url():
+                    say(f"Create your account with this one-time link:\n\n  {setup_url}\n")
+                await server.serve([listener])
+
+        _start_logging()
+        with asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
+            runner.run(main())
+
+
+def work(settings: Settings, say: Say) -> None:
+    async def main() -> None:
+        stopped = asyncio.Event()
+        async with Runtime(settings).running():
+            for stop in (signal.SIGINT, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(stop, stopped.set)
+            say("The Formgate worker is running")
+            await stopped.wait()
+
+    _start_logging()
+    asyncio.run(main())
+
+
+def _listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        return socket.create_server((settings.host, settings.port), family=family)
+    except OSError as error:
+        raise StartupError(
+            f"Can't listen on {settings.host} port {settings.port}: {error.strerror}. "
+            "Choose another with --port or FORMGATE_PORT."
+        ) from error
+
+
+def _start_logging() -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")

@@ -1,0 +1,22 @@
+"""Use cases. Each one authorizes its caller, decides, and writes in one unit of work."""
+
+from dataclasses import dataclass
+
+from formgate.services.exports import ExportService
+from formgate.services.forms import FormService
+from formgate.services.jobs import JobService
+from formgate.services.respondents import RespondentService
+from formgate.services.sessions import SessionService
+from formgate.services.setup import SetupService
+from formgate.services.submissions import SubmissionService
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    setup: SetupService
+    sessions: SessionService
+    forms: FormService
+    respondents: RespondentService
+    submissions: SubmissionService
+    exports: ExportService
+    jobs: JobService

@@ -1,0 +1,77 @@
+from collections.abc import AsyncGenerator
+
+from formgate.adapters.files import FileStore, StoredFile
+from formgate.auth.callers import Caller, Permission
+from formgate.auth.tokens import Tokens
+from formgate.domain.errors import ConflictError, NotFoundError
+from formgate.domain.jobs import Job, JobFile, JobKind, JobStatus, job_notice
+from formgate.persistence.database import Database
+from formgate.services.live import Live
+
+# Whoever may start a kind of job may also watch it, cancel it and take its file.
+_PERMISSION = {JobKind.EXPORT: Permission.SUBMISSIONS_EXPORT}
+
+
+class JobService:
+    def __init__(
+        self, db: Database, files: FileStore, live: Live, tokens: Tokens, public_url: str
+    ) -> None:
+        self._db = db
+        self._files = files
+        self._live = live
+        self._tokens = tokens
+        self._public_url = public_url
+
+    async def get(self, caller: Caller, job_id: int) -> Job | None:
+        caller.require_user()
+        async with self._db.read(caller.tenant_id) as work:
+            job = await work.jobs.get(job_id)
+        if job:
+            caller.require(_PERMISSION[job.kind])
+        return job
+
+    async def cancel(self, caller: Caller, job_id: int) -> Job:
+        job = _existing(await self.get(caller, job_id))
+        async with self._db.write(caller.tenant_id) as work:
+            await work.jobs.cancel(job.id)
+            job = _existing(await work.jobs.get(job.id))
+        if job.status is not JobStatus.CANCELED:
+            raise ConflictError("The job has already finished.", ["id"])
+        return job
+
+    async def watch(self, caller: Caller, job_id: int) -> AsyncGenerator[Job, None]:
+        with self._live.follow(caller, job_notice(job_id).topic) as changes:
+            last_state = None
+            while True:
+                job = _existing(await self.get(caller, job_id))
+                state = (job.status, job.progress, job.attempt_count)
+                if state != last_state:
+                    last_state = state
+                    yield job
+                if job.is_finished:
+                    return
+                await changes()
+
+    def download_url(self, job: Job) -> str | None:
+        """Only for a job that `get` has shown to the caller: the link itself needs no sign-in."""
+        if job.file is None:
+            return None
+        token, _ = self._tokens.download.issue(job.tenant_id, job.id)
+        return f"{self._public_url}/downloads/{token}"
+
+    async def download(self, token: str) -> tuple[JobFile, StoredFile] | None:
+        grant = self._tokens.download.verify(token)
+        if grant is None:
+            return None
+        async with self._db.read(grant.tenant_id) as work:
+            job = await work.jobs.get(grant.subject_id)
+        if job is None or job.file is None:
+            return None
+        stored = await self._files.read(job.file.key)
+        return (job.file, stored) if stored else None
+
+
+def _existing(job: Job | None) -> Job:
+    if job is None:
+        raise NotFoundError("There is no such job.", ["id"])
+    return job

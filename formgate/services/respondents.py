@@ -1,0 +1,195 @@
+"""What someone who answers a form can do. The form's code says which tenant it is."""
+
+from dataclasses import dataclass
+
+from formgate.auth.callers import Caller, Permission
+from formgate.auth.tokens import Tokens, hash_secret, resumed_submission_id, same_secret
+from formgate.domain.clock import Clock
+from formgate.domain.documents import Document
+from formgate.domain.errors import (
+    ClosedError,
+    ConflictError,
+    InvalidError,
+    NotFoundError,
+    UserError,
+)
+from formgate.domain.forms import Form
+from formgate.domain.submissions import (
+    IDEMPOTENCY_KEY_LENGTHS,
+    Progress,
+    Receipt,
+    Save,
+    Submission,
+)
+from formgate.persistence.database import Database
+from formgate.persistence.work import TenantWork
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    """A version of a form that this respondent has been allowed to see."""
+
+    form: Form
+    version_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    published: Published
+    submission_id: int
+    resume_token: str
+    variables: Document
+    progress: Progress
+    # Why a save changed nothing. The rest of the reply is then the stored state.
+    errors: tuple[UserError, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SaveRequest:
+    form_code: str
+    save: Save
+    resume_token: str | None
+    version_id: int | None
+    idempotency_key: str | None
+
+    def __post_init__(self) -> None:
+        key = self.idempotency_key
+        if key is not None and len(key) not in IDEMPOTENCY_KEY_LENGTHS:
+            raise InvalidError(
+                "An idempotency key has 32 to 200 random characters. A UUID will do.",
+                ["idempotencyKey"],
+            )
+
+    @property
+    def digest(self) -> str:
+        save = self.save
+        content = [save.answers.digest, save.current_page, save.complete, save.sequence]
+        return Document.of([self.resume_token, self.version_id, *content]).digest
+
+
+class RespondentService:
+    def __init__(self, db: Database, tokens: Tokens, clock: Clock) -> None:
+        self._db = db
+        self._tokens = tokens
+        self._clock = clock
+
+    async def published(self, caller: Caller, form_code: str) -> Published | None:
+        try:
+            form = await self._find(form_code)
+            return Published(form, _version_to_answer(caller, form))
+        except NotFoundError:
+            return None
+
+    async def definition(self, published: Published) -> Document:
+        async with self._db.read(published.form.tenant_id) as work:
+            return (await work.versions.definitions([published.version_id]))[published.version_id]
+
+    async def open(self, caller: Caller, form_code: str, resume_token: str | None) -> Reply:
+        form = await self._find(form_code)
+        async with self._db.write(form.tenant_id) as work:
+            submission = await self._resume_or_begin(work, caller, form, resume_token)
+            submission.open(self._clock())
+            await (work.submissions.save if resume_token else work.submissions.add)(submission)
+        return self._reply(form, submission, submission.progress)
+
+    async def save(self, caller: Caller, request: SaveRequest) -> Reply:
+        form, token = await self._find(request.form_code), request.resume_token
+        key_hash = request.idempotency_key and hash_secret(request.idempotency_key)
+        async with self._db.write(form.tenant_id) as work:
+            if key_hash:
+                await work.lock(f"receipt:{form.id}:{key_hash}")
+                if receipt := await work.receipts.get(form.id, key_hash):
+                    return await self._replay(work, form, receipt, request)
+
+            submission = await self._resume_or_begin(work, caller, form, token, request.version_id)
+            now = self._clock()
+            try:
+                submission.save(request.save, now)
+            except (ConflictError, ClosedError) as error:
+                return self._reply(form, submission, submission.progress, error)
+            await (work.submissions.save if token else work.submissions.add)(submission)
+            if key_hash:
+                receipt = Receipt(submission.id, request.digest, submission.progress)
+                await work.receipts.add(form.id, key_hash, receipt, now)
+        return self._reply(form, submission, submission.progress)
+
+    async def _find(self, form_code: str) -> Form:
+        async with self._db.lookup() as lookup:
+            form = await lookup.form(form_code.strip().lower())
+        if form is None:
+            raise _unavailable()
+        return form
+
+    async def _resume_or_begin(
+        self,
+        work: TenantWork,
+        caller: Caller,
+        form: Form,
+        resume_token: str | None,
+        version_id: int | None = None,
+    ) -> Submission:
+        if resume_token is not None:
+            return await self._resume(work, form, resume_token)
+        active_version_id = _version_to_answer(caller, form)
+        if version_id is None:
+            version_id = active_version_id
+        elif version_id != active_version_id:
+            version = (await work.versions.by_id([version_id])).get(version_id)
+            if version is None or version.form_id != form.id:
+                raise NotFoundError("This form has no such version.", ["versionId"])
+        return Submission.begin(self._db.new_id(), form.id, version_id, self._clock())
+
+    async def _resume(self, work: TenantWork, form: Form, resume_token: str) -> Submission:
+        """The token is all the authority needed, on a private form too."""
+        if not form.is_enabled:
+            raise _unavailable()
+        submission = await work.submissions.get_for_update(resumed_submission_id(resume_token))
+        if (
+            submission is None
+            or submission.form_id != form.id
+            or not same_secret(resume_token, self._tokens.resume_token(submission))
+        ):
+            raise NotFoundError("No response to this form has this token.", ["resumeToken"])
+        return submission
+
+    async def _replay(
+        self, work: TenantWork, form: Form, receipt: Receipt, request: SaveRequest
+    ) -> Reply:
+        if receipt.input_digest != request.digest:
+            raise ConflictError(
+                "This idempotency key was used for a different save. Use a new key for each one.",
+                ["idempotencyKey"],
+            )
+        submission = await work.submissions.get(receipt.submission_id)
+        if submission is None:
+            raise _unavailable()
+        return self._reply(form, submission, receipt.progress)
+
+    def _reply(
+        self, form: Form, submission: Submission, progress: Progress, *errors: UserError
+    ) -> Reply:
+        return Reply(
+            published=Published(form, submission.version_id),
+            submission_id=submission.id,
+            resume_token=self._tokens.resume_token(submission),
+            variables=submission.variables,
+            progress=progress,
+            errors=errors,
+        )
+
+
+def _version_to_answer(caller: Caller, form: Form) -> int:
+    """The active version, if this caller may start answering it."""
+    if not form.is_enabled or form.active_version_id is None:
+        raise _unavailable()
+    if not form.is_public:
+        if caller.token_refused:
+            caller.require_user()
+        if caller.tenant_id != form.tenant_id or not caller.can(Permission.SUBMISSIONS_CREATE):
+            raise _unavailable()
+    return form.active_version_id
+
+
+def _unavailable() -> NotFoundError:
+    """One answer for a form that is missing, unpublished, disabled or private."""
+    return NotFoundError("This form is not available.", ["formCode"])

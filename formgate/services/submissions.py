@@ -1,0 +1,59 @@
+"""Submissions as the form's owners see them."""
+
+from collections.abc import AsyncGenerator, Collection
+
+from formgate.auth.callers import Caller, Permission
+from formgate.domain.paging import Page, PageRequest, Sort
+from formgate.domain.submissions import (
+    Submission,
+    SubmissionCounts,
+    SubmissionFilter,
+    SubmissionSortField,
+    submissions_topic,
+)
+from formgate.persistence.database import Database
+from formgate.services.forms import existing
+from formgate.services.live import Live
+
+
+class SubmissionService:
+    def __init__(self, db: Database, live: Live) -> None:
+        self._db = db
+        self._live = live
+
+    async def get(self, caller: Caller, submission_id: int) -> Submission | None:
+        caller.require(Permission.SUBMISSIONS_VIEW)
+        async with self._db.read(caller.tenant_id) as work:
+            return await work.submissions.get(submission_id)
+
+    async def page(
+        self,
+        caller: Caller,
+        form_id: int,
+        where: SubmissionFilter,
+        sort: Sort[SubmissionSortField],
+        request: PageRequest,
+    ) -> Page[Submission]:
+        caller.require(Permission.SUBMISSIONS_VIEW)
+        async with self._db.read(caller.tenant_id) as work:
+            existing(await work.forms.get(form_id), "formId")
+            return await work.submissions.page(form_id, where, sort, request)
+
+    async def counts(
+        self, caller: Caller, form_ids: Collection[int]
+    ) -> dict[int, SubmissionCounts]:
+        caller.require(Permission.SUBMISSIONS_VIEW)
+        async with self._db.read(caller.tenant_id) as work:
+            return await work.submissions.counts(form_ids)
+
+    async def watch(self, caller: Caller, form_id: int) -> AsyncGenerator[Submission, None]:
+        caller.require(Permission.SUBMISSIONS_VIEW)
+        with self._live.follow(caller, submissions_topic(form_id)) as changes:
+            async with self._db.read(caller.tenant_id) as work:
+                existing(await work.forms.get(form_id), "formId")
+            while True:
+                for submission_id in await changes():
+                    # A slow reader can take longer over one batch than its token lasts.
+                    self._live.require_unexpired(caller)
+                    if submission := await self.get(caller, submission_id):
+                        yield submission

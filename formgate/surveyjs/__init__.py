@@ -1,0 +1,1 @@
+"""What SurveyJS definitions and answers mean. Pure, and usable as a library."""

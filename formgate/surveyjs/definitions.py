@@ -1,0 +1,92 @@
+"""Reading a SurveyJS definition: its structure, its questions and their lists of items."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from formgate.domain.errors import InvalidError
+
+Element = dict[str, Any]
+
+# `questions` is the older name of `elements`.
+_CHILD_LISTS = ("pages", "elements", "questions", "templateElements", "detailElements")
+_CONTAINERS = {"page", "panel"}
+_WITHOUT_ANSWER = {"html", "image", "empty"}
+
+
+def check_structure(definition: object) -> None:
+    """Refuses what is not a SurveyJS form at all. An unfinished form passes."""
+    if isinstance(definition, str):
+        raise InvalidError(
+            "The definition is a string. Send the JSON object itself, not its text.", ["definition"]
+        )
+    if not isinstance(definition, dict) or not definition.keys() & _CHILD_LISTS[:3]:
+        raise InvalidError(
+            'This is not a SurveyJS form: expected an object with "pages" or "elements".',
+            ["definition"],
+        )
+    _check_children(definition, ["definition"])
+
+
+def check_publishable(definition: Element) -> None:
+    if next(_elements(definition), None) is None:
+        raise InvalidError("The form is empty. Add a question before publishing.", ["definition"])
+
+
+def _check_children(container: Element, path: list[str | int]) -> None:
+    for name in _CHILD_LISTS:
+        children = container.get(name)
+        if children is None:
+            continue
+        if not isinstance(children, list):
+            raise InvalidError(f'"{name}" must be a list.', [*path, name])
+        for index, child in enumerate(children):
+            place = [*path, name, index]
+            if not isinstance(child, dict):
+                raise InvalidError(f'Item {index + 1} of "{name}" must be an object.', place)
+            if name != "pages" and not type_of(child):
+                raise InvalidError(f'Item {index + 1} of "{name}" has no "type".', place)
+            _check_children(child, place)
+
+
+def type_of(element: Element) -> str:
+    kind = element.get("type")
+    return kind.lower() if isinstance(kind, str) else ""
+
+
+def questions(container: Element, lists: tuple[str, ...] = _CHILD_LISTS[:3]) -> list[Element]:
+    """The elements that hold an answer, in order, looking through pages and static panels."""
+    return [
+        element
+        for element in _elements(container, lists)
+        if type_of(element) not in _WITHOUT_ANSWER and item_text(element.get("name"))
+    ]
+
+
+def _elements(container: Element, lists: tuple[str, ...] = _CHILD_LISTS[:3]) -> Iterator[Element]:
+    for name in lists:
+        for child in container.get(name) or ():
+            if name == "pages" or type_of(child) in _CONTAINERS:
+                yield from _elements(child)
+            else:
+                yield child
+
+
+def items(element: Element, name: str, id_properties: tuple[str, ...]) -> list[tuple[str, Element]]:
+    """A list of choices, rows or columns: each item's id as text, and the item as an object."""
+    listed = element.get(name)
+    found = []
+    for item in listed if isinstance(listed, list) else ():
+        as_object = item if isinstance(item, dict) else {id_properties[0]: item}
+        ids = (item_text(as_object.get(name)) for name in id_properties)
+        if item_id := next((text for text in ids if text.strip()), None):
+            found.append((item_id, as_object))
+    return found
+
+
+def item_text(value: object) -> str:
+    """A scalar as JavaScript would spell it in an object's key; empty for anything else."""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value) if isinstance(value, str | int | float) else ""

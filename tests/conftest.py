@@ -1,0 +1,151 @@
+import logging
+import os
+import secrets
+import shutil
+from functools import partial
+from pathlib import Path
+
+import hypothesis
+import pytest
+import sqlalchemy as sa
+
+from formgate.persistence.database import Database
+from tests.support.postgres import find_binaries, run_postgres
+from tests.support.site import Clock, run_site
+from tests.support.tsql import Gate
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+# A developer's own settings might name a real database.
+for name in list(os.environ):
+    if name.startswith("FORMGATE_") and not name.startswith("FORMGATE_TEST_"):
+        del os.environ[name]
+
+
+def unavailable(reason):
+    """CI installs everything, so there a missing tool is a failure."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The public reference data, which is not part of the project."""
+    path = os.environ.get("FORMGATE_TEST_DATA")
+    if not path:
+        pytest.skip("FORMGATE_TEST_DATA doesn't name the folder of real forms")
+    return Path(path)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    binaries = find_binaries()
+    if binaries is None:
+        unavailable("PostgreSQL's initdb is not installed, so only SQLite is tested")
+    with run_postgres(binaries) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def templates():
+    """Migrated databases that each test gets a copy of."""
+    return {}
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def backend(request):
+    """A PostgreSQL server, or None for SQLite."""
+    return request.getfixturevalue("postgres") if request.param == "postgres" else None
+
+
+@pytest.fixture
+async def empty_storage(backend, tmp_path):
+    """The settings for a database without tables."""
+    if backend is None:
+        return {"data_dir": tmp_path / "data"}
+    name = f"test_{secrets.token_hex(6)}"
+    await backend.execute(f"CREATE DATABASE {name}")
+    return {"data_dir": tmp_path / "data", "database_url": backend.url(name)}
+
+
+@pytest.fixture
+async def storage(backend, templates, tmp_path, tmp_path_factory):
+    """The settings for a migrated database of this test's own."""
+    kind = "postgres" if backend else "sqlite"
+    if kind not in templates:
+        if backend:
+            await backend.execute("CREATE DATABASE migrated")
+        location = backend.url("migrated") if backend else tmp_path_factory.mktemp("db") / "db"
+        database = Database(location)
+        await database.migrate()
+        await database.close()
+        templates[kind] = location
+
+    data_dir = tmp_path / "data"
+    data_dir.mkdir()
+    if backend is None:
+        shutil.copy(templates[kind], data_dir / "formgate.db")
+        yield {"data_dir": data_dir}
+        return
+    name = f"test_{secrets.token_hex(6)}"
+    await backend.execute(f"CREATE DATABASE {name} TEMPLATE migrated")
+    yield {"data_dir": data_dir, "database_url": backend.url(name)}
+    await backend.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture(scope="session")
+def gate():
+    gate = Gate()
+    sa.event.listen(sa.Engine, "before_execute", gate.note)
+    return gate
+
+
+@pytest.fixture(autouse=True)
+def statements_parse_as_tsql(gate):
+    yield
+    assert gate.errors() == []
+
+
+@pytest.fixture
+def faults():
+    """Fails a test whose server logged an error, unless the test takes it out of this list."""
+    records = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = records.append
+    logging.root.addHandler(handler)
+    yield records
+    logging.root.removeHandler(handler)
+    assert [logging.Formatter().format(record) for record in records] == []
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def start_site(storage, clock, faults):
+    """Starts a node on this test's database."""
+    return partial(run_site, clock, **storage)
+
+
+@pytest.fixture
+async def site(start_site):
+    async with start_site() as site:
+        yield site
+
+
+@pytest.fixture
+async def admin(site):
+    return await site.add_user()
+
+
+@pytest.fixture
+def anyone(site):
+    return site.api
+
+
+@pytest.fixture
+async def form(admin):
+    """A public, published form with the text questions `a` and `b`."""
+    return await admin.live_form()

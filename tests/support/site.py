@@ -1,0 +1,132 @@
+"""Formgate inside the test's own process, on loopback, with a clock that the test can move."""
+
+import asyncio
+import socket
+from contextlib import asynccontextmanager, contextmanager, nullcontext
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+import sqlalchemy as sa
+import uvicorn
+
+from formgate import Settings, create_app
+from formgate.domain.ids import random_code
+from formgate.domain.users import Role, Tenant, User
+from formgate.persistence import tables
+from formgate.server.runtime import Runtime
+from tests.support.api import Api, open_api
+
+
+class Clock:
+    """Stands still, so that rows tie unless a test moves it."""
+
+    def __init__(self):
+        self.now = datetime(2026, 3, 1, 12, tzinfo=UTC)
+
+    def __call__(self):
+        return self.now
+
+    def advance(self, **duration):
+        self.now += timedelta(**duration)
+
+
+@dataclass
+class Site:
+    runtime: Runtime
+    api: Api
+
+    async def add_user(self, role=Role.ADMIN, *, beside=None):
+        """A signed-in user of a new tenant, or of the tenant of the client `beside`."""
+        db, now = self.runtime.db, datetime.now(UTC)
+        async with db.platform(write=True) as work:
+            tenant_id = beside.tenant_id if beside else db.new_id()
+            if not beside:
+                await work.installation.add_tenant(Tenant(tenant_id, random_code(8), "Team", now))
+            email = f"{random_code(8)}@example.test"
+            user = User(db.new_id(), tenant_id, email, "Sam", "no password", role, False, now)
+            await work.tenant(tenant_id).users.add(user)
+        client = self.api.using((await self.runtime.services.sessions.begin(user)).access_token)
+        client.tenant_id = tenant_id
+        return client
+
+    async def rows(self, statement):
+        async with self.runtime.db.engines.writer.begin() as connection:
+            result = await connection.execute(statement)
+            return result.all() if result.returns_rows else None
+
+    async def events(self, prefix=""):
+        outbox = tables.outbox
+        query = sa.select(outbox.c.name, outbox.c.data).where(outbox.c.name.startswith(prefix))
+        return [(name, data.value) for name, data in await self.rows(query.order_by(outbox.c.id))]
+
+    async def dump(self):
+        """Everything that requests can change, as text."""
+        background = {"leases", "notices", "relayed_at"}
+        return [
+            [getattr(value, "text", str(value)) for value in row]
+            for table in tables.metadata.sorted_tables
+            if table.name not in background
+            for row in await self.rows(
+                sa.select(*(c for c in table.c if c.name not in background)).order_by(
+                    *table.primary_key
+                )
+            )
+        ]
+
+    @contextmanager
+    def statements(self):
+        """Collects the SQL that requests run meanwhile."""
+        seen = []
+
+        def note(_connection, _cursor, sql, *_):
+            if not any(f" {name}" in sql for name in ("notices", "leases", "outbox", "jobs")):
+                seen.append(sql)
+
+        sa.event.listen(sa.Engine, "before_cursor_execute", note)
+        try:
+            yield seen
+        finally:
+            sa.event.remove(sa.Engine, "before_cursor_execute", note)
+
+
+class _Server(uvicorn.Server):
+    def capture_signals(self):
+        return nullcontext()
+
+    async def main_loop(self):
+        await self.stopped.wait()
+
+
+@asynccontextmanager
+async def serve_app(app, listener):
+    config = uvicorn.Config(app, lifespan="off", log_config=None, timeout_graceful_shutdown=2)
+    server = _Server(config)
+    server.stopped = asyncio.Event()
+    serving = asyncio.create_task(server.serve([listener]))
+    try:
+        yield
+    finally:
+        server.stopped.set()
+        await serving
+
+
+@asynccontextmanager
+async def run_site(clock, **settings):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+        app = create_app(Settings(port=port, **settings), clock=clock)
+        async with (
+            app.router.lifespan_context(app),
+            serve_app(app, listener),
+            open_api(f"http://127.0.0.1:{port}") as api,
+        ):
+            yield Site(app.state.runtime, api)
+
+
+async def eventually(check):
+    """Waits for background work: calls `check` until it returns something true."""
+    async with asyncio.timeout(20):
+        while True:
+            if result := await check():
+                return result
+            await asyncio.sleep(0.02)
