@@ -1,0 +1,53 @@
+import type { GraphQLFormattedError } from "graphql";
+import type { UserError } from "./generated/schema.js";
+
+interface Details {
+  userErrors?: readonly UserError[];
+  correlationId?: string;
+  cause?: unknown;
+}
+
+/** Every failure that the client throws. */
+export class FormgateError extends Error {
+  override readonly name = "FormgateError";
+  /** The server's code, or NETWORK when no GraphQL reply arrived. */
+  readonly code: string;
+  /** What the caller can put right, each with a path into the input. */
+  readonly userErrors: readonly UserError[];
+  /** Finds an INTERNAL fault in the server's log. */
+  readonly correlationId: string | undefined;
+
+  constructor(code: string, message: string, details: Details = {}) {
+    super(message, { cause: details.cause });
+    this.code = code;
+    this.userErrors = details.userErrors ?? [];
+    this.correlationId = details.correlationId;
+  }
+
+  /** Whether the same request may succeed later. */
+  get isTransient(): boolean {
+    return ["NETWORK", "BUSY", "RATE_LIMITED", "INTERNAL"].includes(this.code);
+  }
+}
+
+export function unreachable(cause: unknown): FormgateError {
+  return new FormgateError("NETWORK", "The server could not be reached.", { cause });
+}
+
+/** Converts a top-level GraphQL error. One without a code is a mistake in the request itself. */
+export function errorFrom({ message, extensions }: GraphQLFormattedError): FormgateError {
+  const { code = "INVALID", correlationId } = (extensions ?? {}) as Partial<Record<string, string>>;
+  return new FormgateError(code, message, { correlationId });
+}
+
+/** Returns one field of a mutation's payload, or throws the payload's errors. */
+export function unwrap<Payload extends { errors: readonly UserError[] }, Key extends keyof Payload>(
+  payload: Payload,
+  key: Key,
+): NonNullable<Payload[Key]> {
+  const [first] = payload.errors;
+  if (first) throw new FormgateError(first.code, first.message, { userErrors: payload.errors });
+  const value = payload[key];
+  if (value == null) throw new FormgateError("INTERNAL", `The reply has no ${String(key)}.`);
+  return value;
+}

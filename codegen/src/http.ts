@@ -1,0 +1,63 @@
+import type { TypedDocumentNode } from "@graphql-typed-document-node/core";
+import { print, type FormattedExecutionResult } from "graphql";
+import { errorFrom, FormgateError, unreachable } from "./errors.js";
+
+export interface RequestOptions {
+  signal?: AbortSignal;
+  /** Lets the request outlive its page, if the body is small enough for a browser to allow it. */
+  keepalive?: boolean;
+}
+
+export type Requester = <Data, Variables>(
+  document: TypedDocumentNode<Data, Variables>,
+  variables: NoInfer<Variables>,
+  options?: RequestOptions,
+) => Promise<Data>;
+
+// Browsers refuse keepalive requests beyond 64 KiB in total.
+const KEEPALIVE_BYTES = 60_000;
+
+export function createRequester(url: string, send: typeof fetch): Requester {
+  return async <Data, Variables>(
+    document: TypedDocumentNode<Data, Variables>,
+    variables: Variables,
+    { signal, keepalive = false }: RequestOptions = {},
+  ) => {
+    const body = JSON.stringify({ query: print(document), variables });
+    let response: Response | undefined;
+    let result: FormattedExecutionResult<Data>;
+    try {
+      response = await send(url, {
+        method: "POST",
+        headers: { "content-type": "application/json", accept: "application/json" },
+        body,
+        signal,
+        keepalive: keepalive && new Blob([body]).size < KEEPALIVE_BYTES,
+      });
+      result = (await response.json()) as FormattedExecutionResult<Data>;
+    } catch (cause) {
+      if (cause instanceof FormgateError) throw cause;
+      // A proxy in front of the server may have a lower limit, and answers in HTML.
+      if (response?.status === 413) {
+        throw new FormgateError("LIMIT_EXCEEDED", "The request is too large.", { cause });
+      }
+      throw unreachable(cause);
+    }
+    return dataOf(result);
+  };
+}
+
+export function dataOf<Data>({ data, errors }: FormattedExecutionResult<Data>): Data {
+  if (errors?.[0]) throw errorFrom(errors[0]);
+  if (data == null) throw unreachable(new Error("The reply is not a GraphQL result."));
+  return data;
+}
+
+export async function isUnauthenticated(response: Response): Promise<boolean> {
+  if (!response.headers.get("content-type")?.includes("json")) return false;
+  const text = await response.clone().text();
+  // Spares nearly every reply a second parse.
+  if (!text.includes("UNAUTHENTICATED")) return false;
+  const { errors = [] } = JSON.parse(text) as FormattedExecutionResult;
+  return errors.some((error) => error.extensions?.code === "UNAUTHENTICATED");
+}

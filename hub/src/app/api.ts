@@ -1,0 +1,114 @@
+import { errorFrom, FormgateError } from "@formgate/client";
+import { useCallback, useEffect, useEffectEvent, useState } from "react";
+import {
+  cacheExchange,
+  Client,
+  fetchExchange,
+  useClient,
+  useQuery,
+  type AnyVariables,
+  type CombinedError,
+  type TypedDocumentNode,
+} from "urql";
+import { client } from "../page";
+
+/** Screens always ask the server. The cache is there to run their queries again after a mutation. */
+export function createUrqlClient(): Client {
+  return new Client({
+    url: client.url,
+    fetch: client.fetch,
+    exchanges: [cacheExchange, fetchExchange],
+    requestPolicy: "network-only",
+    preferGetMethod: false,
+  });
+}
+
+function toFormgateError({ graphQLErrors: [first], networkError }: CombinedError): FormgateError {
+  if (first) return errorFrom({ message: first.message, extensions: first.extensions });
+  return new FormgateError("NETWORK", "The server could not be reached.", { cause: networkError });
+}
+
+export interface Load<Data> {
+  data: Data | undefined;
+  error: FormgateError | undefined;
+  reload: () => void;
+}
+
+/** Runs a query. Its last data outlives a failed reload, which must not unmount unsaved work. */
+export function useLoad<Data, Variables extends AnyVariables>(
+  query: TypedDocumentNode<Data, Variables>,
+  variables: NoInfer<Variables>,
+): Load<Data> {
+  const [{ data, error }, run] = useQuery({ query, variables });
+  const [kept, keep] = useState(data);
+  if (data && !error && data !== kept) keep(data);
+  const reload = useCallback(() => run(), [run]);
+  return { data: kept, error: error && toFormgateError(error), reload };
+}
+
+type Mutate = <Data, Variables extends AnyVariables>(
+  mutation: TypedDocumentNode<Data, Variables>,
+  variables: NoInfer<Variables>,
+) => Promise<Data>;
+
+/** Runs a mutation, and reloads the queries on screen that show a type it returned. */
+export function useMutate(): Mutate {
+  const urql = useClient();
+  return async (mutation, variables) => {
+    const { data, error } = await urql.mutation(mutation, variables);
+    if (error) throw toFormgateError(error);
+    return data as NonNullable<typeof data>;
+  };
+}
+
+export interface Live {
+  isConnected: boolean;
+  error: unknown;
+}
+
+/** Follows a subscription while mounted. Events can be missed before each `onConnect`. */
+export function useLive<Data, Variables extends Record<string, string>>(
+  subscription: TypedDocumentNode<Data, Variables>,
+  variables: NoInfer<Variables>,
+  handlers: { onData: (data: Data) => void; onConnect?: () => void },
+): Live {
+  const [live, setLive] = useState<Live>({ isConnected: false, error: undefined });
+  const onData = useEffectEvent(handlers.onData);
+  const onConnection = useEffectEvent((isConnected: boolean) => {
+    setLive({ isConnected, error: undefined });
+    if (isConnected) handlers.onConnect?.();
+  });
+  const serialized = JSON.stringify(variables);
+
+  useEffect(() => {
+    let following = new AbortController();
+    const follow = async (): Promise<void> => {
+      const options = { signal: following.signal, onConnection };
+      try {
+        for await (const data of client.subscribe(
+          subscription,
+          JSON.parse(serialized) as Variables,
+          options,
+        )) {
+          onData(data);
+        }
+      } catch (error) {
+        following.abort();
+        setLive({ isConnected: false, error });
+      }
+    };
+    // A subscription that ended with the session resumes when the user signs in again.
+    const stopWatching = client.session.onChange((session) => {
+      if (!session || !following.signal.aborted) return;
+      following = new AbortController();
+      void follow();
+    });
+    void follow();
+    return () => {
+      stopWatching();
+      following.abort();
+    };
+  }, [subscription, serialized]);
+
+  return live;
+}

@@ -1,0 +1,20 @@
+import { FormgateError } from "@formgate/client";
+import { Alert } from "@mantine/core";
+import { CircleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { ErrorAlert } from "../../ui/ErrorAlert";
+import { locate } from "./definitionText";
+
+/** Like ErrorAlert, and says where in the text each of the server's objections points. */
+export function DefinitionError({ error, text }: { error: unknown; text: string }): ReactNode {
+  if (!(error instanceof FormgateError) || error.userErrors.length === 0)
+    return <ErrorAlert error={error} />;
+  return (
+    <Alert color="red" icon={<CircleAlert size={18} />}>
+      {error.userErrors.map(({ path: [field, ...path], message }, index) => {
+        const position = field === "definition" && locate(text, path);
+        return <div key={index}>{position ? `${position}: ${message}` : message}</div>;
+      })}
+    </Alert>
+  );
+}

@@ -1,0 +1,141 @@
+import { FormDraftDocument, type FormFieldsFragment } from "@formgate/client";
+import { Alert, Button, Group, Paper, SegmentedControl, Text } from "@mantine/core";
+import { useDebouncedValue, useDisclosure, useHotkeys } from "@mantine/hooks";
+import { useMemo, useState, type ReactNode } from "react";
+import { useLoad } from "../../app/api";
+import { NotFound } from "../../app/Fallbacks";
+import type { JsonObject } from "../../survey/json";
+import { Loaded } from "../../ui/Loaded";
+import { UnsavedGuard } from "../../ui/UnsavedGuard";
+import { useAction } from "../../ui/useAction";
+import { useCurrentForm } from "../forms/FormLayout";
+import { PublishDialog } from "../forms/PublishDialog";
+import { DefinitionError } from "./DefinitionError";
+import { parseDefinition } from "./definitionText";
+import classes from "./editor.module.css";
+import { JsonEditor } from "./JsonEditor";
+import { Preview } from "./Preview";
+import { useDraft, type StoredDraft } from "./useDraft";
+
+export function EditorPage(): ReactNode {
+  const form = useCurrentForm();
+  return (
+    <Loaded load={useLoad(FormDraftDocument, { id: form.id })}>
+      {({ form: stored }) => (stored ? <Editor form={form} stored={stored} /> : <NotFound />)}
+    </Loaded>
+  );
+}
+
+function Editor({ form, stored }: { form: FormFieldsFragment; stored: StoredDraft }): ReactNode {
+  const draft = useDraft(stored);
+  const { rival } = draft;
+  const [pane, setPane] = useState("JSON");
+  const [isPublishing, publishing] = useDisclosure();
+  const save = useAction(async (options: { over?: StoredDraft; thenPublish?: boolean }) => {
+    if ((await draft.save(options.over)) && options.thenPublish) publishing.open();
+  });
+  useHotkeys([["mod+S", () => save.run({})]], [], true);
+
+  return (
+    <>
+      <Group gap="xs">
+        <Text size="sm" c="dimmed" role="status" flex={1}>
+          {describeDraft(form, draft.isDirty)}
+        </Text>
+        <Button
+          variant="default"
+          disabled={!draft.isDirty}
+          loading={save.isPending}
+          onClick={() => save.run({})}
+        >
+          Save
+        </Button>
+        <Button
+          disabled={!draft.isDirty && !!form.activeVersion && !form.hasUnpublishedChanges}
+          onClick={() => save.run({ thenPublish: true })}
+        >
+          Publish
+        </Button>
+      </Group>
+      <DefinitionError error={save.error} text={draft.text} />
+      {rival && (
+        <Alert color="yellow" title="This draft was changed somewhere else">
+          Your text is still here, unsaved. If you load the other draft, Undo in the editor brings
+          yours back.
+          <Group gap="xs" mt="sm">
+            <Button size="xs" variant="default" onClick={() => save.run({ over: rival })}>
+              Overwrite it with mine
+            </Button>
+            <Button size="xs" variant="default" onClick={() => draft.adopt(rival)}>
+              Load the other draft
+            </Button>
+          </Group>
+        </Alert>
+      )}
+      <SegmentedControl
+        hiddenFrom="md"
+        data={["JSON", "Preview"]}
+        value={pane}
+        onChange={setPane}
+      />
+      <Panes text={draft.text} onChange={draft.setText} pane={pane} />
+      {isPublishing && (
+        <PublishDialog
+          form={form}
+          revision={draft.revision}
+          onPublished={({ revision }) => draft.setRevision(revision)}
+          onClose={publishing.close}
+        />
+      )}
+      <UnsavedGuard when={draft.isDirty} />
+    </>
+  );
+}
+
+function Panes({
+  text,
+  onChange,
+  pane,
+}: {
+  text: string;
+  onChange: (text: string) => void;
+  pane: string;
+}): ReactNode {
+  const [settledText] = useDebouncedValue(text, 300);
+  const { definition, problem } = useMemo(() => parseDefinition(settledText), [settledText]);
+  // While the JSON is broken, the preview keeps the last form that could be read.
+  const [shown, setShown] = useState<JsonObject>({});
+  if (definition && definition !== shown) setShown(definition);
+
+  return (
+    <div className={classes.panes} data-pane={pane}>
+      <Paper component="section" aria-label="Definition" className={classes.pane}>
+        <Text
+          size="sm"
+          className={classes.paneTitle}
+          c={problem ? "var(--fg-danger)" : "dimmed"}
+          aria-live="polite"
+        >
+          {problem?.message ?? "SurveyJS JSON"}
+        </Text>
+        <div className={classes.source}>
+          <JsonEditor text={text} onChange={onChange} />
+        </div>
+      </Paper>
+      <Paper component="section" aria-label="Preview" className={classes.pane}>
+        <Preview definition={shown} />
+      </Paper>
+    </div>
+  );
+}
+
+function describeDraft(
+  { activeVersion, hasUnpublishedChanges }: FormFieldsFragment,
+  isDirty: boolean,
+): string {
+  if (isDirty) return "Unsaved changes";
+  if (!activeVersion) return "Saved, not yet published";
+  return hasUnpublishedChanges
+    ? `Saved. Respondents still see version ${activeVersion.number}`
+    : `Published as version ${activeVersion.number}`;
+}

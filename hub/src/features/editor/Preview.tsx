@@ -1,0 +1,82 @@
+import { Button, Group, Text } from "@mantine/core";
+import { RotateCcw } from "lucide-react";
+import { Component, useState, type ReactNode } from "react";
+import type { SurveyModel } from "survey-core";
+import "survey-core/i18n";
+import type { JsonObject } from "../../survey/json";
+import { createSurvey } from "../../survey/model";
+import { SurveyView } from "../../survey/SurveyView";
+import { ErrorAlert } from "../../ui/ErrorAlert";
+import classes from "./editor.module.css";
+
+/** The form as a respondent sees it. Nothing typed here is stored. */
+export function Preview({ definition }: { definition: JsonObject }): ReactNode {
+  const [run, setRun] = useState(0);
+  return (
+    <>
+      <Group className={classes.paneTitle} justify="space-between">
+        <Text size="sm" c="dimmed">
+          Preview
+        </Text>
+        <Button
+          variant="subtle"
+          size="compact-xs"
+          leftSection={<RotateCcw size={12} />}
+          onClick={() => setRun(run + 1)}
+        >
+          Restart
+        </Button>
+      </Group>
+      <div className={classes.preview}>
+        <Trial key={run} definition={definition} />
+      </div>
+    </>
+  );
+}
+
+interface TrialState {
+  definition?: JsonObject;
+  survey?: SurveyModel;
+  generation: number;
+  error?: unknown;
+}
+
+/** A half-written definition can make SurveyJS throw, which must not take the editor with it. */
+class Trial extends Component<{ definition: JsonObject }, TrialState> {
+  override state: TrialState = { generation: 0 };
+
+  static getDerivedStateFromProps(
+    { definition }: { definition: JsonObject },
+    state: TrialState,
+  ): TrialState | null {
+    if (definition === state.definition) return null;
+    const next = { definition, generation: state.generation + 1 };
+    try {
+      return { ...next, survey: previewOf(definition, state.survey), error: undefined };
+    } catch (error) {
+      return { ...next, error };
+    }
+  }
+
+  static getDerivedStateFromError(error: unknown): Partial<TrialState> {
+    return { error };
+  }
+
+  override render(): ReactNode {
+    const { survey, generation, error } = this.state;
+    if (error || !survey)
+      return <ErrorAlert error={new Error(`SurveyJS cannot show this form. ${String(error)}`)} />;
+    return <SurveyView key={generation} survey={survey} />;
+  }
+}
+
+function previewOf(definition: JsonObject, previous: SurveyModel | undefined): SurveyModel {
+  // A preview takes no focus from the editor, sets no "already answered" cookie, and stays put.
+  const survey = createSurvey({ ...definition, cookieName: "", autoFocusFirstQuestion: false });
+  survey.onNavigateToUrl.add((_, options) => (options.allow = false));
+  if (previous?.state === "running") {
+    survey.mergeData(previous.data);
+    survey.currentPageNo = previous.currentPageNo;
+  }
+  return survey;
+}

@@ -1,0 +1,64 @@
+import { findNodeAtLocation, parseTree, printParseErrorCode, type ParseError } from "jsonc-parser";
+import { isJsonObject, type JsonObject } from "../../survey/json";
+
+export type Parsed =
+  | { definition: JsonObject; problem?: undefined }
+  | { definition?: undefined; problem: { offset: number; message: string } };
+
+const EXPLANATIONS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
+  InvalidSymbol: "this is not JSON. Names and text need double quotes",
+  PropertyNameExpected: "expected a name in double quotes. Is there a comma too many?",
+  ValueExpected: "expected a value",
+  ColonExpected: "expected a colon",
+  CommaExpected: "expected a comma before this",
+  CloseBraceExpected: "expected a closing }",
+  CloseBracketExpected: "expected a closing ]",
+  EndOfFileExpected: "there is more text after the form's closing }",
+  InvalidCommentToken: "JSON does not allow comments",
+  UnexpectedEndOfString: "this text has no closing quote",
+  InvalidEscapeCharacter: "a backslash in text must be written twice",
+};
+
+export function formatDefinition(definition: unknown): string {
+  return JSON.stringify(definition, null, 2);
+}
+
+export function parseDefinition(text: string): Parsed {
+  const problemAt = (offset: number, explanation: string): Parsed => ({
+    problem: { offset, message: `${describePosition(text, offset)}: ${explanation}` },
+  });
+  try {
+    const value: unknown = JSON.parse(text);
+    return isJsonObject(value)
+      ? { definition: value }
+      : problemAt(0, "a form is a JSON object, in { }");
+  } catch {
+    // Browsers word JSON.parse's errors differently, and some give no position.
+    const errors: ParseError[] = [];
+    parseTree(text, errors, { disallowComments: true });
+    const [first] = errors;
+    const explanation = first && EXPLANATIONS[printParseErrorCode(first.error)];
+    return problemAt(first?.offset ?? 0, explanation ?? "this is not valid JSON");
+  }
+}
+
+export function requireDefinition(text: string): JsonObject {
+  const { definition, problem } = parseDefinition(text);
+  if (problem) throw new SyntaxError(problem.message);
+  return definition;
+}
+
+/** Where the text has the value at a path from the server, or the nearest value around it. */
+export function locate(text: string, path: readonly string[]): string | undefined {
+  let node = parseTree(text);
+  if (!node) return undefined;
+  for (const step of path) {
+    node = findNodeAtLocation(node, [node.type === "array" ? Number(step) : step]) ?? node;
+  }
+  return describePosition(text, node.offset);
+}
+
+function describePosition(text: string, offset: number): string {
+  const before = text.slice(0, offset);
+  return `Line ${before.split("\n").length}, column ${offset - before.lastIndexOf("\n")}`;
+}

@@ -1,0 +1,83 @@
+import { PublishFormDocument, unwrap, type FormFieldsFragment } from "@formgate/client";
+import { Button, Group, Modal, Stack, Switch, Text } from "@mantine/core";
+import { useState, type ReactNode } from "react";
+import { Link } from "react-router";
+import { useMutate } from "../../app/api";
+import { ErrorAlert } from "../../ui/ErrorAlert";
+import { useAction } from "../../ui/useAction";
+import { FormLink } from "./FormLink";
+
+interface Props {
+  form: FormFieldsFragment;
+  /** Of the draft that the author is looking at, so that nobody else's is published unseen. */
+  revision: number;
+  onPublished: (form: FormFieldsFragment) => void;
+  onClose: () => void;
+}
+
+export function PublishDialog({ form, revision, onPublished, onClose }: Props): ReactNode {
+  const mutate = useMutate();
+  const [isPublic, setPublic] = useState(form.isPublic || !form.activeVersion);
+  const [published, setPublished] = useState<FormFieldsFragment>();
+  const publish = useAction(async () => {
+    const { publishForm } = await mutate(PublishFormDocument, {
+      input: { id: form.id, revision, isPublic },
+    });
+    const result = unwrap(publishForm, "form");
+    setPublished(result);
+    onPublished(result);
+  });
+
+  return (
+    <Modal
+      opened
+      onClose={onClose}
+      title={published ? "Your form is published" : "Publish this form"}
+    >
+      {published ? (
+        <Stack>
+          <Text>{whoCanAnswer(published)}</Text>
+          <FormLink url={published.url} />
+          <Group justify="flex-end">
+            <Button component={Link} to="../responses" variant="default">
+              See responses
+            </Button>
+            <Button component="a" href={published.url} target="_blank">
+              Open form
+            </Button>
+          </Group>
+        </Stack>
+      ) : (
+        <Stack>
+          <Text>
+            The draft becomes version {(form.activeVersion?.number ?? 0) + 1}.
+            {form.activeVersion &&
+              " People who have already begun finish on the version they started."}
+          </Text>
+          <Switch
+            label="Make it public"
+            description="Anyone with the link can answer. A private form is for signed-in members of your organization."
+            checked={isPublic}
+            onChange={(event) => setPublic(event.currentTarget.checked)}
+          />
+          <ErrorAlert error={publish.error} />
+          <Group justify="flex-end">
+            <Button variant="default" onClick={onClose}>
+              Cancel
+            </Button>
+            <Button data-autofocus loading={publish.isPending} onClick={publish.run}>
+              Publish
+            </Button>
+          </Group>
+        </Stack>
+      )}
+    </Modal>
+  );
+}
+
+function whoCanAnswer({ isEnabled, isPublic }: FormFieldsFragment): string {
+  if (!isEnabled) return "It is disabled, so nobody can answer until you enable it under Settings.";
+  return isPublic
+    ? "Anyone with this link can answer."
+    : "Signed-in members of your organization can answer at this link.";
+}

@@ -1,0 +1,75 @@
+import { SubmissionDocument, type SubmissionQuery } from "@formgate/client";
+import { Divider, Group, Stack, Text } from "@mantine/core";
+import { useMemo, type ReactNode } from "react";
+import { useLoad } from "../../app/api";
+import type { JsonObject } from "../../survey/json";
+import { createSurvey } from "../../survey/model";
+import { formatTime } from "../../ui/format";
+import { Loaded } from "../../ui/Loaded";
+import { readEverything } from "./answers";
+import { AnswerValue } from "./AnswerValue";
+import { PhaseBadge } from "./PhaseBadge";
+
+export function SubmissionDetail({ id }: { id: string }): ReactNode {
+  return (
+    <Loaded load={useLoad(SubmissionDocument, { id })}>
+      {({ submission }) =>
+        submission ? (
+          <Answers submission={submission} />
+        ) : (
+          <Text>This response does not exist.</Text>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Answers({
+  submission,
+}: {
+  submission: NonNullable<SubmissionQuery["submission"]>;
+}): ReactNode {
+  const { id, phase, version, answers, createdAt, startedAt, completedAt } = submission;
+  const entries = useMemo(
+    () => readEverything(createSurvey(version.definition as JsonObject), answers as JsonObject),
+    [version.definition, answers],
+  );
+  const clocks = Object.entries({ Opened: createdAt, Started: startedAt, Completed: completedAt });
+
+  return (
+    <>
+      <Group gap="xs">
+        <PhaseBadge phase={phase} />
+        <Text size="sm" c="dimmed">
+          Version {version.number} · ID {id}
+        </Text>
+      </Group>
+      <Group gap="lg" style={{ rowGap: 8 }}>
+        {clocks.map(
+          ([label, time]) =>
+            time && (
+              <div key={label}>
+                <Text size="xs" c="dimmed">
+                  {label}
+                </Text>
+                <Text size="sm">{formatTime(time)}</Text>
+              </div>
+            ),
+        )}
+      </Group>
+      <Divider />
+      <Stack component="dl" m={0} style={{ overflowWrap: "anywhere" }}>
+        {entries.map(({ name, title, value }) => (
+          <div key={name}>
+            <Text component="dt" size="sm" fw={600}>
+              {title}
+            </Text>
+            <Text component="dd">
+              <AnswerValue value={value} />
+            </Text>
+          </div>
+        ))}
+      </Stack>
+    </>
+  );
+}

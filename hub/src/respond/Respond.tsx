@@ -1,0 +1,41 @@
+import { useEffect, useSyncExternalStore, type ReactNode } from "react";
+import type { SurveyModel } from "survey-core";
+import { SurveyView } from "../survey/SurveyView";
+import { Notice } from "./Notice";
+import { SaveStatus } from "./SaveStatus";
+import type { ResponseSync } from "./sync";
+
+interface Props {
+  formCode: string;
+  survey: SurveyModel;
+  sync: ResponseSync;
+}
+
+export function Respond({ formCode, survey, sync }: Props): ReactNode {
+  const state = useSyncExternalStore(sync.subscribe, () => sync.state);
+
+  useEffect(() => {
+    const listening = new AbortController();
+    const leave = (): void => {
+      // Some inputs hand their value to SurveyJS only when they lose focus.
+      (document.activeElement as HTMLElement | null)?.blur();
+      sync.flush();
+    };
+    // Phones may discard a hidden page without any further event.
+    document.addEventListener("visibilitychange", sync.flush, { signal: listening.signal });
+    addEventListener("pagehide", leave, { signal: listening.signal });
+    addEventListener("online", sync.flush, { signal: listening.signal });
+    return () => listening.abort();
+  }, [sync]);
+
+  if (state.kind === "completed" || state.kind === "closed")
+    return <Notice kind={state.kind} formCode={formCode} />;
+  return (
+    <>
+      <main inert={state.kind === "submitting"}>
+        <SurveyView survey={survey} />
+      </main>
+      <SaveStatus state={state} survey={survey} />
+    </>
+  );
+}

@@ -1,0 +1,76 @@
+import {
+  OpenSubmissionDocument,
+  unwrap,
+  type Client,
+  type OpenSubmissionMutation,
+} from "@formgate/client";
+import type { SurveyModel } from "survey-core";
+import type { JsonObject } from "../survey/json";
+import { createSurvey } from "../survey/model";
+import { readBookmark, writeBookmark } from "./bookmark";
+import { ResponseSync } from "./sync";
+
+export type Opening =
+  | { kind: "open"; survey: SurveyModel; sync: ResponseSync }
+  | { kind: "unavailable" | "completed" | "closed" };
+
+type Opened = NonNullable<OpenSubmissionMutation["openSubmission"]["response"]>;
+
+/** Resumes this browser's response to a form, or begins one. */
+export async function openForm(client: Client, formCode: string): Promise<Opening> {
+  const bookmark = readBookmark(formCode);
+  const response = await openResponse(client, formCode, bookmark?.resumeToken);
+  if (!response) return { kind: "unavailable" };
+
+  const { resumeToken, phase } = response;
+  const isOpen = phase === "PENDING" || phase === "ACTIVE";
+  const unsaved = isOpen && resumeToken === bookmark?.resumeToken ? bookmark.unsaved : undefined;
+  writeBookmark(formCode, { resumeToken, unsaved });
+  if (!isOpen) return { kind: phase === "COMPLETED" ? "completed" : "closed" };
+
+  const survey = await restoreSurvey(response);
+  const sync = new ResponseSync(client, formCode, response, survey);
+  for (const [name, value] of Object.entries(unsaved?.answers ?? {})) survey.setValue(name, value);
+  turnTo(survey, unsaved?.currentPage ?? response.currentPage);
+  return { kind: "open", survey, sync };
+}
+
+async function openResponse(
+  client: Client,
+  formCode: string,
+  resumeToken?: string,
+): Promise<Opened | null> {
+  const { openSubmission } = await client.request(OpenSubmissionDocument, {
+    input: { formCode, resumeToken },
+  });
+  const missing = openSubmission.errors.find(({ code }) => code === "NOT_FOUND")?.path[0];
+  if (missing === "resumeToken" && resumeToken) return openResponse(client, formCode);
+  if (missing === "formCode") {
+    // A private form opens for those who are signed in to its tenant's Hub.
+    const hasSignedIn = !client.session.current && (await client.session.refresh());
+    return hasSignedIn ? openResponse(client, formCode, resumeToken) : null;
+  }
+  return unwrap(openSubmission, "response");
+}
+
+async function restoreSurvey(response: Opened): Promise<SurveyModel> {
+  const definition = response.definition as JsonObject;
+  if (definition.locale && definition.locale !== "en") await import("survey-core/i18n");
+
+  // By default SurveyJS reports text only on leaving its field, too late to save a long answer.
+  const survey = createSurvey({ textUpdateMode: "onTyping", ...definition });
+  for (const [name, value] of Object.entries(response.variables as JsonObject)) {
+    survey.setVariable(name, value);
+  }
+  // Default values stand until the first save; after it, a missing answer was cleared on purpose.
+  if (response.phase === "PENDING") survey.mergeData(response.answers);
+  else survey.data = response.answers;
+  return survey;
+}
+
+function turnTo(survey: SurveyModel, pageName: string | null): void {
+  const page = survey.visiblePages.find(({ name }) => name === pageName);
+  if (!page) return;
+  if (survey.state === "starting") survey.start();
+  survey.currentPage = page;
+}

@@ -1,0 +1,46 @@
+import DOMPurify from "dompurify";
+
+export function isWebUrl(url: string): boolean {
+  return /^https?:\/\//i.test(url);
+}
+
+/** Whether a file answer may be offered as a download: a web address, or the file itself. */
+export function isFileUrl(url: string): boolean {
+  return isWebUrl(url) || /^data:/i.test(url);
+}
+
+// An instance of our own, so that the hook does not reach other users of the library.
+const purifier = DOMPurify();
+
+purifier.addHook("afterSanitizeAttributes", (element) => {
+  const href = element.getAttribute("href");
+  if (href === null) return;
+  if (isWebUrl(href)) {
+    element.setAttribute("target", "_blank");
+    element.setAttribute("rel", "noopener noreferrer");
+  } else {
+    element.removeAttribute("href");
+  }
+});
+
+export function sanitizeHtml(html: string): string {
+  return purifier.sanitize(html, {
+    USE_PROFILES: { html: true },
+    // These run no script, but could restyle or cover the page around the form, or ask for a password.
+    FORBID_TAGS: ["style", "form", "input", "button", "select", "textarea", "dialog"],
+    FORBID_ATTR: ["popover"],
+    SANITIZE_NAMED_PROPS: true,
+  });
+}
+
+/**
+ * Fills in an author's `{placeholders}` and sanitizes the result. SurveyJS would insert answers
+ * as markup, and after its own sanitizing hook has run; here they stay text.
+ */
+export function renderHtml(template: string, resolve: (placeholder: string) => string): string {
+  return sanitizeHtml(template.replace(/\{[^{}:]+\}/g, (found) => escapeHtml(resolve(found))));
+}
+
+function escapeHtml(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}

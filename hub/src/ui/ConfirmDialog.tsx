@@ -1,0 +1,31 @@
+import { Button, Group, Modal, Stack } from "@mantine/core";
+import type { ReactNode } from "react";
+
+interface Props {
+  opened: boolean;
+  title: string;
+  /** Names what will be destroyed: "Delete form", never "OK". */
+  confirmLabel: string;
+  isPending?: boolean;
+  onConfirm: () => void;
+  onCancel: () => void;
+  children: ReactNode;
+}
+
+export function ConfirmDialog(props: Props): ReactNode {
+  return (
+    <Modal opened={props.opened} title={props.title} onClose={props.onCancel}>
+      <Stack>
+        {props.children}
+        <Group justify="flex-end">
+          <Button variant="default" data-autofocus onClick={props.onCancel}>
+            Cancel
+          </Button>
+          <Button color="red" loading={props.isPending} onClick={props.onConfirm}>
+            {props.confirmLabel}
+          </Button>
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}

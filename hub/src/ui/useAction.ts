@@ -1,0 +1,43 @@
+import { FormgateError } from "@formgate/client";
+import { useState } from "react";
+
+export interface Action<Args extends unknown[]> {
+  run: (...args: Args) => void;
+  isPending: boolean;
+  /** The last failure, unless all of it was shown at the fields. */
+  error: unknown;
+}
+
+interface Fields {
+  getValues: () => object;
+  setErrors: (errors: Record<string, string>) => void;
+}
+
+/** Tracks something that a button starts. Given a form, it puts the server's errors at their fields. */
+export function useAction<Args extends unknown[]>(
+  perform: (...args: Args) => Promise<unknown>,
+  fields?: Fields,
+): Action<Args> {
+  const [isPending, setPending] = useState(false);
+  const [error, setError] = useState<unknown>();
+
+  const run = (...args: Args): void => {
+    if (isPending) return;
+    setPending(true);
+    setError(undefined);
+    perform(...args)
+      .catch((failure: unknown) => {
+        if (!fields || !showAtFields(failure, fields)) setError(failure);
+      })
+      .finally(() => setPending(false));
+  };
+  return { run, isPending, error };
+}
+
+function showAtFields(failure: unknown, fields: Fields): boolean {
+  if (!(failure instanceof FormgateError) || failure.userErrors.length === 0) return false;
+  const entries = failure.userErrors.map(({ path, message }) => [path.join("."), message] as const);
+  if (!entries.every(([name]) => name in fields.getValues())) return false;
+  fields.setErrors(Object.fromEntries(entries));
+  return true;
+}
