@@ -3,7 +3,6 @@
 import hashlib
 import sqlite3
 from dataclasses import dataclass
-from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,15 +10,11 @@ import asyncpg
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from formgate.domain.documents import Document
-
 # A request that waits longer than this for a lock is answered BUSY.
 LOCK_WAIT_SECONDS = 5
 _POSTGRES_LOCK_NOT_AVAILABLE = "55P03"
 
 _ENGINE_OPTIONS: dict[str, Any] = {
-    "json_serializer": attrgetter("text"),
-    "json_deserializer": Document,
     # Parameters hold answers and secrets, and an exception's text ends up in the log.
     "hide_parameters": True,
     # The queue for a connection is first come, first served, so a burst is worth waiting out.

@@ -1,10 +1,15 @@
 """Column types that behave alike on every database. Migrations use them, so they never change."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
 from enum import Enum
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql
+from sqlalchemy.types import TypeEngine
+
+from formgate.domain.documents import Document
 
 
 class Timestamp(sa.TypeDecorator[datetime]):
@@ -20,12 +25,37 @@ class Timestamp(sa.TypeDecorator[datetime]):
         return value.replace(tzinfo=UTC) if value and not value.tzinfo else value
 
 
-# Both hold a Document: see the engines' JSON hooks. `jsonb` can be searched, but reorders keys.
-Json = sa.JSON(none_as_null=True)
-QueryableJson = Json.with_variant(postgresql.JSONB(none_as_null=True), "postgresql")
-
 # Text of any length. SQL Server's NTEXT can't be compared, but NVARCHAR(max) can.
 Words = sa.UnicodeText().with_variant(sa.Unicode(), "mssql")
+
+
+class _DocumentText(sa.TypeDecorator[Document]):
+    impl = Words
+    cache_ok = True
+
+    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Document | None:
+        return None if value is None else Document(value)
+
+
+class Json(sa.TypeDecorator[Document]):
+    """A Document, which goes in and comes out as text, so that nothing parses it on the way."""
+
+    impl: TypeEngine[Any] = sa.JSON()
+    cache_ok = True
+
+    def bind_processor(self, dialect: sa.Dialect) -> Callable[[Document | None], str | None]:
+        return lambda document: document.text if document else None
+
+    def column_expression(self, column: sa.ColumnElement[Document]) -> sa.ColumnElement[Document]:
+        return sa.cast(column, _DocumentText)
+
+
+class QueryableJson(Json):
+    """PostgreSQL can search inside `jsonb`, but doesn't keep the order of its keys."""
+
+    impl = sa.JSON().with_variant(postgresql.JSONB(), "postgresql")
+    cache_ok = True
+
 
 SORT_KEY_LENGTH = 200
 # Ordered by code point whatever the database's locale, so every back end pages alike.

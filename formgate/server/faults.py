@@ -28,8 +28,6 @@ def present(error: GraphQLError) -> None:
         extensions = {"code": cause.code}
     elif isinstance(cause, UserError):
         extensions = {"code": cause.code.value, "inputPath": cause.path}
-    elif error.path is None and isinstance(cause, RecursionError):
-        error.message, extensions = "The query is nested too deeply.", {"code": "LIMIT_EXCEEDED"}
     elif error.path is None and (error.nodes or cause is None or isinstance(cause, _MALFORMED)):
         extensions = {"code": "INVALID"}
     else:

@@ -50,29 +50,26 @@ class Gateway(GraphQL[Client, None]):
         streams = "text/event-stream" in request.headers.get("accept", "")
         plain = response if isinstance(response, Response) and not streams else None
         cookie = RefreshCookie(request, plain, self._runtime.settings.base_url)
-        return Client(self._runtime.services, cookie, request.headers.get("authorization"))
+        authorization = request.headers.get("authorization")
+        return Client(self._runtime.services, cookie, authorization, can_stream=plain is None)
 
     async def render_graphql_ide(self, request: Request) -> Response:
         return await self._pages.graphiql(request)
 
-    def decode_json(self, data: str | bytes) -> dict[str, Any]:
-        # Not msgspec, which refuses half a surrogate pair: a browser sends one when a length
-        # limit cuts an emoji in two.
-        try:
-            decoded = json.loads(data)
-        except json.JSONDecodeError:
-            raise
-        except (ValueError, RecursionError) as error:
-            raise json.JSONDecodeError("Not UTF-8, or nested too deeply", "", 0) from error
-        if not isinstance(decoded, dict):
-            raise json.JSONDecodeError("Expected an object", "", 0)
-        return decoded
-
     def parse_json(self, data: str | bytes) -> dict[str, Any]:
+        """Reads an HTTP request."""
         try:
-            return self.decode_json(data)
+            return _decode_object(data)
         except json.JSONDecodeError as error:
             raise HTTPException(400, f"The request is not valid JSON. {error}.") from error
+
+    def decode_json(self, data: str | bytes) -> dict[str, Any]:
+        """Reads a WebSocket message, whose shape Strawberry takes on trust."""
+        message = _decode_object(data)
+        message["payload"] = message.get("payload") or {}
+        if not isinstance(message.get("id", ""), str) or not isinstance(message["payload"], dict):
+            raise json.JSONDecodeError("Not a graphql-transport-ws message", "", 0)
+        return message
 
     def encode_json(self, data: object) -> str:
         try:
@@ -94,6 +91,20 @@ class Gateway(GraphQL[Client, None]):
             return message
 
         return receive_within_limit
+
+
+def _decode_object(data: str | bytes) -> dict[str, Any]:
+    # Not msgspec, which refuses half a surrogate pair: a browser sends one when a length limit
+    # cuts an emoji in two.
+    try:
+        decoded = json.loads(data)
+    except json.JSONDecodeError:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise json.JSONDecodeError("Not UTF-8, or too long or deep a value", "", 0) from error
+    if not isinstance(decoded, dict | None):
+        raise json.JSONDecodeError("Expected an object", "", 0)
+    return decoded or {}
 
 
 def _error_response(status: int, message: str, extensions: dict[str, Any]) -> Response:

@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import AsyncIterator
+from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import Any
 
 import strawberry
-from graphql import GraphQLError
+from graphql import GraphQLError, located_error
 from strawberry.extensions import MaxTokensLimiter, ParserCache, SchemaExtension, ValidationCache
+from strawberry.schema.schema import StreamResult
 from strawberry.types import ExecutionContext
+from strawberry.types.execution import PreExecutionError
+from strawberry.types.graphql import OperationType
 
 from formgate import resolvers
 from formgate.domain.documents import storable_json
-from formgate.domain.errors import InvalidError, LimitExceededError
+from formgate.domain.errors import InvalidError, LimitExceededError, RefusalError, UserError
 from formgate.domain.text import storable
 from formgate.schema.context import Context
 from formgate.schema.cookies import RefreshCookie
@@ -34,6 +38,7 @@ class Client:
     services: Services
     refresh_cookie: RefreshCookie
     authorization: str | None
+    can_stream: bool
     # Strawberry fills this from a WebSocket's `connection_init` message.
     connection_params: dict[str, Any] = field(default_factory=dict)
 
@@ -58,6 +63,9 @@ class _Preparation(SchemaExtension):
 
     async def on_execute(self) -> AsyncIterator[None]:
         client: Client = self.execution_context.context
+        is_subscription = self.execution_context.operation_type is OperationType.SUBSCRIPTION
+        if is_subscription and not client.can_stream:
+            raise InvalidError("A subscription needs a WebSocket or 'Accept: text/event-stream'.")
         caller = await client.services.sessions.identify(client.access_token)
         self.execution_context.context = Context(
             client.services, caller, Loaders(client.services, caller), client.refresh_cookie
@@ -87,6 +95,21 @@ class _Schema(strawberry.Schema):
     ) -> None:
         for error in errors:
             present(error)
+
+    async def stream(self, *args: Any, **kwargs: Any) -> StreamResult:
+        return _with_failures_as_results(await super().stream(*args, **kwargs))
+
+
+async def _with_failures_as_results(results: StreamResult) -> StreamResult:
+    """On a stream, Strawberry lets an error from a parsing hook escape, and tells nobody."""
+    async with aclosing(results):
+        try:
+            async for result in results:
+                yield result
+        except (GraphQLError, UserError, RefusalError) as failure:
+            error = located_error(failure)
+            present(error)
+            yield PreExecutionError(data=None, errors=[error])
 
 
 schema = _Schema(

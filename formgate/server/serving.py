@@ -20,7 +20,7 @@ Say = Callable[[str], None]
 
 
 def serve(settings: Settings, say: Say) -> None:
-    with _listen(settings) as listener:
+    with listen(settings) as listener:
         # With port 0 the system has chosen one, which links must carry.
         app = create_app(settings.model_copy(update={"port": listener.getsockname()[1]}))
         runtime: Runtime = app.state.runtime
@@ -65,15 +65,18 @@ def work(settings: Settings, say: Say) -> None:
     asyncio.run(main())
 
 
-def _listen(settings: Settings) -> socket.socket:
+def listen(settings: Settings) -> socket.socket:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:
-        return socket.create_server((settings.host, settings.port), family=family)
+        listener = socket.create_server((settings.host, settings.port), family=family)
     except OSError as error:
         raise StartupError(
             f"Can't listen on {settings.host} port {settings.port}: {error.strerror}. "
             "Choose another with --port or FORMGATE_PORT."
         ) from error
+    # asyncio doesn't set it on a socket made this way, and each reply would wait 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _start_logging() -> None:

@@ -15,6 +15,7 @@ class Extra(Enum):
 
     OTHER_TEXT = "other_text"
     COMMENT = "comment"
+    TOTAL = "total"
     FILE_NAMES = "file_names"
     UNLISTED = "unlisted"
 
@@ -68,7 +69,7 @@ class _Readers:
         return _record(fields)
 
     def _fields(self, question: Element, read: Reader, *, root: bool = False) -> list[_Field]:
-        """A question's answer, and the comment that is stored beside it."""
+        """A question's answer, and the comment and the row of totals that are stored beside it."""
         name = item_text(question["name"]).strip()
         stored_as = item_text(question.get("valueName")) or name
         has_area = _is_on(question, "showCommentArea", "hasComment")
@@ -77,6 +78,7 @@ class _Readers:
         return [
             _Field(stored_as, (name,), read),
             _Field(stored_as + self._comment_suffix, comment, _raw, always=root and has_area),
+            _Field(f"{stored_as}-total", (name, Extra.TOTAL), _raw, always=False),
         ]
 
     def _spread(self, question: Element) -> Reader:

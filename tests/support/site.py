@@ -1,7 +1,6 @@
 """Formgate inside the test's own process, on loopback, with a clock that the test can move."""
 
 import asyncio
-import socket
 from contextlib import asynccontextmanager, contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -14,6 +13,7 @@ from formgate.domain.ids import random_code
 from formgate.domain.users import Role, Tenant, User
 from formgate.persistence import tables
 from formgate.server.runtime import Runtime
+from formgate.server.serving import listen
 from tests.support.api import Api, open_api
 
 
@@ -75,11 +75,12 @@ class Site:
 
     @contextmanager
     def statements(self):
-        """Collects the SQL that requests run meanwhile."""
+        """Collects the queries that requests run meanwhile."""
         seen = []
 
         def note(_connection, _cursor, sql, *_):
-            if not any(f" {name}" in sql for name in ("notices", "leases", "outbox", "jobs")):
+            background = any(f" {name}" in sql for name in ("notices", "leases", "outbox", "jobs"))
+            if sql.startswith("SELECT") and "FROM" in sql and not background:
                 seen.append(sql)
 
         sa.event.listen(sa.Engine, "before_cursor_execute", note)
@@ -112,7 +113,7 @@ async def serve_app(app, listener):
 
 @asynccontextmanager
 async def run_site(clock, **settings):
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with listen(Settings(port=0)) as listener:
         port = listener.getsockname()[1]
         app = create_app(Settings(port=port, **settings), clock=clock)
         async with (

@@ -13,8 +13,8 @@ def render_type(kind: str, item: Any, _context: object) -> str | Literal[False]:
     """Drafts name our own types, and don't depend on the domain's enums."""
     if kind != "type":
         return False
-    if isinstance(item, types.Timestamp):
-        return "types.Timestamp"
+    if isinstance(item, sa.TypeDecorator):
+        return f"types.{type(item).__name__}"
     if isinstance(item, sa.Enum):
         return f"sa.String({item.length})"
     return next((f"types.{name}" for name, value in vars(types).items() if value is item), False)

@@ -1,0 +1,115 @@
+import asyncio
+import codecs
+from urllib.parse import unquote
+
+from tests.support.api import codes, csv_rows, questions
+
+LEADING = (
+    "FormId Id IsComplete CreatedAt ModifiedAt StartedAt CompletedAt DurationSeconds FormVersion"
+)
+
+
+def answer_cells(rows):
+    return [{k: v for k, v in row.items() if k not in LEADING.split()} for row in rows]
+
+
+async def test_a_row_says_whose_it_is_and_when(admin, anyone, form, clock):
+    opened = (await anyone.open(form))["response"]
+    clock.advance(seconds=95)
+    await anyone.save(form, {"a": "x"}, resumeToken=opened["resumeToken"], complete=True)
+    await anyone.submit(form, {"b": "y"}, complete=False)
+
+    complete, partial = await admin.export(form)
+
+    assert complete == {
+        "FormId": form["id"],
+        "Id": opened["id"],
+        "IsComplete": "true",
+        "CreatedAt": "2026-03-01T12:00:00Z",
+        "ModifiedAt": "2026-03-01T12:01:35Z",
+        "StartedAt": "2026-03-01T12:00:00Z",
+        "CompletedAt": "2026-03-01T12:01:35Z",
+        "DurationSeconds": "95",
+        "FormVersion": "1",
+        "a": "x",
+        "b": "",
+    }
+    unfinished = [partial[key] for key in ("IsComplete", "CompletedAt", "DurationSeconds", "b")]
+    assert unfinished == ["false", "", "", "y"]
+
+
+async def test_a_form_without_responses_exports_its_header(admin, form):
+    file = await admin.download(await admin.start_export(form, raw=True))
+
+    assert file.text == ",".join([*LEADING.split(), "a", "b"]) + "\r\n"
+
+
+async def test_columns_come_from_every_version(admin, anyone):
+    form = await admin.live_form(questions("a"))
+    await anyone.submit(form, {"a": "x"})
+    await admin.publish(await admin.update_form(form, definition=questions("b", "Id")))
+    await anyone.submit(form, {"b": "y", "Id": "mine"})
+
+    assert answer_cells(await admin.export(form)) == [
+        {"a": "x", "b": "", "Id_2": ""},
+        {"a": "", "b": "y", "Id_2": "mine"},
+    ]
+
+
+async def test_text_survives_and_formulas_do_not_run(admin, anyone):
+    safe = ["Zoë 日本 🙂", 'a\r\n"b", c', "00420", "9007199254740993", "-5.5", "x" * 200_000]
+    formulas = ["=44 20 1234", "+1+2", "-2+3", "@SUM(A1)", "\t=1", " =1", "-1\n=2"]
+    form = await admin.live_form(questions("a", "=b"))
+    for value in [*safe, *formulas, -5]:
+        await anyone.submit(form, {"a": value})
+
+    for_excel = (await admin.download(await admin.start_export(form))).content
+    raw = (await admin.download(await admin.start_export(form, raw=True))).content
+
+    assert [row["a"] for row in csv_rows(for_excel)] == [*safe, *(f"'{f}" for f in formulas), "-5"]
+    assert [row["a"] for row in csv_rows(raw)] == [*safe, *formulas, "-5"]
+    assert (list(csv_rows(for_excel)[0])[-1], list(csv_rows(raw)[0])[-1]) == ("'=b", "=b")
+    assert (for_excel.count(codecs.BOM_UTF8), raw.count(codecs.BOM_UTF8)) == (1, 0)
+    assert for_excel.startswith(codecs.BOM_UTF8)
+
+
+async def test_count_list_and_export_agree_beyond_one_batch(admin, anyone, form):
+    await asyncio.gather(
+        *(anyone.submit(form, {"a": f"n{n}"}, complete=n >= 3) for n in range(104))
+    )
+    await anyone.open(form)
+
+    for arguments, expected in [
+        ({}, 105),
+        ({"filter": {"phases": ["COMPLETED"]}}, 101),
+        ({"filter": {"phases": ["ACTIVE"], "created": {"to": "2026-03-01"}}}, 3),
+        ({"search": "N10"}, 5),
+    ]:
+        rows = await admin.export(form, **arguments)
+        count = (await admin.submissions(form, "totalCount", **arguments))["totalCount"]
+        assert len(rows) == len({row["Id"] for row in rows}) == count == expected
+
+
+async def test_a_link_downloads_a_named_file_for_fifteen_minutes(admin, anyone, site, clock):
+    form = await admin.live_form(name='Café "2026"\r\n../x')
+    job = (await admin.job_states(await admin.start_export(form)))[-1]
+
+    file = await anyone.http.get(job["downloadUrl"])
+    altered = await anyone.http.get(job["downloadUrl"].replace("/downloads/e", "/downloads/f"))
+    clock.advance(minutes=15)
+    expired = await anyone.http.get(job["downloadUrl"])
+    renewed = await (await site.add_user(beside=admin)).job(job)
+
+    assert file.headers["content-type"] == "text/csv; charset=utf-8"
+    assert unquote(file.headers["content-disposition"]) == (
+        'attachment; filename="Caf_-2026-x-2026-03-01.csv"; '
+        "filename*=UTF-8''Café-2026-x-2026-03-01.csv"
+    )
+    assert (altered.status_code, expired.status_code) == (404, 404)
+    assert (await anyone.http.get(renewed["downloadUrl"])).content == file.content
+
+
+async def test_an_unknown_form_starts_no_job(admin):
+    payload = await admin.mutate("startExport", "job { id }", formId="1", format="CSV")
+
+    assert (codes(payload), payload["job"]) == ([("NOT_FOUND", "formId")], None)

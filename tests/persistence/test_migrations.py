@@ -1,0 +1,97 @@
+import asyncio
+import io
+
+import pytest
+import sqlalchemy as sa
+from alembic import command
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+
+from formgate.domain.errors import StartupError
+from formgate.persistence import migrations, tables
+from tests.support.process import serve
+from tests.support.tsql import Gate, syntax_error
+
+
+async def inspect(site, function):
+    async with site.runtime.db.engines.reader.connect() as connection:
+        return await connection.run_sync(function)
+
+
+async def test_the_migrations_build_todays_tables(site):
+    def differences(connection):
+        ours = {"include_name": lambda name, *_: not (name or "").startswith("pgqueuer")}
+        return compare_metadata(MigrationContext.configure(connection, opts=ours), tables.metadata)
+
+    assert await inspect(site, differences) == []
+
+
+async def test_every_foreign_key_is_indexed_and_stays_within_a_tenant(site):
+    def keys(connection):
+        catalogue = sa.inspect(connection)
+        for table in tables.metadata.tables:
+            indexes = [catalogue.get_pk_constraint(table)["constrained_columns"]]
+            indexes += [index["column_names"] for index in catalogue.get_indexes(table)]
+            indexes += [
+                unique["column_names"] for unique in catalogue.get_unique_constraints(table)
+            ]
+            for key in catalogue.get_foreign_keys(table):
+                yield table, key["constrained_columns"], indexes
+
+    found = await inspect(site, lambda connection: list(keys(connection)))
+
+    assert len(found) > 10
+    for table, columns, indexes in found:
+        assert columns[0] == "tenant_id", table
+        assert any(index[: len(columns)] == columns for index in indexes), (table, columns)
+
+
+async def test_nodes_that_start_together_migrate_once(empty_storage):
+    env = {"FORMGATE_DATABASE_URL": empty_storage.get("database_url", "")}
+    all_started = asyncio.Barrier(3)
+
+    async def node():
+        async with serve(empty_storage["data_dir"], env) as server:
+            await all_started.wait()
+            return server.setup_url.partition("#")[2]
+
+    async with asyncio.TaskGroup() as group:
+        nodes = [group.create_task(node()) for _ in range(3)]
+
+    assert len({node.result() for node in nodes}) == 1
+
+
+async def test_a_database_from_a_newer_release_is_left_alone(start_site):
+    async with start_site() as site:
+        await site.rows(sa.text("UPDATE alembic_version SET version_num = '9999'"))
+
+    with pytest.raises(StartupError, match="migration 9999"):
+        await start_site().__aenter__()
+
+
+def test_the_migrations_parse_as_tsql():
+    config = migrations.config()
+    config.attributes["dialect"] = "mssql"
+    config.output_buffer = script = io.StringIO()
+
+    command.upgrade(config, "head", sql=True)
+
+    assert "CREATE TABLE submissions" in script.getvalue()
+    assert syntax_error(script.getvalue()) is None
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        sa.select(tables.forms).where(tables.forms.c.is_public.is_(True)),
+        sa.select(tables.forms).order_by(tables.forms.c.deleted_at.nulls_last()),
+        sa.select(sa.func.count().filter(tables.forms.c.revision > 1)),
+        sa.select(tables.forms).where(sa.tuple_(tables.forms.c.name, tables.forms.c.id) > ("a", 1)),
+    ],
+)
+def test_the_gate_stops_what_sql_server_would_refuse(statement):
+    gate = Gate()
+    gate.note(None, sa.select(tables.forms), [], {}, {})
+    gate.note(None, statement, [], {}, {})
+
+    assert len(gate.errors()) == 1

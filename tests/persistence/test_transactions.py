@@ -1,0 +1,90 @@
+import asyncio
+from datetime import UTC, datetime, timedelta
+
+import pytest
+import sqlalchemy as sa
+
+from formgate.domain.documents import Document
+from formgate.domain.jobs import Job, JobKind
+from formgate.persistence import dialects, tables
+from tests.support.api import refusal
+from tests.support.site import eventually
+
+
+async def test_a_job_and_its_queue_entry_roll_back_together(start_site, backend):
+    async with start_site(worker=False) as site:
+        db, tenant_id = site.runtime.db, (await site.add_user()).tenant_id
+
+        async def add_job(*, then_fail):
+            job = Job(
+                db.new_id(), tenant_id, JobKind.EXPORT, None, Document.of({}), datetime.now(UTC)
+            )
+            async with db.write(tenant_id) as work:
+                await work.jobs.add(job)
+                if then_fail:
+                    raise ZeroDivisionError
+
+        await add_job(then_fail=False)
+        with pytest.raises(ZeroDivisionError):
+            await add_job(then_fail=True)
+
+        for table in ["jobs", "pgqueuer"] if backend else ["jobs"]:
+            assert await site.rows(sa.text(f"SELECT count(*) FROM {table}")) == [(1,)]
+
+
+async def test_a_write_that_waits_too_long_is_told_that_the_server_is_busy(start_site, monkeypatch):
+    monkeypatch.setattr(dialects, "LOCK_WAIT_SECONDS", 0.3)
+    delete = "mutation($id: ID!) { deleteForm(input: {id: $id}) { deletedId } }"
+    async with start_site(worker=False) as site, start_site(worker=False) as other:
+        admin = await site.add_user()
+        form = await admin.create_form()
+
+        async with other.runtime.db.write(admin.tenant_id) as work:
+            await work.forms.get_for_update(int(form["id"]))
+            assert refusal(await admin.request(delete, id=form["id"])) == "BUSY"
+        assert await admin.query(delete, id=form["id"]) == {"deletedId": form["id"]}
+
+
+async def test_each_process_has_its_own_node_number_and_frees_it(start_site):
+    async with start_site() as first:
+        async with start_site() as second:
+            ids = [node.runtime.db.new_id() for _ in range(10_000) for node in (first, second)]
+            assert second.runtime.db.new_id.node == 1
+        async with start_site() as third:
+            assert third.runtime.db.new_id.node == 1
+
+    assert len(set(ids)) == len(ids)
+    assert ids[::2] == sorted(ids[::2])
+
+
+async def test_a_dead_processs_lease_runs_out(site):
+    start = datetime.now(UTC)
+
+    async def take(holder, second):
+        now = start + timedelta(seconds=second)
+        async with site.runtime.db.platform(write=True) as work:
+            return await work.leases.take_one(["x"], holder, now, now + timedelta(seconds=2))
+
+    racing = await asyncio.gather(*(take(f"process {n}", 0) for n in range(4)))
+
+    assert sorted(racing, key=bool) == [None, None, None, "x"]
+    assert [await take("next", 1), await take("next", 2)] == [None, "x"]
+
+
+async def test_old_events_and_sessions_are_removed_but_not_unrelayed_events(start_site, clock):
+    unrelayed = sa.select(tables.outbox.c.id).where(tables.outbox.c.relayed_at.is_(None))
+    async with start_site(worker=False) as site:
+        admin = await site.add_user()
+
+        async def all_relayed():
+            return not await site.rows(unrelayed)
+
+        async with start_site():
+            await admin.create_form(name="Relayed")
+            await eventually(all_relayed)
+        await admin.create_form(name="Waiting")
+        async with site.runtime.db.platform(write=True) as work:
+            await work.installation.remove_expired(clock.now + timedelta(days=8))
+
+        assert [data["name"] for _, data in await site.events()] == ["Waiting"]
+        assert await site.rows(sa.select(tables.sessions)) == []

@@ -1,0 +1,105 @@
+"""The `formgate` command, as an operator uses it."""
+
+import asyncio
+import os
+import socket
+import subprocess
+
+import pytest
+
+from tests.support.api import ADMIN_ENV, EMAIL, csv_rows, open_api
+from tests.support.process import FORMGATE, environment, printed, running, serve
+
+
+def failed_start(data_dir, *options, **settings):
+    env = environment({f"FORMGATE_{name.upper()}": value for name, value in settings.items()})
+    command = [FORMGATE, "serve", "--data-dir", data_dir, *(options or ("--port", "0"))]
+    result = subprocess.run(command, env=env, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 1
+    assert "Traceback" not in result.stderr
+    return result.stderr
+
+
+@pytest.fixture
+def env(empty_storage):
+    return ADMIN_ENV | {"FORMGATE_DATABASE_URL": empty_storage.get("database_url", "")}
+
+
+async def test_a_killed_server_loses_nothing_that_it_acknowledged(empty_storage, env):
+    data_dir = empty_storage["data_dir"]
+    async with serve(data_dir, env) as server, open_api(server.url) as api:
+        admin = await api.sign_in()
+        form = await admin.live_form()
+        response = await api.submit(form, {"a": "kept"}, complete=False)
+        server.process.kill()
+
+    async with serve(data_dir, env, options=["--no-worker"]) as server, open_api(server.url) as api:
+        resumed = await api.open(form, resumeToken=response["resumeToken"])
+        assert resumed["response"]["answers"] == {"a": "kept"}
+        assert await api.using(admin.token).query("{ viewer { email } }") == {"email": EMAIL}
+
+    assert server.process.returncode == 0
+    assert (data_dir / "secret.key").stat().st_mode & 0o077 == 0
+
+
+async def test_a_separate_worker_runs_the_jobs(empty_storage, env):
+    data_dir = empty_storage["data_dir"]
+    async with serve(data_dir, env, options=["--no-worker"]) as server, open_api(server.url) as api:
+        admin = await api.sign_in()
+        form = await admin.live_form()
+        await api.submit(form, {"a": "x"})
+        job = await admin.start_export(form)
+        download = asyncio.create_task(admin.download(job))
+
+        async with running("worker", "--data-dir", data_dir, env=env) as worker:
+            await printed(worker, "(worker is running)")
+            file = await download
+
+    assert [row["a"] for row in csv_rows(file.content)] == ["x"]
+    assert worker.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"secret_key": "hunter2"}, "FORMGATE_SECRET_KEY"),
+        ({"database_url": "mysql://u:hunter2@h/db"}, "FORMGATE_DATABASE_URL: expected postgresql"),
+        ({"public_url": "forms.example.org"}, "FORMGATE_PUBLIC_URL"),
+        ({"max_body_bytes": "lots"}, "FORMGATE_MAX_BODY_BYTES"),
+        ({"admin_password": "hunter2"}, "FORMGATE_ADMIN_EMAIL"),
+        (
+            {"admin_email": EMAIL, "admin_password": "hunter2"},
+            "FORMGATE_ADMIN_PASSWORD: A password",
+        ),
+    ],
+)
+def test_a_bad_setting_is_named_and_its_value_is_not(tmp_path, settings, message):
+    said = failed_start(tmp_path, **settings)
+
+    assert message in said
+    assert "hunter2" not in said
+
+
+def test_what_the_machine_refuses_is_explained(tmp_path):
+    (tmp_path / "file").touch()
+    (tmp_path / "corrupt").mkdir()
+    (tmp_path / "corrupt" / "formgate.db").write_bytes(os.urandom(4096))
+
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        port = ours.getsockname()[1]
+        no_database = failed_start(tmp_path, database_url=f"postgresql://u:p@127.0.0.1:{port}/db")
+        ours.listen()
+        port_in_use = failed_start(tmp_path, "--port", str(port))
+
+    assert "Can't open the database" in no_database
+    assert f"port {port}" in port_in_use
+    assert "FORMGATE_DATA_DIR" in failed_start(tmp_path / "file")
+    assert "not a database" in failed_start(tmp_path / "corrupt")
+
+
+async def test_a_node_with_another_secret_key_does_not_start(tmp_path):
+    async with serve(tmp_path):
+        pass
+
+    assert "another key" in failed_start(tmp_path, secret_key="k" * 32)
