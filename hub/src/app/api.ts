@@ -17,6 +17,8 @@ export function createUrqlClient(): Client {
   return new Client({
     url: client.url,
     fetch: client.fetch,
+    // urql also offers to take an event stream, in which client.fetch could not see an expired token.
+    fetchOptions: { headers: { accept: "application/json" } },
     exchanges: [cacheExchange, fetchExchange],
     requestPolicy: "network-only",
     preferGetMethod: false,
@@ -55,7 +57,13 @@ type Mutate = <Data, Variables extends AnyVariables>(
 export function useMutate(): Mutate {
   const urql = useClient();
   return async (mutation, variables) => {
-    const { data, error } = await urql.mutation(mutation, variables);
+    const { data, error } = await urql.mutation(mutation, variables, {
+      // urql sorts the keys of variables, which would shuffle an author's JSON.
+      fetch: (url, request) => {
+        const sorted = JSON.parse(request?.body as string) as object;
+        return client.fetch(url, { ...request, body: JSON.stringify({ ...sorted, variables }) });
+      },
+    });
     if (error) throw toFormgateError(error);
     return data as NonNullable<typeof data>;
   };

@@ -30,7 +30,7 @@ export async function openForm(client: Client, formCode: string): Promise<Openin
 
   const survey = await restoreSurvey(response);
   const sync = new ResponseSync(client, formCode, response, survey);
-  for (const [name, value] of Object.entries(unsaved?.answers ?? {})) survey.setValue(name, value);
+  for (const [name, value] of Object.entries(unsaved?.answers ?? {})) answer(survey, name, value);
   turnTo(survey, unsaved?.currentPage ?? response.currentPage);
   return { kind: "open", survey, sync };
 }
@@ -66,6 +66,13 @@ async function restoreSurvey(response: Opened): Promise<SurveyModel> {
   if (response.phase === "PENDING") survey.mergeData(response.answers);
   else survey.data = response.answers;
   return survey;
+}
+
+/** setValue would store a comment without showing it. */
+function answer(survey: SurveyModel, name: string, value: unknown): void {
+  if (name.endsWith(survey.commentSuffix) && !survey.getQuestionByValueName(name))
+    survey.setComment(name.slice(0, -survey.commentSuffix.length), (value as string | null) ?? "");
+  else survey.setValue(name, value);
 }
 
 function turnTo(survey: SurveyModel, pageName: string | null): void {

@@ -1,0 +1,99 @@
+"""One browser and one server serve all these tests, so they share the session's event loop."""
+
+import os
+import shutil
+
+import pytest
+import pytest_asyncio
+from playwright.async_api import async_playwright, expect
+
+from tests.browser.steps import DESKTOP, sign_in
+from tests.conftest import unavailable
+from tests.support.api import ADMIN_ENV, open_api
+from tests.support.process import serve
+
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    # A name for loopback that browsers treat as an insecure origin; no other name resolves.
+    "--host-resolver-rules=MAP lan.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+]
+
+expect.set_options(timeout=6_000)
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def browser():
+    names = (
+        os.environ.get("FORMGATE_TEST_BROWSER"),
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+    )
+    path = next(filter(None, map(shutil.which, filter(None, names))), None)
+    if path is None:
+        unavailable("No Chromium on PATH, and FORMGATE_TEST_BROWSER names none")
+    async with async_playwright() as playwright:
+        yield await playwright.chromium.launch(executable_path=path, args=FLAGS)
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def server(tmp_path_factory):
+    async with serve(tmp_path_factory.mktemp("browser"), ADMIN_ENV) as server:
+        yield server
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def api(server):
+    async with open_api(server.url) as api:
+        yield await api.sign_in()
+
+
+@pytest.fixture
+def page_errors():
+    """Fails a test whose pages threw, or broke their content security policy."""
+    errors = []
+    yield errors
+    assert errors == []
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def new_page(browser, page_errors):
+    """Opens a page with cookies and storage of its own."""
+    contexts = []
+
+    def note_violation(message):
+        if "Content Security Policy" in message.text:
+            page_errors.append(message.text)
+
+    async def new_page(**options):
+        context = await browser.new_context(
+            **DESKTOP | options, locale="en-GB", reduced_motion="reduce"
+        )
+        context.on(
+            "weberror",
+            lambda failure: page_errors.append(failure.error.stack or failure.error.message),
+        )
+        context.on("console", note_violation)
+        context.set_default_timeout(8000)
+        contexts.append(context)
+        return await context.new_page()
+
+    yield new_page
+    for context in contexts:
+        await context.close()
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def page(new_page):
+    return await new_page()
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def hub(new_page, server):
+    """A page that is signed in to the Hub."""
+    return await sign_in(await new_page(), server.url)

@@ -1,0 +1,63 @@
+"""What a person does in the browser, for the tests to share."""
+
+import os
+from pathlib import Path
+
+from playwright.async_api import expect
+
+from tests.support.api import EMAIL, PASSWORD
+
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name, exact=True)
+
+
+def link(scope, name):
+    return scope.get_by_role("link", name=name, exact=True)
+
+
+def field(scope, name):
+    return scope.get_by_role("textbox", name=name, exact=True)
+
+
+async def see(scope, text):
+    await expect(scope.get_by_text(text).locator("visible=true").first).to_be_visible()
+
+
+async def enter_credentials(page, password=PASSWORD):
+    await page.get_by_label("Email").fill(EMAIL)
+    await page.get_by_label("Password", exact=True).fill(password)
+    await button(page, "Sign in").click()
+
+
+async def sign_in(page, url):
+    await page.goto(url)
+    await enter_credentials(page)
+    await expect(button(page, "Account")).to_be_visible()
+    return page
+
+
+async def write_json(page, text):
+    await field(page, "Form JSON").click()
+    await page.keyboard.press("ControlOrMeta+A")
+    await page.keyboard.insert_text(text)
+
+
+async def saved(page):
+    await expect(page.locator(".save-status")).to_have_text("Saved")
+
+
+async def stored(api, form):
+    return (await api.submissions(form, "items { phase answers }"))["items"]
+
+
+async def check_screen(page, name):
+    """Nothing may stick out sideways. FORMGATE_TEST_SCREENSHOTS names a folder for a picture."""
+    width = page.viewport_size["width"]
+    if folder := os.environ.get("FORMGATE_TEST_SCREENSHOTS"):
+        await page.wait_for_timeout(400)
+        await page.screenshot(path=Path(folder, f"{name}-{width}.png"), animations="disabled")
+    assert await page.evaluate("document.documentElement.scrollWidth") <= width, name

@@ -1,0 +1,119 @@
+import json
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.steps import (
+    button,
+    check_screen,
+    enter_credentials,
+    field,
+    link,
+    see,
+    write_json,
+)
+from tests.support.api import questions
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+MINE = json.dumps(questions("mine"))
+
+
+async def edit(hub, server, form):
+    await hub.goto(f"{server.url}/forms/{form['id']}/edit")
+    await write_json(hub, MINE)
+
+
+async def draft_of(api, form):
+    return (await api.query("query($id: ID!) { form(id: $id) { draft } }", id=form["id"]))["draft"]
+
+
+async def test_pasted_json_is_kept_until_it_is_right(hub):
+    await link(hub, "New form").click()
+    await hub.get_by_role("radio", name="Paste JSON").click()
+    await field(hub, "Name").fill("Pasted")
+    await write_json(hub, '{\n  "title": "Mine"\n  "pages": []\n}')
+    await button(hub, "Create form").click()
+    await expect(hub.get_by_role("alert")).to_contain_text("Line 3, column 3: expected a comma")
+    await expect(field(hub, "Form JSON")).to_contain_text('"title": "Mine"')
+    await check_screen(hub, "paste")
+
+    await write_json(hub, '{\n  "pages": [\n    5\n  ]\n}')
+    await button(hub, "Create form").click()
+    await expect(hub.get_by_role("alert")).to_contain_text("Line 3, column 5")
+
+    await write_json(hub, MINE)
+    await button(hub, "Create form").click()
+    await expect(field(hub.locator(".survey"), "mine")).to_be_visible()
+
+
+async def test_saving_keeps_the_order_of_the_authors_keys(api, hub, server):
+    form = await api.create_form()
+    await edit(hub, server, form)
+    await button(hub, "Save").click()
+    await see(hub, "Saved, not yet published")
+    assert json.dumps(await draft_of(api, form)) == MINE
+    assert json.dumps(questions("mine"), sort_keys=True) != MINE
+
+
+@pytest.mark.parametrize("sample", ["Event registration", "Team check-in"])
+async def test_the_other_samples_can_be_created(hub, sample):
+    await link(hub, "New form").click()
+    await hub.get_by_role("radio", name=sample).click()
+    await button(hub, "Create form").click()
+    await see(hub.locator(".survey"), sample)
+    await check_screen(hub, sample)
+
+
+async def test_a_conflict_loses_neither_draft(api, hub, server):
+    form = await api.create_form()
+    await edit(hub, server, form)
+    await api.update_form(form, definition=questions("theirs"))
+    await button(hub, "Save").click()
+    await see(hub, "This draft was changed somewhere else")
+    await check_screen(hub, "conflict")
+    assert await draft_of(api, form) == questions("theirs")
+
+    await button(hub, "Load the other draft").click()
+    await expect(field(hub, "Form JSON")).to_contain_text("theirs")
+    await field(hub, "Form JSON").press("ControlOrMeta+z")
+    await expect(field(hub, "Form JSON")).to_have_text(MINE)
+
+    await api.update_form(form | {"revision": form["revision"] + 1}, definition=questions("again"))
+    await button(hub, "Save").click()
+    await button(hub, "Overwrite it with mine").click()
+    await see(hub, "Saved, not yet published")
+    assert await draft_of(api, form) == questions("mine")
+
+
+async def test_a_rename_elsewhere_is_no_conflict(api, hub, server):
+    form = await api.create_form()
+    await edit(hub, server, form)
+    await api.update_form(form, name="Renamed meanwhile")
+    await button(hub, "Save").click()
+    await see(hub, "Saved, not yet published")
+    await see(hub, "Renamed meanwhile")
+
+
+async def test_text_outlives_a_wrong_turn_an_outage_and_the_session(api, hub, server):
+    form = await api.create_form()
+    await edit(hub, server, form)
+    await link(hub, "Settings").click()
+    await button(hub.get_by_role("dialog"), "Cancel").click()
+
+    await hub.route("**/graphql", lambda route: route.abort(), times=1)
+    await button(hub, "Save").click()
+    await see(hub, "The server could not be reached")
+
+    other = await hub.context.new_page()
+    await other.goto(server.url)
+    await button(other, "Account").click()
+    await other.get_by_role("menuitem", name="Sign out").click()
+    await expect(other.get_by_role("heading", name="Sign in", exact=True)).to_be_visible()
+    await button(hub, "Save").click()
+    await see(hub, "Your session has ended")
+    await enter_credentials(hub)
+
+    await button(hub, "Save").click()
+    await see(hub, "Saved, not yet published")
+    assert await draft_of(api, form) == questions("mine")

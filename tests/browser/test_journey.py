@@ -1,0 +1,116 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.steps import (
+    DESKTOP,
+    PHONE,
+    button,
+    check_screen,
+    enter_credentials,
+    field,
+    link,
+    saved,
+    see,
+)
+from tests.support.api import EMAIL, PASSWORD, csv_rows
+from tests.support.process import serve
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+REMARK = 'Quicker replies, "please"\nZoë 日本'
+
+
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
+async def test_from_first_start_to_the_csv(new_page, tmp_path, device):
+    async with serve(tmp_path / "data") as server:
+        hub = await new_page(**device)
+        await create_account(hub, server)
+        url = await publish_sample(hub)
+        await link(hub, "See responses").click()
+        await see(hub, "No responses yet")
+        await see(hub, "Live")
+        await check_screen(hub, "responses-empty")
+
+        await answer(await new_page(**device), url)
+
+        row = hub.get_by_role("row").filter(has_text="Completed")
+        await expect(row).to_contain_text("Helpful support")
+        await row.get_by_role("link").click()
+        for text in ("What should we do better?", "Zoë 日本", "Helpful support", "Ada"):
+            await see(hub.get_by_role("dialog"), text)
+        await check_screen(hub, "response")
+        await button(hub, "Close").click()
+
+        (exported,) = await export(hub)
+        assert (exported["recommend"], exported["improve"], exported["name"]) == (
+            "7",
+            REMARK,
+            "Ada",
+        )
+
+        await link(hub, "Settings").click()
+        await see(hub, "Delete this form")
+        await check_screen(hub, "settings")
+        await link(hub, "← Forms").click()
+        await expect(hub.get_by_role("row").last.get_by_role("cell").nth(2)).to_have_text("1")
+        await check_screen(hub, "forms")
+
+        await button(hub, "Account").click()
+        await hub.get_by_role("menuitem", name="Sign out").click()
+        await expect(hub.get_by_role("heading", name="Sign in", exact=True)).to_be_visible()
+        await enter_credentials(hub, "not the password")
+        await expect(hub.get_by_role("alert")).to_contain_text("password")
+        await check_screen(hub, "sign-in")
+
+
+async def create_account(hub, server):
+    await hub.goto(server.setup_url)
+    await hub.get_by_label("Your name").fill("Grace Example")
+    await hub.get_by_label("Email").fill(EMAIL)
+    await hub.get_by_label("Password", exact=True).fill(PASSWORD)
+    await check_screen(hub, "setup")
+    await button(hub, "Create account").click()
+    await see(hub, "No forms yet")
+    await check_screen(hub, "forms-empty")
+
+
+async def publish_sample(hub):
+    await link(hub, "Create your first form").click()
+    await hub.get_by_role("radio", name="Customer feedback").click()
+    await check_screen(hub, "new-form")
+    await button(hub, "Create form").click()
+    await expect(hub.get_by_label("Preview").last).to_contain_text("How likely are you")
+    await check_screen(hub, "editor")
+    await button(hub, "Publish").click()
+    await expect(hub.get_by_role("switch", name="Make it public")).to_be_checked()
+    await check_screen(hub, "publish")
+    await button(hub.get_by_role("dialog"), "Publish").click()
+    url = await field(hub, "Link to the form").input_value()
+    await check_screen(hub, "published")
+    return url
+
+
+async def answer(page, url):
+    await page.goto(url)
+    await page.get_by_text("7", exact=True).click()
+    await field(page, "What should we do better?").fill(REMARK)
+    await page.get_by_text("Helpful support").click()
+    await saved(page)
+    await check_screen(page, "respond")
+    await button(page, "Next").click()
+    await field(page, "Your name").fill("Ada")
+    await button(page, "Complete").click()
+    await see(page, "Thank you for your feedback")
+    await check_screen(page, "respond-done")
+    await page.reload()
+    await see(page, "You have already answered")
+    await check_screen(page, "respond-again")
+
+
+async def export(hub):
+    await button(hub, "Export CSV").click()
+    await expect(hub.get_by_role("progressbar")).to_have_attribute("aria-valuenow", "100")
+    await check_screen(hub, "responses")
+    async with hub.expect_download() as download:
+        await button(hub, "Download").click()
+    return csv_rows((await (await download.value).path()).read_bytes())

@@ -1,0 +1,136 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.steps import button, check_screen, field, saved, see, stored
+from tests.support.api import questions
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+TWO_PAGES = {"pages": [{"name": "one", **questions("a")}, {"name": "two", **questions("b")}]}
+
+
+async def test_a_reload_resumes_on_the_same_page(api, page):
+    form = await api.live_form(TWO_PAGES)
+    await page.goto(form["url"])
+    await field(page, "a").fill("first")
+    await button(page, "Next").click()
+    await saved(page)
+    await field(page, "b").fill("typed just now")
+    await page.reload()
+
+    await expect(field(page, "b")).to_have_value("typed just now")
+    await button(page, "Complete").click()
+    await see(page, "Thank you")
+    assert await stored(api, form) == [
+        {"phase": "COMPLETED", "answers": {"a": "first", "b": "typed just now"}}
+    ]
+
+
+async def test_answers_given_while_saves_fail_survive_a_reload(api, page):
+    choice = {"type": "radiogroup", "name": "a", "choices": ["x"], "showOtherItem": True}
+    form = await api.live_form({"elements": [choice]})
+    # Not page.route, which misses the save that a page sends as it closes.
+    await page.add_init_script("""{
+        const send = window.fetch;
+        window.fetch = (url, request) => request.body.includes("SaveSubmission") && !window.isMended
+            ? Promise.reject(new TypeError("Failed to fetch")) : send(url, request);
+    }""")
+    await page.goto(form["url"])
+    await page.get_by_text("Other").click()
+    await page.get_by_role("textbox").fill("kiwi")
+    await see(page, "Not saved yet")
+    await page.reload()
+    await expect(page.get_by_role("textbox")).to_have_value("kiwi")
+
+    assert await stored(api, form) == [{"phase": "PENDING", "answers": {}}]
+    await page.evaluate("window.isMended = true")
+    await saved(page)
+    assert await stored(api, form) == [
+        {"phase": "ACTIVE", "answers": {"a": "other", "a-Comment": "kiwi"}}
+    ]
+
+
+@pytest.mark.parametrize("lost", ["request", "reply"])
+async def test_a_dropped_connection_on_completion_loses_nothing(api, page, lost):
+    form = await api.live_form()
+    await page.goto(form["url"])
+    await field(page, "a").fill("kept")
+    await saved(page)
+
+    async def drop(route):
+        if lost == "reply":
+            await route.fetch()
+        await route.abort()
+
+    await page.route("**/graphql", drop, times=1)
+    await button(page, "Complete").click()
+    await see(page, "Your answers were not sent")
+    await expect(field(page, "a")).to_have_value("kept")
+    await check_screen(page, "respond-failed")
+
+    await button(page, "Send again").click()
+    await see(page, "Thank you")
+    assert await stored(api, form) == [{"phase": "COMPLETED", "answers": {"a": "kept"}}]
+
+
+async def test_two_tabs_keep_each_others_answers(api, page):
+    form = await api.live_form()
+    await page.goto(form["url"])
+    await expect(field(page, "a")).to_be_visible()
+    other = await page.context.new_page()
+    await other.goto(form["url"])
+    await field(other, "b").fill("there")
+    await saved(other)
+    await field(page, "a").fill("here")
+    await saved(page)
+
+    await expect(field(page, "b")).to_have_value("there")
+    assert await stored(api, form) == [{"phase": "ACTIVE", "answers": {"a": "here", "b": "there"}}]
+
+
+async def test_answers_to_hidden_questions_are_not_submitted(api, page):
+    definition = questions("a", "b")
+    definition["elements"][1]["visibleIf"] = "{a} empty"
+    form = await api.live_form(definition)
+    await page.goto(form["url"])
+    await field(page, "b").fill("withdrawn")
+    await field(page, "a").fill("final")
+    await button(page, "Complete").click()
+    await see(page, "Thank you")
+    assert await stored(api, form) == [{"phase": "COMPLETED", "answers": {"a": "final"}}]
+
+
+async def test_a_private_form_opens_only_for_a_signed_in_member(api, page, hub):
+    form = await api.publish(await api.create_form())
+    await page.goto(form["url"])
+    await see(page, "This form is not available")
+
+    await hub.goto(form["url"])
+    await field(hub, "a").fill("member")
+    await button(hub, "Complete").click()
+    await see(hub, "Thank you")
+
+
+async def test_a_form_in_another_language_works_on_plain_http(api, page):
+    form = await api.live_form({"locale": "de", **questions("a")})
+    await page.goto(form["url"].replace("127.0.0.1", "lan.test"))
+    assert not await page.evaluate("isSecureContext")
+    await field(page, "a").fill("ja")
+    await button(page, "Abschließen").click()
+    await see(page, "Vielen Dank")
+
+
+async def test_the_page_loads_no_hub_code_and_nothing_from_elsewhere(api, page, server):
+    form = await api.live_form()
+    urls = []
+    page.on("request", lambda request: urls.append(request.url))
+    await page.goto(form["url"], wait_until="networkidle")
+    await expect(field(page, "a")).to_be_visible()
+
+    assert [url for url in urls if not url.startswith(f"{server.url}/")] == []
+    code = "".join(
+        [(await api.http.get(url)).text for url in urls if url.endswith((".js", ".css"))]
+    )
+    assert "sd-question" in code
+    hub_marks = ("mantine", "cm-editor", "react-router", "graphiql", "Export CSV")
+    assert [mark for mark in hub_marks if mark in code] == []
