@@ -18,6 +18,12 @@ export default defineConfig(
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     },
   },
+  {
+    files: ["{tests,bench}/**/*.js"],
+    languageOptions: {
+      globals: { console: "readonly", process: "readonly", setImmediate: "readonly" },
+    },
+  },
   { files: ["hub/src/**"], extends: [reactHooks.configs.flat.recommended] },
   {
     // These folders make up the respondent's page, which must load none of the Hub.

@@ -1,0 +1,1 @@
+"""Compiles a definition once, then judges answers by it as the browser would."""

@@ -1,0 +1,244 @@
+"""Reads a definition's pages into a tree of nodes, and gives each question its slot."""
+
+from collections.abc import Callable
+
+from formgate.surveyjs.checking.findings import FindingCode, Findings, Limit, refusal
+from formgate.surveyjs.checking.kinds import choices, grid, matrices, rows, simple, typed
+from formgate.surveyjs.checking.kinds.base import Kind, Rows
+from formgate.surveyjs.checking.model import (
+    COMMENT_SUFFIX,
+    Group,
+    Node,
+    Question,
+    Rule,
+    Setter,
+    Slot,
+)
+from formgate.surveyjs.checking.names import Site
+from formgate.surveyjs.checking.rules import Rules
+from formgate.surveyjs.checking.scope import Scope
+from formgate.surveyjs.checking.source import Source
+from formgate.surveyjs.checking.validators import read_validators
+from formgate.surveyjs.expressions.values import UndecidableError, Value, is_blank, is_truthy
+
+# Real forms go 3 deep.
+MAX_NESTING = 20
+
+_KINDS: dict[str, type[Kind]] = {
+    "text": typed.Text,
+    "comment": typed.Comment,
+    "radiogroup": choices.Select,
+    "dropdown": choices.Select,
+    "buttongroup": choices.Select,
+    "imagepicker": choices.Select,
+    "checkbox": choices.MultiSelect,
+    "tagbox": choices.MultiSelect,
+    "ranking": choices.Ranking,
+    "imagemap": choices.Area,
+    "boolean": simple.Boolean,
+    "rating": simple.Rating,
+    "slider": simple.Slider,
+    "file": simple.Files,
+    "signaturepad": simple.Signature,
+    "expression": simple.Expression,
+    "html": simple.NoAnswer,
+    "image": simple.NoAnswer,
+    "empty": simple.NoAnswer,
+    "matrix": grid.Grid,
+    "multipletext": rows.Fields,
+    "paneldynamic": rows.Panels,
+    "matrixdynamic": matrices.DynamicMatrix,
+    "matrixdropdown": matrices.FixedMatrix,
+}
+_CLEARING = ("none", "onComplete", "onHidden", "onHiddenContainer")
+
+
+class Builder:
+    def __init__(self, form: Source) -> None:
+        self.form = form
+        self.root = Group()
+        self.findings = Findings()
+        self.rules = Rules(self.root, self.findings)
+        self.max_comment_length = form.count("maxCommentLength", "maxOthersLength")
+        setting = form.get("clearInvisibleValues")
+        self._clearing = (
+            "none" if setting is False else setting if setting in _CLEARING else "onComplete"
+        )
+        self._depth = 0
+        self.pages: list[Node] = []
+        self.start_page: Node | None = None
+
+    def add_pages(self) -> None:
+        form = self.form
+        elements = {key: v for key, v in form.json.items() if key in ("elements", "questions")}
+        sources = form.objects("pages") or [Source(elements)]
+        has_start = len(sources) > 1 and form.flag("firstPageIsStartPage", "firstPageIsStarted")
+        for number, source in enumerate(sources, 1):
+            page = Node(self.root, source.place, source, source.name or f"page{number}", None)
+            self.pages.append(page)
+            if has_start and number == 1:
+                self.start_page = page
+            self._add_container(page)
+        if self.start_page:
+            self.start_page.visible = True
+
+    def add_elements(self, parent: Node, sources: list[Source]) -> None:
+        self._depth += 1
+        if self._depth > MAX_NESTING:
+            raise refusal(f"Panels nest at most {MAX_NESTING} deep.", parent.place)
+        for source in sources:
+            if source.text("type").lower() in ("panel", "flowpanel"):
+                panel = Node(parent.group, source.place, source, source.name, parent)
+                parent.children.append(panel)
+                self._add_container(panel)
+            else:
+                self.add_question(parent, source, self.kind(source, source.text("type").lower()))
+        self._depth -= 1
+
+    def _add_container(self, node: Node) -> None:
+        self._read_conditions(node)
+        if node.name and node.group.nodes.setdefault(node.name.lower(), node) is not node:
+            message = f'Another page or panel is called "{node.name}".'
+            self.findings.warn(FindingCode.DUPLICATE, (*node.place, "name"), message)
+        self.add_elements(node, node.source.objects("elements", "questions"))
+
+    def kind(self, source: Source, name: str) -> type[Kind]:
+        if name in ("imagepicker", "imagemap") and source.flag(
+            "multiSelect", default=name == "imagemap"
+        ):
+            return choices.Areas if name == "imagemap" else choices.MultiSelect
+        if name not in _KINDS:
+            place = (*source.place, "type")
+            self.findings.leave_to_browser(place, f'the type "{name}"', "this question's answer")
+        return _KINDS.get(name, Kind)
+
+    def add_question(self, parent: Node, source: Source, kind: type[Kind]) -> Question:
+        group = parent.group
+        question = Question(group, source.place, source, source.name, parent)
+        parent.children.append(question)
+        self._read_conditions(question)
+        if not question.name and kind is not simple.NoAnswer:
+            message = "This question has no name, so its answer can't be stored."
+            self.findings.error(FindingCode.UNANSWERABLE, source.place, message)
+            kind = simple.NoAnswer
+        if kind is simple.NoAnswer:
+            question.slot, question.kind = Slot(group, source.place, "", ""), kind(question, self)
+            group.questions.setdefault(question.name.lower(), question)
+            return question
+
+        self._name(question)
+        *_, top = question.lineage()
+        own = source.text("clearIfInvisible")
+        question.clearing = (
+            "none" if top is self.start_page else own if own in _CLEARING else self._clearing
+        )
+        question.template = top if top.owner else None
+        question.has_comment = source.flag("showCommentArea", "hasComment")
+        self._place(question, source.text("valueName") or question.name, kind)
+        question.validators = read_validators(question, self.rules)
+        if question.kind.takes_input:
+            self._read_default(question)
+            self._read_setters(question)
+        return question
+
+    def add_beside(self, other: Question, name: str, kind: type[Kind]) -> None:
+        """A value that SurveyJS stores next to a question's, and never clears."""
+        self._place(Question(other.group, other.place, other.source, name, None), name, kind)
+
+    def _place(self, question: Question, name: str, kind: type[Kind]) -> None:
+        slot = question.slot = question.group.slot(name, question.place)
+        slot.questions.append(question)
+        question.kind = kind(question, self)
+        if question.has_comment:
+            slot.comment_key = slot.name + COMMENT_SUFFIX
+            slot.comment_length = self.max_comment_length
+            question.group.by_name.setdefault(slot.comment_key.lower(), (slot, slot.comment_key))
+
+    def _name(self, question: Question) -> None:
+        questions, key = question.group.questions, question.name.lower()
+        first = questions.get(key)
+        if first is None or isinstance(getattr(first, "kind", None), simple.NoAnswer):
+            questions[key] = question
+            return
+        is_same = first.name == question.name
+        effect = "they share one answer" if is_same else "expressions can't tell them apart"
+        message = f'Another question is called "{first.name}", so {effect}.'
+        self.findings.error(FindingCode.DUPLICATE, (*question.place, "name"), message)
+
+    def add_template(self, kind: Rows, *prefixes: str) -> Node:
+        question, slot = kind.question, kind.question.slot
+        if slot.rows is None:
+            slot.rows, slot.layout = Group(slot.group, slot), kind
+        slot.rows.prefixes.update(prefixes)
+        template = Node(slot.rows, question.place, Source({}), "", None, owner=question)
+        template.needs.append(question)
+        self.rules.later(lambda: _need_conditions(template))
+        return template
+
+    def add_choice_panel(
+        self, question: Question, choice: Source, is_chosen: Callable[[Scope], bool]
+    ) -> None:
+        panel = Node(question.group, choice.place, Source({}), "", question)
+        question.children.append(panel)
+        panel.visible = Rule(panel.group, panel.place, is_chosen)
+        panel.visible.needs.append(question.slot)
+        _need_conditions(panel)
+        self.add_elements(panel, choice.objects("elements"))
+
+    def hide_unless(self, node: Node, condition: Callable[[Scope], bool]) -> None:
+        """Adds to the node's own condition. What it reads must be among the node's needs."""
+        own = node.visible
+
+        def evaluate(scope: Scope) -> bool:
+            verdict = scope.decides(own)
+            if verdict is None:
+                raise UndecidableError
+            return verdict and condition(scope)
+
+        node.visible = Rule(node.group, node.place, evaluate)
+        node.visible.needs += [own] if isinstance(own, Rule) else []
+
+    def _read_conditions(self, node: Node) -> None:
+        """A condition wins over the fixed property, unless it doesn't parse."""
+        self.findings.spend(Limit.ELEMENTS, node.place)
+        source, site, read = node.source, Site(node.group, node), self.rules.read
+        enabled = read(source, "enableIf", site, then=lambda result: result is not False)
+        node.enabled = enabled or not source.flag("readOnly")
+        node.visible = read(source, "visibleIf", site) or source.flag("visible", default=True)
+        node.required = read(source, "requiredIf", site) or source.flag("isRequired")
+        self.rules.later(lambda: _need_conditions(node))
+
+    def expression_or_constant(
+        self, question: Question, name: str, expression_name: str
+    ) -> tuple[Rule | None, Value]:
+        """A property that can be computed. Older forms write the expression after an `=`."""
+        source, site = question.source, Site(question.group, question)
+        rule, constant = self.rules.read(source, expression_name, site), source.get(name)
+        if type(constant) is str and constant.startswith("="):
+            return rule or self.rules.compile(constant[1:], (*source.place, name), site), None
+        return rule, constant
+
+    def _read_default(self, question: Question) -> None:
+        rule, constant = self.expression_or_constant(
+            question, "defaultValue", "defaultValueExpression"
+        )
+        if rule is not None:
+            question.slot.computed_from.append(rule)
+            question.default = lambda scope: constant if (v := rule.evaluate(scope)) is None else v
+        elif not is_blank(constant):
+            question.default = lambda _: constant
+
+    def _read_setters(self, question: Question) -> None:
+        source, site, slot = question.source, Site(question.group, question), question.slot
+        reset = self.rules.read(source, "resetValueIf", site)
+        when = self.rules.read(source, "setValueIf", site, then=is_truthy, if_broken=False)
+        value = self.rules.read(source, "setValueExpression", site)
+        if reset:
+            slot.setters.append(Setter(question.default or (lambda _: None), reset, (reset,)))
+        if causes := tuple(filter(None, (when, value))):
+            slot.setters.append(Setter(lambda scope: value and value.evaluate(scope), when, causes))
+        slot.computed_from += filter(None, (reset, when, value))
+
+
+def _need_conditions(node: Node) -> None:
+    node.needs += [part for part in (node.parent, node.visible) if isinstance(part, Node | Rule)]

@@ -1,0 +1,101 @@
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from formgate.surveyjs.checking.builder import Builder
+from formgate.surveyjs.checking.cleaning import clean
+from formgate.surveyjs.checking.cycles import report_cycles
+from formgate.surveyjs.checking.findings import Finding
+from formgate.surveyjs.checking.ordering import put_in_order
+from formgate.surveyjs.checking.ownership import assign_ownership
+from formgate.surveyjs.checking.problems import Problem
+from formgate.surveyjs.checking.route import Route
+from formgate.surveyjs.checking.scope import Budget, Run, Scope, TooCostlyError
+from formgate.surveyjs.checking.settling import settle
+from formgate.surveyjs.checking.source import Source
+from formgate.surveyjs.checking.triggers import read_calculated_values, read_triggers
+from formgate.surveyjs.definitions import check_structure
+from formgate.surveyjs.expressions.dates import on_clock
+from formgate.surveyjs.expressions.values import Value
+
+# More than a form can have questions. Rows of blank required cells could give a million.
+MAX_PROBLEMS = 10_000
+
+# Hours ahead of UTC. With UTC itself, the two ends of the world see every date that it is anywhere.
+_OUTER_ZONES = (14, -12)
+_INNER_ZONES = tuple(hours for hours in range(-11, 14) if hours)
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    # As the browser would send them: without unknown keys and hidden answers, and recomputed.
+    answers: dict[str, Value]
+    problems: tuple[Problem, ...]
+
+    @property
+    def is_valid(self) -> bool:
+        return not self.problems
+
+
+class Checker:
+    """A compiled form. It never changes, so threads may share it.
+
+    Raises `InvalidError` for what isn't a SurveyJS form, or is past a limit.
+    """
+
+    def __init__(self, definition: Value) -> None:
+        check_structure(definition)
+        builder = Builder(Source(definition))
+        builder.add_pages()
+        read_calculated_values(builder)
+        jumps = read_triggers(builder)
+        builder.rules.link()
+        self._root = builder.root
+        assign_ownership(self._root, builder.findings)
+        put_in_order(self._root)
+        report_cycles(self._root, builder.findings)
+        self._route = Route(builder, jumps)
+        self._position = {name: index for index, name in enumerate(self._root.slots)}
+        self.findings: tuple[Finding, ...] = builder.findings.listed()
+
+    def check(
+        self, answers: Value, now: datetime, variables: Mapping[str, Value] | None = None
+    ) -> Verdict:
+        """Judges answers as complete. `variables` are names that expressions may read."""
+        if type(answers) is not dict:
+            return Verdict({}, (Problem((), "Answers are a JSON object, keyed by question name."),))
+        try:
+            return self._check_in_any_zone(answers, now.astimezone(UTC), dict(variables or {}))
+        except (TooCostlyError, RecursionError):
+            return Verdict(answers, (Problem((), "These answers are too large to check."),))
+
+    def _check_in_any_zone(
+        self, answers: dict[str, Value], now: datetime, variables: dict[str, Value]
+    ) -> Verdict:
+        """The respondent's time zone is unknown, so the one that best explains the answers wins."""
+
+        def distance(verdict: Verdict) -> tuple[int, int]:
+            changed = sum(verdict.answers.get(name) != value for name, value in answers.items())
+            return len(verdict.problems), changed
+
+        run = Run(on_clock(now), variables, Budget())
+        best = self._check(answers, run)
+        zones = _OUTER_ZONES + _INNER_ZONES if run.has_read_time and best.problems else _OUTER_ZONES
+        for hours in zones if run.has_read_date else ():
+            if distance(best) == (0, 0):
+                break
+            there = Run(on_clock(now + timedelta(hours=hours)), variables, run.budget)
+            best = min(best, self._check(answers, there), key=distance)
+        return best
+
+    def _check(self, answers: dict[str, Value], run: Run) -> Verdict:
+        scope = Scope(run, self._root, answers)
+        settle(scope)
+        misfits: list[Problem] = []
+        cleaned = clean(scope, misfits)
+        by_path: dict[tuple[str, ...], Problem] = {}
+        for problem in misfits + self._route.faults(scope):
+            by_path.setdefault(problem.path, problem)
+        last = len(self._position)
+        problems = sorted(by_path.values(), key=lambda p: self._position.get(p.keys[0], last))
+        return Verdict(cleaned, tuple(problems[:MAX_PROBLEMS]))

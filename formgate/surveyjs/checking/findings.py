@@ -1,0 +1,79 @@
+"""What the compiler has to tell a form's author, and the limits past which it refuses."""
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import Enum
+
+from formgate.domain.errors import InvalidError
+from formgate.surveyjs.checking.source import Place
+
+# Enough to act on. A generated form can repeat one mistake thousands of times.
+MAX_FINDINGS = 1_000
+
+
+class Severity(Enum):
+    ERROR = "ERROR"
+    WARNING = "WARNING"
+
+
+class FindingCode(Enum):
+    BAD_EXPRESSION = "BAD_EXPRESSION"
+    BAD_PATTERN = "BAD_PATTERN"
+    UNKNOWN_NAME = "UNKNOWN_NAME"
+    DUPLICATE = "DUPLICATE"
+    CYCLE = "CYCLE"
+    UNANSWERABLE = "UNANSWERABLE"
+    LEFT_TO_BROWSER = "LEFT_TO_BROWSER"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    severity: Severity
+    code: FindingCode
+    message: str
+    path: Place
+
+
+class Limit(Enum):
+    """Real forms reach 836 questions, and 2,300 characters in one expression."""
+
+    ELEMENTS = 10_000, "pages, panels, questions and columns"
+    CHOICES = 200_000, "choices, rows and rating values"
+    TRIGGERS = 2_000, "triggers and calculated values"
+    VALIDATORS = 20_000, "validators"
+    EXPRESSIONS = 1_000_000, "characters in all its expressions"
+    PATTERNS = 500_000, "characters in all its regular expressions, with repeats written out"
+
+
+def refusal(message: str, place: Place) -> InvalidError:
+    return InvalidError(message, ["definition", *place])
+
+
+class Findings:
+    def __init__(self) -> None:
+        self._found: dict[Finding, None] = {}
+        self._spent: Counter[Limit] = Counter()
+
+    def error(self, code: FindingCode, place: Place, message: str) -> None:
+        self._found[Finding(Severity.ERROR, code, message, place)] = None
+
+    def warn(self, code: FindingCode, place: Place, message: str) -> None:
+        self._found[Finding(Severity.WARNING, code, message, place)] = None
+
+    def leave_to_browser(self, place: Place, what: str, rule: str = "this rule") -> None:
+        message = f"The server doesn't know {what}, so it leaves {rule} to the browser."
+        self.warn(FindingCode.LEFT_TO_BROWSER, place, message)
+
+    def spend(self, limit: Limit, place: Place, amount: int = 1) -> None:
+        self._spent[limit] += amount
+        most, what = limit.value
+        if self._spent[limit] > most:
+            raise refusal(f"A form may have at most {most:,} {what}.", place)
+
+    def listed(self) -> tuple[Finding, ...]:
+        """Errors first, then by place."""
+
+        def rank(finding: Finding) -> tuple[bool, list[str]]:
+            return finding.severity is Severity.WARNING, [f"{step:>9}" for step in finding.path]
+
+        return tuple(sorted(self._found, key=rank)[:MAX_FINDINGS])

@@ -1,0 +1,1 @@
+"""What each type of question can hold, and what it asks of an answer."""

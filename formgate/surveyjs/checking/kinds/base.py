@@ -1,0 +1,96 @@
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Literal
+
+from formgate.surveyjs.checking.model import Node, Question
+from formgate.surveyjs.checking.names import Site
+from formgate.surveyjs.checking.scope import RowKey, Scope
+from formgate.surveyjs.expressions.dates import iso_text
+from formgate.surveyjs.expressions.values import Date, UndecidableError, Value, is_blank
+
+if TYPE_CHECKING:
+    from formgate.surveyjs.checking.builder import Builder
+
+Row = Mapping[str, Value]
+NO_ROW: Row = {}
+
+
+class Kind:
+    """By itself, a type that the server doesn't know: it takes any value."""
+
+    is_ordered = False
+    takes_input = True
+    can_be_required = False
+
+    def __init__(self, question: Question, builder: "Builder") -> None:
+        self.question = question
+        self.site = Site(question.group, question)
+
+    def adopt(self, value: Value) -> Value:
+        """A default or computed value, as the question would store it."""
+        return iso_text(value, len("2026-01-15")) if type(value) is Date else value
+
+    def narrow(self, value: Value, scope: Scope, *, listed_only: bool = False) -> Value:
+        """The answer without the parts that the browser drops, such as a hidden choice."""
+        return value
+
+    def misfit(self, value: Value, scope: Scope) -> str | None:
+        """Why no browser could have produced this value."""
+        return None
+
+    def fault(self, value: Value, scope: Scope) -> str | None:
+        """What the browser's own validation says, beyond `isRequired` and the validators."""
+        return None
+
+    def is_empty(self, value: Value) -> bool:
+        return is_blank(value)
+
+    def keeps_comment(self, value: Value) -> bool:
+        return True
+
+    def unwrapper(self, as_stored: bool) -> Callable[[Value], Value] | None:
+        """Turns what is stored into what an expression sees, where the two differ."""
+        return None
+
+    def display(self, value: Value, scope: Scope) -> Value:
+        raise UndecidableError
+
+    def clears_hidden(self, inner: Question, template: Node, row: Scope) -> bool:
+        """Whether the browser drops the answer to a hidden question in one of its rows."""
+        return True
+
+
+class Rows(Kind):
+    """A question that repeats a template of questions."""
+
+    can_be_required = True
+    template: Node
+    shape: Literal["one row", "list", "named rows"]
+
+    def holds_rows(self, value: Value) -> bool:
+        raise NotImplementedError
+
+    def rows_in(self, value: Value) -> Iterable[Value]:
+        """The rows of a value that `holds_rows`."""
+        raise NotImplementedError
+
+    def split(self, value: Value, scope: Scope) -> dict[RowKey, Row]:
+        """Each row on screen with its answers, those that nobody touched included."""
+        raise NotImplementedError
+
+    def join(self, rows: Mapping[RowKey, Row], before: Value) -> Value:
+        """The reverse. A list keeps the empty rows that it had before."""
+        raise NotImplementedError
+
+    def preset(self, key: RowKey) -> Row:
+        return NO_ROW
+
+    def row_name(self, key: RowKey, titled: bool) -> Value:
+        return None
+
+    def kept(self, rows: list[Scope]) -> list[Scope]:
+        """The rows that the browser sends on completion."""
+        return rows
+
+    def repeats(self, rows: list[Scope]) -> Iterable[tuple[Scope, Question]]:
+        """The answers that must be unique, and repeat an earlier row's."""
+        return ()

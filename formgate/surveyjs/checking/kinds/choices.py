@@ -1,0 +1,248 @@
+"""Questions answered by picking from a list."""
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from formgate.surveyjs.checking.kinds.base import Kind
+from formgate.surveyjs.checking.kinds.items import OFF_THE_LIST, Item, key_of
+from formgate.surveyjs.checking.kinds.options import OTHER, Options
+from formgate.surveyjs.checking.kinds.typed import too_long
+from formgate.surveyjs.checking.model import Question
+from formgate.surveyjs.checking.scope import Scope
+from formgate.surveyjs.checking.source import Source
+from formgate.surveyjs.checking.validators import outside
+from formgate.surveyjs.expressions.values import UndecidableError, Value, is_blank, to_text
+
+if TYPE_CHECKING:
+    from formgate.surveyjs.checking.builder import Builder
+
+# Each stands alone among the picks.
+_SPECIAL_ITEMS = {
+    "none": ("showNoneItem", "hasNone"),
+    "refused": ("showRefuseItem",),
+    "dontknow": ("showDontKnowItem",),
+}
+
+
+class Select(Kind):
+    """One pick. A pick is a choice's value, an object that wraps it, or the text for "other"."""
+
+    can_be_required = True
+    list_name = "choices"
+
+    def __init__(self, question: Question, builder: "Builder") -> None:
+        super().__init__(question, builder)
+        source = question.source
+        matrix = question.template and question.template.owner
+        around = matrix.source if matrix else Source({})
+        self.options = Options(self, builder, self.list_name, around)
+        self._special = {key for key, names in _SPECIAL_ITEMS.items() if source.flag(*names)}
+        self._max_text = builder.max_comment_length
+        items = self.options.items.values()
+        # The property of the object that wraps a pick, if there can be one.
+        self.wrapper = "value" if any(i.source.flag("showCommentArea") for i in items) else ""
+        self.has_other = source.flag("showOtherItem", "hasOther")
+        self._has_comment_area = question.has_comment
+        by_form = builder.form.flag("storeOthersAsComment", default=True)
+        setting = source.get("storeOthersAsComment")
+        as_comment = (
+            by_form if setting in (None, "default") else source.flag("storeOthersAsComment")
+        )
+        self._is_other_inline = question.has_comment or not (as_comment or self.wrapper)
+        question.has_comment |= self.has_other
+        for item in items:
+            if item.source.entries("elements"):
+                builder.add_choice_panel(question, item.source, self._is_chosen(item))
+        if source.flag("hideIfChoicesEmpty"):
+            builder.hide_unless(question, self.options.offers_any)
+
+    @staticmethod
+    def as_select(question: Question) -> "Select | None":
+        return question.kind if isinstance(question.kind, Select) else None
+
+    def _is_chosen(self, item: Item) -> Callable[[Scope], bool]:
+        return lambda scope: key_of(item.value) in self.keys(scope.known(self.question.slot.key))
+
+    def picks(self, value: Value) -> list[Value]:
+        return [] if value is None else [value]
+
+    def from_picks(self, picks: list[Value]) -> Value:
+        return picks[0] if picks else None
+
+    def _bare(self, pick: Value) -> Value:
+        return pick.get(self.wrapper) if self.wrapper and type(pick) is dict else pick
+
+    def keys(self, value: Value) -> list[str | None]:
+        return [key_of(self._bare(pick)) for pick in self.picks(value)]
+
+    def _is_built_in(self, key: str | None) -> bool:
+        return key in self._special or (key == OTHER and self.has_other)
+
+    def _lists(self, key: str | None) -> bool:
+        return key is not None and (self._is_built_in(key) or self.options.find(key) is not None)
+
+    def _is_other_text(self, pick: Value) -> bool:
+        text = self._bare(pick)
+        is_text = self.has_other and self._is_other_inline and type(text) is str
+        return is_text and not self._lists(text)
+
+    def adopt(self, value: Value) -> Value:
+        picks = value if type(value) is list else [super().adopt(value)]
+        return self.from_picks([self._as_listed(pick) for pick in picks if pick is not None])
+
+    def _as_listed(self, pick: Value) -> Value:
+        item = self.options.items.get(key_of(pick) or "")
+        return pick if item is None else item.value
+
+    def narrow(self, value: Value, scope: Scope, *, listed_only: bool = False) -> Value:
+        picks = self.picks(value)
+        if self.from_picks(picks) != value:
+            return value
+        kept = [
+            pick
+            for pick, key in zip(picks, self.keys(value), strict=True)
+            if self._is_built_in(key)
+            or (key is not None and self.options.offers(key, scope))
+            or not (listed_only or self._lists(key))
+        ]
+        return self.from_picks(kept)
+
+    def misfit(self, value: Value, scope: Scope) -> str | None:
+        scope.run.budget.check()
+        sharers = list(filter(None, map(self.as_select, self.question.slot.questions)))
+        unlisted = [
+            pick
+            for pick, key in zip(self.picks(value), self.keys(value), strict=True)
+            if not self._is_well_formed(pick) or not any(s._lists(key) for s in sharers)
+        ]
+        if len(unlisted) == 1 and self._is_other_text(unlisted[0]):
+            return too_long(self._bare(unlisted[0]), self._max_text)
+        return OFF_THE_LIST if unlisted else None
+
+    def _is_well_formed(self, pick: Value) -> bool:
+        if type(pick) is not dict:
+            return True
+        if not self.wrapper:
+            return any(item.value == pick for item in self.options.items.values())
+        # A dynamic panel that shares the answer keeps its own answers in these objects.
+        is_row = self.question.slot.rows is not None
+        return is_row or (
+            pick.keys() <= {self.wrapper, "comment"} and type(pick.get("comment", "")) is str
+        )
+
+    def fault(self, value: Value, scope: Scope) -> str | None:
+        for key in self.keys(value):
+            item = self.options.items.get(key or "")
+            wants_comment = item and item.source.flag("showCommentArea")
+            is_required = item and wants_comment and item.source.flag("isCommentRequired")
+            if (is_required or (key == OTHER and self.has_other)) and is_blank(
+                self.comment_on(key, scope)
+            ):
+                return self.question.source.wording("otherErrorText") or "Describe your choice."
+        return None
+
+    def comment_on(self, choice: Value, scope: Scope) -> Value:
+        """The text that goes with a chosen item. Without a choice, that of "other"."""
+        slot, wanted = self.question.slot, OTHER if choice is None else key_of(choice)
+        value = scope.known(slot.key)
+        for pick, key in zip(self.picks(value), self.keys(value), strict=True):
+            if wanted == OTHER and self._is_other_text(pick):
+                return self._bare(pick)
+            if key == wanted and type(pick) is dict and "comment" in pick:
+                return pick["comment"]
+            if key == wanted == OTHER and not self._has_comment_area:
+                return scope.values.get(slot.comment_key or "", "")
+        return ""
+
+    def keeps_comment(self, value: Value) -> bool:
+        return self._has_comment_area or (self.has_other and OTHER in self.keys(value))
+
+    def unwrapper(self, as_stored: bool) -> Callable[[Value], Value] | None:
+        return self._bare if self.wrapper and not as_stored else None
+
+    def display(self, value: Value, scope: Scope) -> Value:
+        labels = []
+        for key in self.keys(value):
+            if key == OTHER and self.has_other and (text := self.comment_on(None, scope)):
+                labels.append(to_text(text))
+            elif key is not None and key in self.options.items:
+                labels.append(self.options.items[key].label)
+            else:
+                # The labels of "none" and its kin are in the respondent's language.
+                raise UndecidableError
+        return ", ".join(labels)
+
+
+class MultiSelect(Select):
+    def __init__(self, question: Question, builder: "Builder") -> None:
+        super().__init__(question, builder)
+        source = question.source
+        self._own_wrapper = source.text("valuePropertyName")
+        self.wrapper = self._own_wrapper or self.wrapper
+        self._is_other_inline |= bool(self.wrapper)
+        self._least = source.count("minSelectedChoices", "minSelectedAreas")
+        self._most = source.count("maxSelectedChoices", "maxSelectedAreas") or math.inf
+        self._exclusive = self._special | {
+            key for key, item in self.options.items.items() if item.source.flag("isExclusive")
+        }
+
+    def picks(self, value: Value) -> list[Value]:
+        return value if type(value) is list else super().picks(value)
+
+    def from_picks(self, picks: list[Value]) -> Value:
+        return picks or None
+
+    def _as_listed(self, pick: Value) -> Value:
+        pick = super()._as_listed(pick)
+        return {self.wrapper: pick} if self.wrapper and type(pick) is not dict else pick
+
+    def misfit(self, value: Value, scope: Scope) -> str | None:
+        if type(value) is not list:
+            return "Give a list of choices."
+        if problem := super().misfit(value, scope):
+            return problem
+        keys = self.keys(value)
+        if len(set(keys)) < len(keys):
+            return "Choose each option only once."
+        if len(self.question.slot.questions) > 1:
+            return None
+        if len(keys) > 1 and (alone := self._exclusive.intersection(keys)):
+            return f'"{min(alone)}" can\'t be chosen together with other options.'
+        return outside(len(keys), 0, self._most, "Choose {}.")
+
+    def fault(self, value: Value, scope: Scope) -> str | None:
+        keys = self.keys(value)
+        least = 0 if self._exclusive.intersection(keys) else self._least
+        return super().fault(value, scope) or outside(len(keys), least, math.inf, "Choose {}.")
+
+    def unwrapper(self, as_stored: bool) -> Callable[[Value], Value] | None:
+        if not self.wrapper or (as_stored and self._own_wrapper):
+            return None
+        return lambda value: [self._bare(pick) for pick in self.picks(value)]
+
+
+class Ranking(MultiSelect):
+    is_ordered = True
+
+    def __init__(self, question: Question, builder: "Builder") -> None:
+        super().__init__(question, builder)
+        self._ranks_all = not question.source.flag("selectToRankEnabled")
+        if self._ranks_all:
+            self._most = math.inf
+
+    def misfit(self, value: Value, scope: Scope) -> str | None:
+        if problem := super().misfit(value, scope):
+            return problem
+        is_short = (
+            self._ranks_all and self.options.is_fixed and len(value) < len(self.options.items)
+        )
+        return "Rank all the options." if is_short else None
+
+
+class Area(Select):
+    list_name = "areas"
+
+
+class Areas(MultiSelect):
+    list_name = "areas"

@@ -1,0 +1,153 @@
+"""The choices that a question offers: its own, a range of numbers, or another question's."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from formgate.surveyjs.checking.findings import FindingCode
+from formgate.surveyjs.checking.kinds.items import (
+    Item,
+    conditions,
+    is_offered,
+    item_rule,
+    key_of,
+    read_items,
+)
+from formgate.surveyjs.checking.model import Question
+from formgate.surveyjs.checking.names import Site
+from formgate.surveyjs.checking.scope import UNKNOWN, Scope
+from formgate.surveyjs.checking.source import Source
+from formgate.surveyjs.expressions.values import Value, as_number, is_empty
+
+if TYPE_CHECKING:
+    from formgate.surveyjs.checking.builder import Builder
+    from formgate.surveyjs.checking.kinds.choices import Select
+
+OTHER = "other"
+_MAX_CARRIES = 20
+
+
+class Options:
+    def __init__(self, select: "Select", builder: "Builder", name: str, inherited: Source) -> None:
+        question, rules = select.question, builder.rules
+        source, site = question.source, replace(select.site, has_item=True)
+        self._question = question
+        self.items = read_items(source if source.entries(name) else inherited, name, site, rules)
+        self._filter = item_rule(source, "choicesVisibleIf", site, rules)
+        question.needs += conditions(self.items, self._filter)
+        # A disabled choice stays chosen, so these are only for the linter.
+        item_rule(source, "choicesEnableIf", site, rules)
+        for item in self.items.values():
+            item_rule(item.source, "enableIf", site, rules)
+
+        self._range = (source.number("choicesMin"), source.number("choicesMax"))
+        self._step = source.number("choicesStep", default=1) or 1
+        self._is_open = source.flag("allowCustomChoices") or self._comes_from_elsewhere(builder)
+        # The question that the choices come from, and its options if it has any.
+        self._origin: Question | None = None
+        self._carried: Select | None = None
+        self._mode = source.text("choicesFromQuestionMode")
+        if source.text("choicesFromQuestion"):
+            rules.later(lambda: self._find_origin(select, site, builder))
+
+    def _comes_from_elsewhere(self, builder: "Builder") -> bool:
+        source = self._question.source
+        by_url = source.get("choicesByUrl")
+        for name, is_set in (
+            ("choicesByUrl", by_url.get("url") if type(by_url) is dict else by_url),
+            ("choicesLazyLoadEnabled", source.flag("choicesLazyLoadEnabled")),
+        ):
+            if is_set:
+                place = (*source.place, name)
+                builder.findings.leave_to_browser(place, "choices that load later", "the list")
+                return True
+        return False
+
+    def _find_origin(self, select: "Select", site: Site, builder: "Builder") -> None:
+        source = self._question.source
+        name, place = source.text("choicesFromQuestion"), (*source.place, "choicesFromQuestion")
+        origin = site.group.question(name.removeprefix("panel.").removeprefix("row."))
+        if origin is None:
+            builder.findings.warn(
+                FindingCode.UNKNOWN_NAME, place, f'No question is called "{name}".'
+            )
+            return
+        self._origin, self._carried = origin, select.as_select(origin)
+        self._question.needs.append(origin.slot)
+        builder.rules.later(lambda: self._break_loop(builder))
+
+    def _break_loop(self, builder: "Builder") -> None:
+        carried = self._carried
+        for _ in range(_MAX_CARRIES):
+            carried = carried and carried.options._carried
+        if carried is not None:
+            place = (*self._question.place, "choicesFromQuestion")
+            message = f"These choices lead back here, or through over {_MAX_CARRIES} questions."
+            builder.findings.error(FindingCode.CYCLE, place, message)
+            self._origin, self._carried, self._is_open = None, None, True
+
+    @property
+    def is_fixed(self) -> bool:
+        return not (self._is_open or self._origin or conditions(self.items, self._filter))
+
+    def find(self, key: str) -> Item | None:
+        """The item, whether or not it is on offer."""
+        if self._carried is not None:
+            is_other = key == OTHER and self._carried.has_other
+            return _bare(key) if is_other else self._carried.options.find(key)
+        if self._origin is None and key in self.items:
+            return self.items[key]
+        return _bare(key) if self._origin or self._is_open or self._is_in_range(key) else None
+
+    def _is_in_range(self, key: str) -> bool:
+        (low, high), number = self._range, as_number(key)
+        if number is None or not low <= number <= high or low == high:
+            return False
+        steps = (number - low) / self._step
+        return math.isfinite(steps) and math.isclose(steps, round(steps), abs_tol=1e-9)
+
+    def offers(self, key: str, scope: Scope) -> bool:
+        """True too where only the browser can tell."""
+        item = self.find(key)
+        if item is None or self._origin is None:
+            return item is not None and is_offered(item, self._filter, scope) is not False
+        home = scope.within(self._origin.group)
+        value = home.values.get(self._origin.slot.key)
+        if value is UNKNOWN:
+            return True
+        if self._carried is None:
+            is_carried = key in self._keys_in_rows(value)
+        else:
+            is_chosen = key in self._carried.keys(value)
+            is_carried = (key == OTHER or self._carried.options.offers(key, home)) and (
+                self._mode != ("unselected" if is_chosen else "selected")
+            )
+        if not is_carried or item.visible:
+            return is_carried
+        return is_offered(item, self._filter, scope) is not False
+
+    def offers_any(self, scope: Scope) -> bool:
+        origin: Options = self
+        while origin._carried is not None:
+            origin = origin._carried.options
+        if origin._is_open or origin._range[0] < origin._range[1]:
+            return True
+        keys = [*origin.items, *([OTHER] if self._mode == "selected" else [])]
+        if origin._origin is not None:
+            rows = scope.within(origin._origin.group).values.get(origin._origin.slot.key)
+            keys = list(origin._keys_in_rows(rows))
+        return any(self.offers(key, scope) for key in keys)
+
+    def _keys_in_rows(self, rows: Value) -> Iterator[str]:
+        # Without a column, the browser takes whichever was filled in first.
+        column = self._question.source.text("choiceValuesFromQuestion")
+        for row in rows if type(rows) is list else ():
+            if type(row) is dict:
+                cells = [row.get(column)] if column else row.values()
+                known = (cell for cell in cells if cell is not UNKNOWN and not is_empty(cell))
+                yield from filter(None, map(key_of, known))
+
+
+def _bare(key: str) -> Item:
+    return Item(key, Source({}))

@@ -1,0 +1,29 @@
+from dataclasses import dataclass
+
+from formgate.surveyjs.checking.model import Node, Question
+from formgate.surveyjs.checking.scope import Scope
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    # Down to the question, by names and rows: ("parcels", "0", "zip").
+    path: tuple[str, ...]
+    message: str
+    # The same place by the keys of the answers, which differ where there is a `valueName`.
+    keys: tuple[str, ...] = ()
+
+
+def problem_at(node: Node, scope: Scope, message: str) -> Problem:
+    path: list[str] = []
+    keys: list[str] = []
+    while True:
+        # A panel without a name is reported at the row, or at the page.
+        node = next((named for named in node.lineage() if named.name), node)
+        path[:0] = [node.name] if node.name else []
+        keys[:0] = [node.slot.name] if isinstance(node, Question) else path[: bool(node.name)]
+        *_, top = node.lineage()
+        if top.owner is None or scope.parent is None:
+            return Problem(tuple(path), message, tuple(keys))
+        row = [] if scope.row_key is None else [str(scope.row_key)]
+        path[:0] = keys[:0] = row
+        node, scope = top.owner, scope.parent

@@ -1,0 +1,283 @@
+"""Compiles the form's expressions into closures. Names are looked up once the form is whole."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import NoReturn
+
+from formgate.surveyjs.checking.findings import FindingCode, Findings, Limit, refusal
+from formgate.surveyjs.checking.lookups import ABOUT_THE_FORM
+from formgate.surveyjs.checking.model import Evaluate, Group, Rule
+from formgate.surveyjs.checking.names import Meaning, Site, resolve
+from formgate.surveyjs.checking.paths import Step, follow, readings, split
+from formgate.surveyjs.checking.scope import UNKNOWN, Scope
+from formgate.surveyjs.checking.source import Place, Source
+from formgate.surveyjs.expressions import functions, operators, syntax
+from formgate.surveyjs.expressions.syntax import Array, Call, Chain, Constant, Unary, Variable
+from formgate.surveyjs.expressions.values import (
+    UndecidableError,
+    Value,
+    interpret,
+    is_empty,
+    is_true,
+    is_truthy,
+)
+
+MAX_EXPRESSION_LENGTH = 20_000
+# The longest text or list that an operator may build: a few doublings would fill the memory.
+_MAX_RESULT_LENGTH = 1_000_000
+
+# They follow the respondent's way through the form, which no answer records.
+_BROWSER_VARIABLES = {"pageno", "pagecount", "locale", "questioncount"} | {
+    f"{prefix}{name}"
+    for prefix in ("", "in")
+    for name in ("correctanswers", "correctedanswers", "correctedanswercount")
+}
+
+
+def _undecidable(_: Scope) -> NoReturn:
+    raise UndecidableError
+
+
+class Rules:
+    def __init__(self, root: Group, findings: Findings) -> None:
+        self.findings = findings
+        self._root = root
+        self._waiting: list[Callable[[], None]] = []
+
+    def read(
+        self,
+        source: Source,
+        name: str,
+        site: Site,
+        *,
+        then: Callable[[Value], Value] | None = None,
+        if_broken: bool | None = None,
+    ) -> Rule | None:
+        """The expression in a property. One that doesn't parse is `if_broken`, or no rule."""
+        return self.compile(source.text(name), (*source.place, name), site, then, if_broken)
+
+    def compile(
+        self,
+        text: str,
+        place: Place,
+        site: Site,
+        then: Callable[[Value], Value] | None = None,
+        if_broken: bool | None = None,
+    ) -> Rule | None:
+        if not text:
+            return None
+        expression = _parsed(text, place, self.findings)
+        if expression is None:
+            return None if if_broken is None else Rule(site.group, place, lambda _: if_broken)
+        rule = Rule(site.group, place, _undecidable)
+
+        def link() -> None:
+            evaluate = _Linker(rule, site, self._root, self.findings).link(expression)
+            rule.evaluate = evaluate if then is None else lambda scope: then(evaluate(scope))
+
+        self.later(link)
+        return rule
+
+    def later(self, link: Callable[[], None]) -> None:
+        self._waiting.append(link)
+
+    def link(self) -> None:
+        for link in self._waiting:
+            link()
+        self._waiting.clear()
+
+
+def _parsed(text: str, place: Place, findings: Findings) -> syntax.Expression | None:
+    if len(text) > MAX_EXPRESSION_LENGTH:
+        raise refusal(f"An expression has at most {MAX_EXPRESSION_LENGTH:,} characters.", place)
+    findings.spend(Limit.EXPRESSIONS, place, len(text))
+    try:
+        return syntax.parse(text)
+    except syntax.TooDeepError:
+        raise refusal(f"An expression nests at most {syntax.MAX_NESTING} deep.", place) from None
+    except syntax.ExpressionSyntaxError as error:
+        findings.error(FindingCode.BAD_EXPRESSION, place, f"This can't be read. {error}")
+        return None
+
+
+@dataclass(frozen=True, slots=True)
+class _Linker:
+    rule: Rule
+    site: Site
+    root: Group
+    findings: Findings
+    # Inside the filter of sumInArray() and its kin, a name is first a column of the row.
+    is_filter: bool = False
+
+    def link(self, expression: syntax.Expression) -> Evaluate:
+        match expression:
+            case Constant(value):
+                return lambda _: value
+            case Variable(name):
+                return self._variable(name)
+            case Array(items):
+                parts = [self.link(item) for item in items]
+                return lambda scope: [part(scope) for part in parts]
+            case Unary(operator, operand):
+                operate, inner = operators.UNARY[operator], self.link(operand)
+                return lambda scope: operate(inner(scope))
+            case Chain():
+                return self._chain(expression)
+            case Call():
+                return self._call(expression)
+
+    def _chain(self, chain: Chain) -> Evaluate:
+        first = self.link(chain.first)
+        steps = []
+        for operator, operand in chain.rest:
+            operate = operators.BINARY[operator]
+            if operator in operators.IN_ORDER and any(
+                map(self._is_ranking, (chain.first, operand))
+            ):
+                operate = operators.IN_ORDER[operator]
+            steps.append((operate, self.link(operand)))
+
+        def evaluate(scope: Scope) -> Value:
+            value = first(scope)
+            for operate, operand in steps:
+                value = operate(value, operand(scope))
+                if type(value) in (str, list) and len(value) > _MAX_RESULT_LENGTH:
+                    raise UndecidableError
+                scope.run.budget.check()
+            return value
+
+        return evaluate
+
+    def _is_ranking(self, expression: syntax.Expression) -> bool:
+        meaning = isinstance(expression, Variable) and resolve(split(expression.name), self.site)
+        questions = meaning.slot.questions if meaning and meaning.slot else []
+        return any(question.kind.is_ordered for question in questions[:1])
+
+    def _variable(self, written: str, *, as_stored: bool = False) -> Evaluate:
+        name = written.removeprefix("#") or written
+        steps = split(name)
+        if name.startswith("$") or name.lower() in _BROWSER_VARIABLES:
+            self.findings.leave_to_browser(self.rule.place, f"{{{name}}}")
+            return _undecidable
+        if (literal := _object_literal(name)) is not None:
+            return lambda _: literal
+        meaning = resolve(steps, self.site, as_stored=as_stored)
+        if not self.is_filter and (meaning is None or _leads_nowhere(meaning)):
+            message = f"Nothing here is called {{{name}}}, so it counts as empty."
+            self.findings.warn(FindingCode.UNKNOWN_NAME, self.rule.place, message)
+        read = meaning.read if meaning else lambda scope: follow(scope.run.variables, steps)
+        if self.is_filter:
+            read = _column_first(steps, read)
+        else:
+            self.rule.inputs.append(read)
+        self.rule.needs += meaning.needs if meaning else []
+        if name.endswith(".length"):
+            return lambda scope: read(scope) or 0
+        return read if name != written else lambda scope: interpret(read(scope))
+
+    def _call(self, call: Call) -> Evaluate:
+        name = call.name
+        if name in functions.OVER_COLUMN:
+            return self._over_column(call)
+        arguments = [self.link(argument) for argument in call.arguments]
+        if name == "iif":
+            return _choice(*arguments[:3]) if len(arguments) > 1 else lambda _: None
+        if plain := functions.PLAIN.get(name):
+            return lambda scope: plain(*[argument(scope) for argument in arguments])
+        if name in functions.CLOCKED:
+            return _clocked(name, arguments)
+        if look_up := ABOUT_THE_FORM.get(name):
+            constants = [a.value if isinstance(a, Constant) else None for a in call.arguments]
+            if found := look_up(self.rule, self.site, constants, arguments):
+                return found
+            self.findings.leave_to_browser(self.rule.place, f"what {name}() gives here")
+        else:
+            self.findings.leave_to_browser(self.rule.place, f"the function {name}()")
+        return _undecidable
+
+    def _over_column(self, call: Call) -> Evaluate:
+        aggregate = functions.OVER_COLUMN[call.name]
+        if not 2 <= len(call.arguments) <= 4:
+            return lambda _: aggregate([], None)
+        table, column, *more = call.arguments
+        returned = None
+        match more:
+            case [Constant(str(text)), *after] if not set(text) & set("{}<>=!"):
+                returned, more = text, after
+        if isinstance(table, Variable):
+            read_rows = self._variable(table.name, as_stored=True)
+        else:
+            read_rows = self.link(table)
+        read_name = self.link(column)
+        keeps = self._filter(more[0]) if more else None
+
+        def evaluate(scope: Scope) -> Value:
+            scope.run.budget.check()
+            rows, name = read_rows(scope), read_name(scope)
+            rows = rows.values() if type(rows) is dict else rows if type(rows) is list else ()
+            if type(name) is not str:
+                return aggregate([], None)
+            rows = [row for row in rows if type(row) is dict and not is_empty(row.get(name))]
+            rows = [row for row in rows if keeps(row, scope)] if keeps else rows
+            cells = [row[name] for row in rows]
+            results = None if returned in (None, name) else [row.get(returned) for row in rows]
+            if UNKNOWN in cells or UNKNOWN in (results or ()):
+                raise UndecidableError
+            return aggregate(cells, results)
+
+        return evaluate
+
+    def _filter(self, condition: syntax.Expression) -> Callable[[Value, Scope], bool]:
+        if isinstance(condition, Constant) and type(condition.value) is str:
+            condition = _parsed(condition.value, self.rule.place, self.findings) or Constant(False)
+        evaluate = replace(self, site=Site(self.root), is_filter=True).link(condition)
+
+        def keeps(row: Value, scope: Scope) -> bool:
+            outer, scope.run.entry = scope.run.entry, row
+            try:
+                return is_true(evaluate(scope))
+            finally:
+                scope.run.entry = outer
+
+        return keeps
+
+
+def _choice(condition: Evaluate, then: Evaluate, otherwise: Evaluate = lambda _: None) -> Evaluate:
+    return lambda scope: then(scope) if is_truthy(condition(scope)) else otherwise(scope)
+
+
+def _clocked(name: str, arguments: list[Evaluate]) -> Evaluate:
+    function = functions.CLOCKED[name]
+
+    def evaluate(scope: Scope) -> Value:
+        scope.run.has_read_date = True
+        scope.run.has_read_time |= name == "currentDate"
+        return function(scope.run.now, *[argument(scope) for argument in arguments])
+
+    return evaluate
+
+
+def _column_first(steps: list[Step], otherwise: Evaluate) -> Evaluate:
+    def read(scope: Scope) -> Value:
+        cell = follow(scope.run.entry, steps)
+        return otherwise(scope) if cell is None else cell
+
+    return read
+
+
+def _object_literal(name: str) -> Value:
+    """`{"a": 1}` is written like a name."""
+    try:
+        return json.loads(f"{{{name}}}") if ":" in name else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def _leads_nowhere(meaning: Meaning) -> bool:
+    """Whether the path names a column that the question's rows don't have."""
+    slot = meaning.slot
+    if slot is None or slot.rows is None or slot.layout is None:
+        return False
+    inside = meaning.rest if slot.layout.shape == "one row" else meaning.rest[1:]
+    return bool(inside) and not any(name in slot.rows.by_name for name, _ in readings(inside))

@@ -1,0 +1,125 @@
+"""The state of one check: its clock and budget, and the values of the form and of each row."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from formgate.surveyjs.checking.model import Group, Node, Question, Rule, Slot
+from formgate.surveyjs.expressions.values import Date, UndecidableError, Value
+
+# A real form takes about a millisecond. This stops thousands of rows that each sum all the others.
+MAX_CPU_SECONDS = 2
+
+# Stands in for a value that only the browser can compute, and that it didn't send.
+UNKNOWN = object()
+
+RowKey = int | str | None
+
+
+class TooCostlyError(Exception):
+    pass
+
+
+class Budget:
+    def __init__(self) -> None:
+        self._cpu_deadline = time.thread_time() + MAX_CPU_SECONDS
+        self._next_look = time.monotonic() + MAX_CPU_SECONDS
+        # Characters that computed values may hold: five times the largest request.
+        self.room = 50_000_000
+
+    def check(self) -> None:
+        # The CPU clock is slow to read, and can't run ahead of the wall clock.
+        if time.monotonic() > self._next_look:
+            left = self._cpu_deadline - time.thread_time()
+            if left < 0:
+                raise TooCostlyError
+            self._next_look = time.monotonic() + left
+
+
+@dataclass(slots=True)
+class Run:
+    now: Date
+    variables: Mapping[str, Value]
+    budget: Budget
+    has_read_date: bool = False
+    has_read_time: bool = False
+    # What `{item}` means, and the row that a filter in sumInArray() is looking at.
+    item: Value = None
+    entry: Value = None
+    is_running_other_rules: bool = False
+    # Whether hidden answers still steer the logic, as they must in a cycle that never settles.
+    trusts_hidden: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Scope:
+    """One filled-in copy of a group: the form, or a row."""
+
+    run: Run
+    group: Group
+    given: Mapping[str, Value]
+    parent: "Scope | None" = None
+    row_key: RowKey = None
+    # The row's place among its siblings, from 0.
+    index: int = 0
+    # What the row holds before anyone answers.
+    preset: Mapping[str, Value] = field(default_factory=dict)
+    values: dict[str, Value] = field(default_factory=dict)
+    rows: dict[Slot, list["Scope"]] = field(default_factory=dict)
+    # Slots that are left out of the result, and those whose value no browser would send.
+    dropped: set[Slot] = field(default_factory=set)
+    misfits: dict[Slot, str] = field(default_factory=dict)
+    shown: dict[Node, bool | None] = field(default_factory=dict)
+
+    def within(self, group: Group) -> "Scope":
+        """This scope, or the one around it, that fills in the group."""
+        scope = self
+        while scope.group is not group and scope.parent is not None:
+            scope = scope.parent
+        return scope
+
+    def known(self, key: str) -> Value:
+        value = self.values.get(key)
+        if value is UNKNOWN:
+            raise UndecidableError
+        return value
+
+    def decides(self, condition: bool | Rule) -> bool | None:
+        """None, here and below, is where only the browser can tell."""
+        return condition if isinstance(condition, bool) else condition.holds(self)
+
+    def shows(self, node: Node) -> bool | None:
+        if node in self.shown:
+            return self.shown[node]
+        shown: bool | None = True
+        if node.parent is not None:
+            shown = self.shows(node.parent)
+        elif node.owner is not None and self.parent is not None:
+            shown = self.parent.shows(node.owner)
+        if shown is not False and node.visible is not True:
+            # A condition that asks about its own question gets no answer.
+            self.shown[node] = None
+            own = self.decides(node.visible)
+            shown = shown if own else own
+        self.shown[node] = shown
+        return shown
+
+    def enables(self, node: Node) -> bool | None:
+        enabled: bool | None = True
+        if node.parent is not None:
+            enabled = self.enables(node.parent)
+        elif node.owner is not None and self.parent is not None:
+            enabled = self.parent.enables(node.owner)
+        if enabled is False or node.enabled is True:
+            return enabled
+        own = self.decides(node.enabled)
+        return enabled if own else own
+
+    def clears(self, question: Question) -> bool:
+        """Whether the browser drops this question's answer on completion."""
+        if self.shows(question) is not False or question.clearing == "none":
+            return False
+        template = question.template
+        if template is None or template.owner is None:
+            return True
+        return template.owner.kind.clears_hidden(question, template, self)

@@ -1,0 +1,220 @@
+"""Works out each slot's value: the answer, less what is hidden, or the form's own value."""
+
+from collections.abc import Iterator
+
+from formgate.domain.documents import MAX_DEPTH
+from formgate.surveyjs.checking.kinds.base import Row, Rows
+from formgate.surveyjs.checking.kinds.typed import too_long
+from formgate.surveyjs.checking.model import Group, Question, Slot
+from formgate.surveyjs.checking.scope import UNKNOWN, Budget, RowKey, Scope, TooCostlyError
+from formgate.surveyjs.expressions.operators import same
+from formgate.surveyjs.expressions.values import UndecidableError, Value, is_empty
+
+# As often as survey-core repeats its conditions.
+_MAX_ROUNDS = 10
+
+
+def settle(scope: Scope) -> None:
+    scope.shown.clear()
+    given = scope.given
+    for slot in scope.group.order:
+        if isinstance(slot, list):
+            _settle_cycle(slot, scope)
+        elif slot.name in given or slot.has_source or slot.rows or slot.comment_key in given:
+            _settle_slot(slot, scope)
+
+
+def _settle_cycle(slots: list[Slot], scope: Scope) -> None:
+    """Goes round until nothing changes.
+
+    That never happens if an answer hides its own question, so the second try lets hidden answers
+    stand. Nor does it for a counter such as `{n} + 1`, which is then taken as sent.
+    """
+    run, trusted = scope.run, scope.run.trusts_hidden
+    for run.trusts_hidden in dict.fromkeys((trusted, True)):
+        _take_as_sent(slots, scope)
+        if is_settled := _go_round(slots, scope):
+            break
+    run.trusts_hidden = trusted
+    if not is_settled:
+        _take_as_sent([slot for slot in slots if slot.rows is None], scope)
+        scope.shown.clear()
+
+
+def _go_round(slots: list[Slot], scope: Scope) -> bool:
+    before = None
+    for _ in range(_MAX_ROUNDS):
+        scope.shown.clear()
+        for slot in slots:
+            _settle_slot(slot, scope)
+        # Rows change in place, so their text stands in for a copy.
+        after = repr([scope.values.get(slot.key) for slot in slots])
+        if after == before:
+            return True
+        before = after
+    return False
+
+
+def _take_as_sent(slots: list[Slot], scope: Scope) -> None:
+    for slot in slots:
+        _put(scope, slot.key, _sent(slot, scope))
+
+
+def _sent(slot: Slot, scope: Scope) -> Value:
+    value = scope.given.get(slot.name) if slot.is_stored else None
+    return value if slot.is_variable or not is_empty(value) else None
+
+
+def _put(scope: Scope, key: str, value: Value) -> None:
+    if value is None:
+        scope.values.pop(key, None)
+    else:
+        scope.values[key] = value
+
+
+def _settle_slot(slot: Slot, scope: Scope) -> None:
+    scope.run.budget.check()
+    questions = slot.questions
+    is_dropped = any(map(scope.clears, questions)) and (
+        len(questions) == 1 or all(scope.shows(question) is False for question in questions)
+    )
+    (scope.dropped.add if is_dropped else scope.dropped.discard)(slot)
+    scope.misfits.pop(slot, None)
+    is_ignored = is_dropped and not scope.run.trusts_hidden
+    is_locked = _is_locked(slot, scope)
+
+    value = None if is_ignored else _sent(slot, scope)
+    if is_ignored or is_locked:
+        value = _own_value(slot, scope, value)
+    if questions and value is not None and value is not UNKNOWN and not is_ignored:
+        value = _fitted(slot, scope, value)
+    if slot.layout is not None and slot.rows is not None:
+        value = _settle_rows(slot, slot.rows, slot.layout, scope, value)
+    _put(scope, slot.key, value)
+    if slot.comment_key is not None:
+        comment = None if is_ignored or is_locked else scope.given.get(slot.comment_key)
+        _put(scope, slot.comment_key, _fitted_comment(slot, scope, comment, value))
+
+
+def _is_locked(slot: Slot, scope: Scope) -> bool:
+    return slot.is_locked or (
+        bool(slot.locked_when)
+        and all(scope.enables(question) is False for question in slot.questions)
+        and any(map(scope.decides, slot.locked_when))
+    )
+
+
+def _own_value(slot: Slot, scope: Scope, sent: Value) -> Value:
+    """What the form gives the slot. Where that depends on the order of answering, `sent` picks."""
+    if not slot.has_source:
+        return None
+    try:
+        candidates = _candidates(slot, scope)
+        picked = (c for c in candidates if sent is not None and same(c, sent, any_order=False))
+        return next(picked, candidates[0])
+    except UndecidableError:
+        return UNKNOWN if sent is None else sent
+
+
+def _candidates(slot: Slot, scope: Scope) -> list[Value]:
+    """The values that the form can have left in the slot, the likeliest first."""
+    certain: list[Value] = []
+    possible: list[Value] = []
+    for setter in reversed(slot.setters):
+        if setter.when is None or setter.when.evaluate(scope) is True:
+            has_run = not setter.causes or any(rule.has_input(scope) for rule in setter.causes)
+            (certain if has_run else possible).append(setter.value(scope))
+    values = certain or [*_defaults(slot, scope), *possible, *slot.leftovers]
+    values = [_copied(value, scope.run.budget) for value in values]
+    if slot.is_variable:
+        return values
+    if slot.questions:
+        values = [slot.questions[0].kind.adopt(value) for value in values]
+    return [None if is_empty(value) else value for value in values]
+
+
+def _defaults(slot: Slot, scope: Scope) -> Iterator[Value]:
+    if slot.name in scope.preset:
+        yield scope.preset[slot.name]
+    defaults = [q.default(scope) for q in slot.questions if q.default and _gets_default(q, scope)]
+    yield from defaults or [None]
+
+
+def _gets_default(question: Question, scope: Scope) -> bool:
+    if question.clearing == "onHidden":
+        return scope.decides(question.visible) is not False
+    return question.clearing != "onHiddenContainer" or scope.shows(question) is not False
+
+
+def _copied(value: Value, budget: Budget, depth: int = 0) -> Value:
+    """Charges for a computed value, since a chain of them can double at each step."""
+    budget.room -= len(value) if type(value) is str else 20
+    if budget.room < 0 or depth > MAX_DEPTH:
+        raise TooCostlyError
+    if value is UNKNOWN:
+        raise UndecidableError
+    if type(value) is list:
+        return [_copied(item, budget, depth + 1) for item in value]
+    if type(value) is dict:
+        return {key: _copied(item, budget, depth + 1) for key, item in value.items()}
+    return value
+
+
+def _fitted(slot: Slot, scope: Scope, value: Value) -> Value:
+    """Drops hidden choices, and notes a value that none of the slot's questions can hold."""
+    first, *others = slot.questions
+    if not others and (value := first.kind.narrow(value, scope)) is None:
+        return None
+    misfit = first.kind.misfit(value, scope)
+    if misfit is None or any(other.kind.misfit(value, scope) is None for other in others):
+        return value
+    if not _is_own(slot, scope, value):
+        scope.misfits[slot] = misfit
+        return value
+    return value if others else first.kind.narrow(value, scope, listed_only=True)
+
+
+def _is_own(slot: Slot, scope: Scope, value: Value) -> bool:
+    """An author's default may break the question's own limits, and the browser then sends it."""
+    try:
+        candidates = _candidates(slot, scope) if slot.has_source else []
+        return any(same(candidate, value, any_order=False) for candidate in candidates)
+    except UndecidableError:
+        return False
+
+
+def _fitted_comment(slot: Slot, scope: Scope, comment: Value, value: Value) -> Value:
+    if is_empty(comment):
+        return None
+    wanted = (q.has_comment and q.kind.keeps_comment(value) for q in slot.questions)
+    if value is not UNKNOWN and not any(wanted):
+        return None
+    misfit = too_long(comment, slot.comment_length) if type(comment) is str else "Enter text."
+    if misfit:
+        scope.misfits.setdefault(slot, f"Comment: {misfit}")
+    return comment
+
+
+def _settle_rows(slot: Slot, group: Group, layout: Rows, scope: Scope, value: Value) -> Value:
+    if slot in scope.misfits or (value is not None and not layout.holds_rows(value)):
+        scope.rows.pop(slot, None)
+        return value
+    given: dict[RowKey, Row] = {}
+    if value is not None or slot not in scope.dropped or group.has_source:
+        for kind in (question.kind for question in slot.questions):
+            if isinstance(kind, Rows) and kind.shape == layout.shape:
+                given |= kind.split(value, scope)
+    if not given:
+        scope.rows.pop(slot, None)
+        return None
+
+    rows = scope.rows.get(slot, [])
+    # In a cycle the rows stay, so that each sees what the others came to in the last round.
+    if [(row.row_key, row.given) for row in rows] != list(given.items()):
+        rows = scope.rows[slot] = [
+            Scope(scope.run, group, row, scope, key, index, layout.preset(key))
+            for index, (key, row) in enumerate(given.items())
+        ]
+    for row in rows:
+        settle(row)
+    return layout.join({row.row_key: row.values for row in rows}, value)

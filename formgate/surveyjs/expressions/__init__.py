@@ -1,0 +1,1 @@
+"""SurveyJS's expression language: its syntax, and JavaScript's rules for the values in it."""

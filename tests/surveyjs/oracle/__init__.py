@@ -1,0 +1,23 @@
+"""survey-core, run in Node, as the judge of what the browser does."""
+
+import json
+import os
+import subprocess
+from datetime import UTC, datetime
+from pathlib import Path
+
+NOW = datetime(2026, 1, 15, 12, tzinfo=UTC)
+SEED = int(os.environ.get("FORMGATE_TEST_SEED", "1"))
+
+
+def ask(script, **request):
+    done = subprocess.run(
+        ["node", Path(__file__).with_name(script)],
+        input=json.dumps({"now": NOW.isoformat(), "seed": SEED, **request}),
+        capture_output=True,
+        text=True,
+        check=False,
+        timeout=300,
+    )
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
