@@ -24,6 +24,8 @@ export default defineConfig(
       globals: { console: "readonly", process: "readonly", setImmediate: "readonly" },
     },
   },
+  // Its test compiles it, against the packed client.
+  { files: ["tests/**/*.ts"], extends: [tseslint.configs.disableTypeChecked] },
   { files: ["hub/src/**"], extends: [reactHooks.configs.flat.recommended] },
   {
     // These folders make up the respondent's page, which must load none of the Hub.

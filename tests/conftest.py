@@ -147,5 +147,5 @@ def anyone(site):
 
 @pytest.fixture
 async def form(admin):
-    """A public, published form with the text questions `a` and `b`."""
-    return await admin.live_form()
+    """A public, published form with the text questions `a` and `b`, which takes any answers."""
+    return await admin.live_form(answerChecking="OFF")

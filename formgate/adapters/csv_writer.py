@@ -10,8 +10,8 @@ import msgspec
 
 MEDIA_TYPE = "text/csv; charset=utf-8"
 
-# What a spreadsheet would run, except a plain signed number, which it reads as that number.
-_FORMULA = re.compile(r"(?![+-][0-9]+(\.[0-9]+)?\Z)(\s*[=+\-@]|[\t\r])")
+# What a spreadsheet would run, except a negative number. It would take the + off a phone number.
+_FORMULA = re.compile(r"(?!-[0-9]+(\.[0-9]+)?\Z)(\s*[=+\-@]|[\t\r])")
 _CHUNK_BYTES = 1 << 18
 
 _decode_row = msgspec.json.Decoder(dict[int, str]).decode

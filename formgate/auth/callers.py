@@ -28,6 +28,7 @@ class Caller:
     """Who is asking, as verified by the server."""
 
     user: User | None = None
+    session_id: int = NO_ID
     expires_at: datetime | None = None
     # A token came with the request and was refused. Public fields still work, so that an expired
     # token can't block a respondent, or the refresh that would replace it.

@@ -15,6 +15,12 @@ from formgate.domain.text import checked_description, checked_name
 CODE_LENGTH = 12
 
 
+class AnswerChecking(Enum):
+    ENFORCE = "ENFORCE"
+    FLAG = "FLAG"
+    OFF = "OFF"
+
+
 class FormSortField(Enum):
     NAME = "NAME"
     CREATED_AT = "CREATED_AT"
@@ -44,6 +50,7 @@ class FormChanges:
     description: str | UnsetType | None = UNSET
     is_public: bool | UnsetType = UNSET
     is_enabled: bool | UnsetType = UNSET
+    answer_checking: AnswerChecking | UnsetType = UNSET
     draft: Document | UnsetType = UNSET
 
 
@@ -58,6 +65,7 @@ class Form:
     description: str | None
     is_public: bool
     is_enabled: bool
+    answer_checking: AnswerChecking
     revision: int
     draft_digest: str
     published_digest: str | None
@@ -78,6 +86,7 @@ class Form:
         description: str | None,
         draft: Document,
         is_public: bool,
+        answer_checking: AnswerChecking,
         now: datetime,
     ) -> "Form":
         form = cls(
@@ -88,6 +97,7 @@ class Form:
             description=checked_description(description),
             is_public=is_public,
             is_enabled=True,
+            answer_checking=answer_checking,
             revision=0,
             draft_digest=draft.digest,
             published_digest=None,
@@ -120,6 +130,8 @@ class Form:
             self.description = checked_description(changes.description)
         if changes.is_public is not UNSET:
             self.is_public = changes.is_public
+        if changes.answer_checking is not UNSET:
+            self.answer_checking = changes.answer_checking
         if changes.draft is not UNSET and changes.draft.digest != self.draft_digest:
             self.new_draft, self.draft_digest = changes.draft, changes.draft.digest
         if self._content != before:
@@ -139,7 +151,7 @@ class Form:
 
     @property
     def _content(self) -> tuple[object, ...]:
-        return self.name, self.description, self.is_public, self.draft_digest
+        return self.name, self.description, self.is_public, self.answer_checking, self.draft_digest
 
     def _record(self, name: str, now: datetime) -> None:
         self.revision += 1
@@ -151,6 +163,7 @@ class Form:
             "description": self.description,
             "isPublic": self.is_public,
             "isEnabled": self.is_enabled,
+            "answerChecking": self.answer_checking,
             "activeVersionId": self.active_version_id and str(self.active_version_id),
             "revision": self.revision,
         }

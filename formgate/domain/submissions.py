@@ -39,6 +39,7 @@ class SubmissionFilter:
     search: str = ""
     # None is any phase.
     phases: tuple[Phase, ...] | None = None
+    is_flagged: bool | None = None
     created: DateRange = field(default_factory=DateRange)
     completed: DateRange = field(default_factory=DateRange)
 
@@ -70,6 +71,27 @@ class Save:
 
 
 @dataclass(frozen=True, slots=True)
+class AnswerProblem:
+    # Into the answers: ("parcels", "0", "zip").
+    path: tuple[str, ...]
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """What the form's own logic makes of the answers in a completing save."""
+
+    cleaned: Document
+    problems: tuple[AnswerProblem, ...] = ()
+    is_enforced: bool = False
+
+    @property
+    def objections(self) -> tuple[AnswerProblem, ...]:
+        """The problems that keep the submission from completing."""
+        return self.problems if self.is_enforced else ()
+
+
+@dataclass(frozen=True, slots=True)
 class Progress:
     """The part of a submission that saves change."""
 
@@ -81,11 +103,17 @@ class Progress:
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    """The first reply to a save that carried an idempotency key."""
+    """The first reply to a save that carried an idempotency key.
+
+    It needs no copy of the answers: a replay brings the same ones, and completed ones are final.
+    """
 
     submission_id: int
     input_digest: str
-    progress: Progress
+    phase: Phase
+    current_page: str | None
+    sequence: int | None
+    objections: tuple[AnswerProblem, ...]
 
 
 def submissions_topic(form_id: int) -> str:
@@ -101,6 +129,10 @@ class Submission:
     collection_status: str
     revision: int
     answers: Document
+    # Of the answers as they were sent, which checking and PostgreSQL's jsonb may both rewrite.
+    sent_digest: str
+    # What was wrong with answers that were accepted all the same.
+    problems: tuple[AnswerProblem, ...]
     # Values that the form's expressions can read, fixed when the submission is created.
     variables: Document
     current_page: str | None
@@ -125,6 +157,8 @@ class Submission:
             collection_status=_COLLECTION_STATUS[Phase.PENDING],
             revision=0,
             answers=Document.of({}),
+            sent_digest=Document.of({}).digest,
+            problems=(),
             variables=Document.of({}),
             current_page=None,
             sequence=None,
@@ -141,6 +175,10 @@ class Submission:
         return Progress(self.phase, self.answers, self.current_page, self.sequence)
 
     @property
+    def is_flagged(self) -> bool:
+        return bool(self.problems)
+
+    @property
     def search_text(self) -> str:
         """The text and numbers in the answers, without question names or embedded files."""
         return fold(
@@ -151,14 +189,22 @@ class Submission:
             )
         )
 
+    def receipt(self, input_digest: str, objections: tuple[AnswerProblem, ...]) -> Receipt:
+        return Receipt(
+            self.id, input_digest, self.phase, self.current_page, self.sequence, objections
+        )
+
     def open(self, now: datetime) -> None:
         if self.phase is not Phase.COMPLETED:
             self._move_to(self.phase, now)
 
-    def save(self, save: Save, now: datetime) -> None:
+    def save(
+        self, save: Save, judgement: Judgement | None, now: datetime
+    ) -> tuple[AnswerProblem, ...]:
+        """A judgement asks to complete. With objections, which it returns, the save is partial."""
         completed = self.phase is Phase.COMPLETED
         # Sending again what is already stored is a retry, and succeeds without a change.
-        repeats = save.complete == completed and save.answers.digest == self.answers.digest
+        repeats = save.answers.digest == self.sent_digest and (save.complete or not completed)
         if save.sequence is not None and self.sequence is not None:
             tied_and_different = save.sequence == self.sequence and not repeats
             if save.sequence < self.sequence or tied_and_different:
@@ -168,18 +214,20 @@ class Submission:
                 )
         if completed:
             if repeats:
-                return
+                return ()
             raise ClosedError("This response is complete and can no longer be changed.")
 
-        self.answers = save.answers
+        self.answers, self.sent_digest = save.answers, save.answers.digest
         self.current_page = save.current_page
         if save.sequence is not None:
             self.sequence = save.sequence
-        if save.complete:
-            self.completed_at = now
-            self._move_to(Phase.COMPLETED, now)
-        else:
+        if judgement is None or judgement.objections:
             self._move_to(Phase.ACTIVE if save.answers.value else self.phase, now)
+            return judgement.objections if judgement else ()
+        self.answers, self.problems = judgement.cleaned, judgement.problems
+        self.completed_at = now
+        self._move_to(Phase.COMPLETED, now)
+        return ()
 
     def _move_to(self, phase: Phase, now: datetime) -> None:
         """One event and one revision for each change of phase; an autosave has neither."""
@@ -197,6 +245,7 @@ class Submission:
             "collectionStatus": self.collection_status,
             "revision": self.revision,
             "answers": self.answers,
+            "isFlagged": self.is_flagged,
             "createdAt": self.created_at,
             "startedAt": self.started_at,
             "completedAt": self.completed_at,

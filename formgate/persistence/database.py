@@ -87,7 +87,13 @@ class Database:
         opening = self.engines.writer.begin() if write else self.engines.reader.connect()
         try:
             async with opening as connection:
-                yield work(connection)
+                try:
+                    yield work(connection)
+                except sa.exc.DBAPIError as error:
+                    # The database restarted, and nothing was committed. The pool now reconnects.
+                    if error.connection_invalidated:
+                        raise BusyError from error
+                    raise
         except sa.exc.SQLAlchemyError as error:
             if dialects.is_busy(error):
                 raise BusyError from error

@@ -7,7 +7,6 @@ import sqlalchemy as sa
 from formgate.domain.paging import Page, PageRequest, Sort
 from formgate.domain.submissions import (
     Phase,
-    Progress,
     Receipt,
     Submission,
     SubmissionCounts,
@@ -22,7 +21,7 @@ from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
 from formgate.persistence.tables import receipts, submissions
 
 _COLUMNS = columns_of(Submission, submissions)
-_PROGRESS_COLUMNS = columns_of(Progress, receipts)
+_RECEIPT_COLUMNS = columns_of(Receipt, receipts)
 _SORT_COLUMNS = {
     SubmissionSortField.CREATED_AT: submissions.c.created_at,
     SubmissionSortField.COMPLETED_AT: submissions.c.completed_at,
@@ -57,6 +56,9 @@ class Submissions:
         )
         if where.phases is not None:
             query = query.where(submissions.c.phase.in_(set(where.phases)))
+        if where.is_flagged is not None:
+            problems = submissions.c.problems
+            query = query.where(problems.is_not(None) if where.is_flagged else problems.is_(None))
         if where.search:
             query = query.where(contains(submissions.c.search_text, where.search))
         return await self._pager.page(query, Submission, _SORT_COLUMNS[sort.by], sort, request)
@@ -95,21 +97,12 @@ class Receipts:
 
     async def get(self, form_id: int, key_hash: str) -> Receipt | None:
         row = await self._scope.first(
-            self._scope.select(
-                receipts, receipts.c.submission_id, receipts.c.input_digest, *_PROGRESS_COLUMNS
-            ).where(receipts.c.form_id == form_id, receipts.c.key_hash == key_hash)
+            self._scope.select(receipts, *_RECEIPT_COLUMNS).where(
+                receipts.c.form_id == form_id, receipts.c.key_hash == key_hash
+            )
         )
-        return Receipt(row.submission_id, row.input_digest, Progress(*row[2:])) if row else None
+        return Receipt(*row) if row else None
 
     async def add(self, form_id: int, key_hash: str, receipt: Receipt, now: datetime) -> None:
-        await self._scope.insert(
-            receipts,
-            values_of(receipt.progress)
-            | {
-                "form_id": form_id,
-                "key_hash": key_hash,
-                "submission_id": receipt.submission_id,
-                "input_digest": receipt.input_digest,
-                "created_at": now,
-            },
-        )
+        key = {"form_id": form_id, "key_hash": key_hash}
+        await self._scope.insert(receipts, key | values_of(receipt) | {"created_at": now})

@@ -9,10 +9,19 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from formgate.domain.forms import AnswerChecking
 from formgate.domain.jobs import JobKind, JobStatus
 from formgate.domain.submissions import Phase
 from formgate.domain.users import Role
-from formgate.persistence.types import Json, QueryableJson, SortKey, Timestamp, Words, names_of
+from formgate.persistence.types import (
+    Json,
+    Problems,
+    QueryableJson,
+    SortKey,
+    Timestamp,
+    Words,
+    names_of,
+)
 
 metadata = sa.MetaData(
     naming_convention={
@@ -114,6 +123,7 @@ forms = sa.Table(
     _column("search_text", Words),
     _column("is_public", sa.Boolean),
     _column("is_enabled", sa.Boolean),
+    _column("answer_checking", names_of(AnswerChecking)),
     _column("revision", sa.Integer),
     _column("draft_digest", sa.String(64)),
     _column("published_digest", sa.String(64), nullable=True),
@@ -156,6 +166,8 @@ submissions = sa.Table(
     _time("modified_at"),
     _time("started_at", nullable=True),
     _time("completed_at", nullable=True),
+    _column("sent_digest", sa.String(64)),
+    _column("problems", Problems, nullable=True),
     _column("variables", Json),
     _column("search_text", Words),
     _column("answers", QueryableJson),
@@ -179,7 +191,7 @@ receipts = sa.Table(
     _column("current_page", Words, nullable=True),
     _column("sequence", sa.Integer, nullable=True),
     _time("created_at"),
-    _column("answers", Json),
+    _column("objections", Problems, nullable=True),
     _belongs_to("submissions", "submission_id"),
     sa.Index(None, "tenant_id", "submission_id"),
 )

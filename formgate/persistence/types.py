@@ -5,11 +5,13 @@ from datetime import UTC, datetime
 from enum import Enum
 from typing import Any
 
+import msgspec
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql
 from sqlalchemy.types import TypeEngine
 
 from formgate.domain.documents import Document
+from formgate.domain.submissions import AnswerProblem
 
 
 class Timestamp(sa.TypeDecorator[datetime]):
@@ -55,6 +57,23 @@ class QueryableJson(Json):
 
     impl = sa.JSON().with_variant(postgresql.JSONB(), "postgresql")
     cache_ok = True
+
+
+class Problems(sa.TypeDecorator[tuple[AnswerProblem, ...]]):
+    """JSON text, and NULL for none, so that SQL can find the rows that have some."""
+
+    impl = Words
+    cache_ok = True
+
+    def process_bind_param(
+        self, value: tuple[AnswerProblem, ...] | None, dialect: sa.Dialect
+    ) -> str | None:
+        return msgspec.json.encode(value).decode() if value else None
+
+    def process_result_value(
+        self, value: str | None, dialect: sa.Dialect
+    ) -> tuple[AnswerProblem, ...]:
+        return msgspec.json.decode(value, type=tuple[AnswerProblem, ...]) if value else ()
 
 
 SORT_KEY_LENGTH = 200

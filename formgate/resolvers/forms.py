@@ -1,7 +1,9 @@
 import strawberry
+from strawberry.scalars import JSON
 
 from formgate.domain.documents import Document
 from formgate.domain.ids import parse_id
+from formgate.schema.checking import Finding
 from formgate.schema.context import Info
 from formgate.schema.fields import field, mutation
 from formgate.schema.forms import (
@@ -44,6 +46,11 @@ class Query:
         )
         return page_of(found, Form.of)
 
+    @field("What `Form.findings` would be with this definition. Nothing is saved.")
+    async def definition_findings(self, info: Info, definition: JSON) -> list[Finding]:
+        found = await info.context.services.forms.lint(info.context.caller, definition)
+        return list(map(Finding.of, found))
+
 
 @strawberry.type
 class Mutation:
@@ -55,6 +62,7 @@ class Mutation:
             description=input.description,
             draft=Document.of(input.definition),
             is_public=input.is_public,
+            answer_checking=input.answer_checking,
         )
         return FormPayload(form=Form.of(form))
 

@@ -9,6 +9,7 @@ from formgate.domain import forms
 from formgate.domain.documents import Document
 from formgate.domain.errors import InvalidError
 from formgate.domain.paging import Sort, search_text
+from formgate.schema.checking import Finding
 from formgate.schema.context import Info
 from formgate.schema.fields import field
 from formgate.schema.paging import DateRange, SortDirection, date_range
@@ -50,6 +51,7 @@ class Form:
     is_enabled: bool = strawberry.field(
         description="A disabled form can't be opened, answered or resumed."
     )
+    answer_checking: forms.AnswerChecking
     revision: int = strawberry.field(description="Goes up with every change. Send it to update.")
     has_unpublished_changes: bool
     created_at: datetime
@@ -63,6 +65,10 @@ class Form:
     @field("The SurveyJS JSON being edited. Respondents never see it.")
     async def draft(self, info: Info) -> JSON:
         return JSON(await info.context.loaders.draft_by_form.load(int(self.id)))
+
+    @field("What the linter finds in the draft: errors first, and at most 1,000.")
+    async def findings(self, info: Info) -> list[Finding]:
+        return list(map(Finding.of, await info.context.loaders.findings_by_form.load(int(self.id))))
 
     @field("What new respondents get. Null until the form is published.")
     async def active_version(self, info: Info) -> FormVersion | None:
@@ -87,6 +93,7 @@ class Form:
             description=form.description,
             is_public=form.is_public,
             is_enabled=form.is_enabled,
+            answer_checking=form.answer_checking,
             revision=form.revision,
             has_unpublished_changes=form.has_unpublished_changes,
             created_at=form.created_at,
@@ -131,6 +138,7 @@ class CreateFormInput:
     definition: JSON = strawberry.field(description="SurveyJS JSON. It becomes the draft.")
     description: str | None = strawberry.field(default=None, description="Up to 500 characters.")
     is_public: bool = False
+    answer_checking: forms.AnswerChecking = forms.AnswerChecking.ENFORCE
 
 
 @strawberry.input(description="A field that is left out keeps its value; null clears it.")
@@ -142,6 +150,7 @@ class UpdateFormInput:
     definition: strawberry.Maybe[JSON | None]
     is_public: strawberry.Maybe[bool | None]
     is_enabled: strawberry.Maybe[bool | None]
+    answer_checking: strawberry.Maybe[forms.AnswerChecking | None]
 
     def changes(self) -> forms.FormChanges:
         definition = _not_cleared(self.definition, "definition")
@@ -150,6 +159,7 @@ class UpdateFormInput:
             description=self.description.value if self.description else UNSET,
             is_public=_not_cleared(self.is_public, "isPublic"),
             is_enabled=_not_cleared(self.is_enabled, "isEnabled"),
+            answer_checking=_not_cleared(self.answer_checking, "answerChecking"),
             draft=UNSET if definition is UNSET else Document.of(definition),
         )
 

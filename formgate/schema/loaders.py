@@ -10,6 +10,7 @@ from formgate.domain.errors import NotFoundError
 from formgate.domain.forms import Form, FormVersion
 from formgate.domain.submissions import SubmissionCounts
 from formgate.services import Services
+from formgate.surveyjs import Finding
 
 T = TypeVar("T")
 Fetch = Callable[[Caller, Collection[int]], Awaitable[Mapping[int, T]]]
@@ -30,6 +31,10 @@ class Loaders:
     @cached_property
     def draft_by_form(self) -> DataLoader[int, Document]:
         return self._loader(self._services.forms.drafts)
+
+    @cached_property
+    def findings_by_form(self) -> DataLoader[int, tuple[Finding, ...]]:
+        return self._loader(self._services.forms.findings)
 
     @cached_property
     def version_by_id(self) -> DataLoader[int, FormVersion]:

@@ -44,6 +44,10 @@ class Response:
     sequence: int = strawberry.field(description="Of the last save. Count on from here.")
     published: strawberry.Private[Published]
 
+    @field("A newer version has been published since this response began.")
+    def is_outdated(self) -> bool:
+        return self.published.version_id != self.published.form.active_version_id
+
     @field("The SurveyJS JSON of the version that this response began with.")
     async def definition(self, info: Info) -> JSON:
         return JSON(await info.context.services.respondents.definition(self.published))
@@ -52,7 +56,7 @@ class Response:
 @strawberry.type
 class RespondentPayload(Payload):
     response: Response | None = strawberry.field(
-        default=None, description="The stored state, also after a save that came too late."
+        default=None, description="The stored state, also after a save that was refused."
     )
 
     @staticmethod
@@ -92,7 +96,11 @@ class SaveSubmissionInput:
         description="For a save that creates: the version that was shown, if not the active one.",
     )
     current_page: str | None = None
-    complete: bool = strawberry.field(default=False, description="Completion can't be undone.")
+    complete: bool = strawberry.field(
+        default=False,
+        description="Completion can't be undone. Answers that break the form's rules get one "
+        "`INVALID` error for each question, and are saved as a partial.",
+    )
     sequence: int | None = strawberry.field(
         default=None,
         description="Counts the saves. One that arrives after a higher one is a `CONFLICT`.",

@@ -6,6 +6,7 @@ from strawberry.scalars import JSON
 from formgate.domain import submissions
 from formgate.domain.paging import Sort, search_text
 from formgate.domain.submissions import Phase, SubmissionSortField
+from formgate.schema.checking import AnswerProblem
 from formgate.schema.context import Info
 from formgate.schema.fields import field
 from formgate.schema.forms import Form, FormVersion
@@ -23,6 +24,10 @@ strawberry.enum(SubmissionSortField)
 class Submission:
     id: strawberry.ID
     answers: JSON
+    is_flagged: bool = strawberry.field(description="It was accepted with `problems`.")
+    problems: list[AnswerProblem] = strawberry.field(
+        description="Empty unless it was completed while the form's checking was `FLAG`."
+    )
     current_page: str | None
     phase: Phase
     collection_status: str = strawberry.field(description="`viewed`, `in_progress` or `complete`.")
@@ -47,6 +52,8 @@ class Submission:
         return Submission(
             id=strawberry.ID(str(submission.id)),
             answers=JSON(submission.answers),
+            is_flagged=submission.is_flagged,
+            problems=list(map(AnswerProblem.of, submission.problems)),
             current_page=submission.current_page,
             phase=submission.phase,
             collection_status=submission.collection_status,
@@ -63,6 +70,7 @@ class Submission:
 @strawberry.input(description="A submission must meet every condition that is given.")
 class SubmissionFilter:
     phases: list[Phase] | None = None
+    is_flagged: bool | None = None
     created: DateRange | None = None
     completed: DateRange | None = None
 
@@ -74,6 +82,7 @@ def submission_filter(
     return submissions.SubmissionFilter(
         search=search_text(search),
         phases=None if where.phases is None else tuple(where.phases),
+        is_flagged=where.is_flagged,
         created=date_range(where.created),
         completed=date_range(where.completed),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
@@ -21,6 +22,7 @@ DataDir = Annotated[
     Path | None,
     typer.Option(help="Holds files, the secret key and the SQLite database. Default: ./data"),
 ]
+FormFile = Annotated[typer.FileBinaryRead, typer.Argument(help="A SurveyJS definition, as JSON.")]
 
 
 @app.command()
@@ -57,6 +59,62 @@ def schema() -> None:
     from formgate.server import operations
 
     typer.echo(operations.schema.as_str())
+
+
+@app.command()
+def check(
+    form: FormFile,
+    answers: Annotated[
+        typer.FileText,
+        typer.Argument(encoding="utf-8-sig", help="One JSON object a line. - is standard input."),
+    ],
+    now: Annotated[
+        datetime | None,
+        typer.Option(
+            parser=datetime.fromisoformat,
+            metavar="ISO",
+            help="The time for today() and age(), in UTC unless it has an offset. Default: now",
+        ),
+    ] = None,
+) -> None:
+    """Check answers against a form. Exits 1 if any are invalid, and 2 for an unreadable file."""
+    from formgate.server import form_files
+
+    now = now or datetime.now(UTC)
+    with _unreadable_files():
+        checker = form_files.compile_form(form)
+        moment = now if now.tzinfo else now.replace(tzinfo=UTC)
+        all_valid = form_files.check_answers(checker, answers, moment, typer.echo)
+    raise typer.Exit(0 if all_valid else 1)
+
+
+@app.command()
+def lint(
+    form: FormFile,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if there are errors.")] = False,
+) -> None:
+    """List what is wrong in a form. Exits 2 for one that can't be read or saved."""
+    from formgate.server import form_files
+    from formgate.surveyjs import Severity
+
+    with _unreadable_files():
+        findings = form_files.compile_form(form).findings
+    for finding in findings:
+        typer.echo(form_files.describe(finding))
+    errors = sum(finding.severity is Severity.ERROR for finding in findings)
+    typer.echo(f"Errors: {errors}. Warnings: {len(findings) - errors}.", err=True)
+    raise typer.Exit(1 if strict and errors else 0)
+
+
+@contextmanager
+def _unreadable_files() -> Iterator[None]:
+    from formgate.server.form_files import UnreadableError
+
+    try:
+        yield
+    except UnreadableError as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(2) from error
 
 
 @contextmanager

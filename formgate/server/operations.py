@@ -9,6 +9,8 @@ from typing import Any
 import strawberry
 from graphql import GraphQLError, located_error
 from strawberry.extensions import MaxTokensLimiter, ParserCache, SchemaExtension, ValidationCache
+from strawberry.scalars import JSON
+from strawberry.schema.config import StrawberryConfig
 from strawberry.schema.schema import StreamResult
 from strawberry.types import ExecutionContext
 from strawberry.types.execution import PreExecutionError
@@ -20,6 +22,7 @@ from formgate.domain.errors import InvalidError, LimitExceededError, RefusalErro
 from formgate.domain.text import storable
 from formgate.schema.context import Context
 from formgate.schema.cookies import RefreshCookie
+from formgate.schema.json import JSON_SCALAR
 from formgate.schema.loaders import Loaders
 from formgate.server.faults import present
 from formgate.services import Services
@@ -116,6 +119,7 @@ schema = _Schema(
     resolvers.Query,
     resolvers.Mutation,
     resolvers.Subscription,
+    config=StrawberryConfig(scalar_map={JSON: JSON_SCALAR}),
     extensions=[
         lambda: MaxTokensLimiter(MAX_QUERY_TOKENS),
         _Preparation,

@@ -12,6 +12,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Scope
 
 _BUILT = Path(__file__).parent / "static"
+_HUB_SECTIONS = ("", "setup", "forms")
 
 # The second wall behind the sanitizer: authors' HTML renders on the Hub's own origin.
 _POLICY = (
@@ -40,7 +41,11 @@ class Pages:
         )
 
     async def hub(self, request: Request) -> Response:
-        return self._page("index.html", "frame-ancestors 'none'")
+        """The Hub routes by itself, but a mistyped health check or /robots.txt must not get 200."""
+        is_screen = request.path_params["hub_path"].partition("/")[0] in _HUB_SECTIONS
+        page = self._page("index.html", "frame-ancestors 'none'")
+        page.status_code = page.status_code if is_screen else 404
+        return page
 
     async def graphiql(self, request: Request) -> Response:
         return self._page("graphiql.html", "frame-ancestors 'none'")

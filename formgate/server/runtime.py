@@ -19,6 +19,7 @@ from formgate.persistence.database import Database
 from formgate.server.secret_key import secret_key
 from formgate.server.settings import Settings
 from formgate.services import Services
+from formgate.services.checking import Checking
 from formgate.services.exports import ExportService
 from formgate.services.forms import FormService
 from formgate.services.jobs import JobService
@@ -47,12 +48,12 @@ class Runtime:
             url.get_secret_value() if url else settings.data_dir / "formgate.db"
         )
         self._bus = Bus(db)
-        live = Live(self._bus, clock)
+        live, checking = Live(db, self._bus, clock), Checking(db, clock)
         self.services = Services(
             setup=SetupService(db, tokens, clock),
             sessions=SessionService(db, tokens, clock),
-            forms=FormService(db, clock, settings.base_url),
-            respondents=RespondentService(db, tokens, clock),
+            forms=FormService(db, checking, clock, settings.base_url),
+            respondents=RespondentService(db, checking, tokens, clock),
             submissions=SubmissionService(db, live),
             exports=ExportService(db, files, clock),
             jobs=JobService(db, files, live, tokens, settings.base_url),

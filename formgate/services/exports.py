@@ -25,6 +25,9 @@ from formgate.surveyjs.table import Table
 
 # The share of the progress bar for reading submissions; writing the file takes the rest.
 _READING = 0.85
+# Answers can hold photos, so each batch is sized by the largest answers so far.
+_FIRST_BATCH_ROWS = 5
+_BATCH_CHARACTERS = 16_000_000
 _OLDEST_FIRST = Sort(SubmissionSortField.CREATED_AT)
 
 
@@ -81,8 +84,8 @@ class ExportService:
         """Gives the writer every row, and returns the header that they need."""
         rows = _Rows()
         await self._learn_versions(form, rows)
-        page = await self._page(form, where, after=None)
-        total, done = await page.count(), 0
+        page = await self._page(form, where, PageRequest(size=_FIRST_BATCH_ROWS))
+        total, done, largest = await page.count(), 0, 1
         while True:
             if any(submission.version_id not in rows.table for submission in page.items):
                 await self._learn_versions(form, rows)
@@ -91,13 +94,14 @@ class ExportService:
             await report(_READING * done / max(total, done, 1))
             if not page.has_next:
                 return rows.table.header()
-            page = await self._page(form, where, after=page.end_cursor)
+            largest = max(largest, *(len(submission.answers.text) for submission in page.items))
+            size = min(MAX_PAGE_SIZE, _BATCH_CHARACTERS // largest + 1)
+            page = await self._page(form, where, PageRequest(size=size, after=page.end_cursor))
 
     async def _page(
-        self, form: Form, where: SubmissionFilter, after: str | None
+        self, form: Form, where: SubmissionFilter, request: PageRequest
     ) -> Page[Submission]:
         """The list's own query, so the two can't disagree; and no connection is held for long."""
-        request = PageRequest(size=MAX_PAGE_SIZE, after=after)
         async with self._db.read(form.tenant_id) as work:
             return await work.submissions.page(form.id, where, _OLDEST_FIRST, request)
 
@@ -125,6 +129,7 @@ class _Rows:
             "CompletedAt": lambda s: _time(s.completed_at),
             "DurationSeconds": _duration,
             "FormVersion": lambda s: self.version_numbers[s.version_id],
+            "IsFlagged": lambda s: s.is_flagged,
         }
         self.table = Table(list(self._leading))
 

@@ -1,3 +1,4 @@
+import asyncio
 from collections.abc import Collection
 
 from msgspec import UNSET
@@ -6,10 +7,19 @@ from formgate.auth.callers import Caller, Permission
 from formgate.domain.clock import Clock
 from formgate.domain.documents import Document
 from formgate.domain.errors import NotFoundError
-from formgate.domain.forms import Form, FormChanges, FormFilter, FormSortField, FormVersion
+from formgate.domain.forms import (
+    AnswerChecking,
+    Form,
+    FormChanges,
+    FormFilter,
+    FormSortField,
+    FormVersion,
+)
 from formgate.domain.paging import Page, PageRequest, Sort
 from formgate.persistence.database import Database
-from formgate.surveyjs.definitions import check_publishable, check_structure
+from formgate.services.checking import Checking
+from formgate.surveyjs import Finding, lint
+from formgate.surveyjs.definitions import check_publishable
 
 
 def existing(form: Form | None, field: str = "id") -> Form:
@@ -19,8 +29,9 @@ def existing(form: Form | None, field: str = "id") -> Form:
 
 
 class FormService:
-    def __init__(self, db: Database, clock: Clock, public_url: str) -> None:
+    def __init__(self, db: Database, checking: Checking, clock: Clock, public_url: str) -> None:
         self._db = db
+        self._checking = checking
         self._clock = clock
         self._public_url = public_url
 
@@ -32,9 +43,10 @@ class FormService:
         description: str | None,
         draft: Document,
         is_public: bool,
+        answer_checking: AnswerChecking,
     ) -> Form:
         caller.require(Permission.FORMS_CREATE)
-        check_structure(draft.value)
+        await self._checking.compile(draft)
         form = Form.create(
             self._db.new_id(),
             caller.tenant_id,
@@ -42,6 +54,7 @@ class FormService:
             description=description,
             draft=draft,
             is_public=is_public,
+            answer_checking=answer_checking,
             now=self._clock(),
         )
         async with self._db.write(caller.tenant_id) as work:
@@ -53,7 +66,7 @@ class FormService:
     ) -> Form:
         caller.require(Permission.FORMS_EDIT)
         if changes.draft is not UNSET:
-            check_structure(changes.draft.value)
+            await self._checking.compile(changes.draft)
         async with self._db.write(caller.tenant_id) as work:
             form = existing(await work.forms.get_for_update(form_id))
             form.expect_revision(revision)
@@ -65,6 +78,9 @@ class FormService:
         self, caller: Caller, form_id: int, *, revision: int | None, is_public: bool | None
     ) -> Form:
         caller.require(Permission.FORMS_EDIT)
+        # Before any lock is taken. A draft that is saved meanwhile is compiled by its save.
+        for draft in (await self.drafts(caller, [form_id])).values():
+            await self._checking.compile(draft)
         async with self._db.write(caller.tenant_id) as work:
             form = existing(await work.forms.get_for_update(form_id))
             now = self._clock()
@@ -108,6 +124,17 @@ class FormService:
         caller.require(Permission.FORMS_VIEW)
         async with self._db.read(caller.tenant_id) as work:
             return await work.forms.drafts(form_ids)
+
+    async def findings(
+        self, caller: Caller, form_ids: Collection[int]
+    ) -> dict[int, tuple[Finding, ...]]:
+        drafts = await self.drafts(caller, form_ids)
+        return {id: (await self._checking.compile(draft)).findings for id, draft in drafts.items()}
+
+    async def lint(self, caller: Caller, definition: object) -> tuple[Finding, ...]:
+        """For a definition that is still being typed, so nothing is cached."""
+        caller.require(Permission.FORMS_EDIT)
+        return await asyncio.to_thread(lint, definition)
 
     async def versions(self, caller: Caller, ids: Collection[int]) -> dict[int, FormVersion]:
         caller.require(Permission.FORMS_VIEW)

@@ -1,5 +1,6 @@
 """What someone who answers a form can do. The form's code says which tenant it is."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from formgate.auth.callers import Caller, Permission
@@ -16,13 +17,18 @@ from formgate.domain.errors import (
 from formgate.domain.forms import Form
 from formgate.domain.submissions import (
     IDEMPOTENCY_KEY_LENGTHS,
+    AnswerProblem,
+    Judgement,
+    Phase,
     Progress,
-    Receipt,
     Save,
     Submission,
 )
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
+from formgate.services.checking import Checking
+
+_Get = Callable[[int], Awaitable[Submission | None]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +46,7 @@ class Reply:
     resume_token: str
     variables: Document
     progress: Progress
-    # Why a save changed nothing. The rest of the reply is then the stored state.
+    # Why a save changed nothing, or didn't complete. The rest of the reply is the stored state.
     errors: tuple[UserError, ...] = ()
 
 
@@ -61,6 +67,10 @@ class SaveRequest:
             )
 
     @property
+    def key_hash(self) -> str | None:
+        return self.idempotency_key and hash_secret(self.idempotency_key)
+
+    @property
     def digest(self) -> str:
         save = self.save
         content = [save.answers.digest, save.current_page, save.complete, save.sequence]
@@ -68,8 +78,9 @@ class SaveRequest:
 
 
 class RespondentService:
-    def __init__(self, db: Database, tokens: Tokens, clock: Clock) -> None:
+    def __init__(self, db: Database, checking: Checking, tokens: Tokens, clock: Clock) -> None:
         self._db = db
+        self._checking = checking
         self._tokens = tokens
         self._clock = clock
 
@@ -87,31 +98,46 @@ class RespondentService:
     async def open(self, caller: Caller, form_code: str, resume_token: str | None) -> Reply:
         form = await self._find(form_code)
         async with self._db.write(form.tenant_id) as work:
-            submission = await self._resume_or_begin(work, caller, form, resume_token)
+            if resume_token is None:
+                submission = await self._begin(work, caller, form, None)
+            else:
+                submission = await self._resume(work.submissions.get_for_update, form, resume_token)
             submission.open(self._clock())
             await (work.submissions.save if resume_token else work.submissions.add)(submission)
         return self._reply(form, submission, submission.progress)
 
     async def save(self, caller: Caller, request: SaveRequest) -> Reply:
-        form, token = await self._find(request.form_code), request.resume_token
-        key_hash = request.idempotency_key and hash_secret(request.idempotency_key)
-        async with self._db.write(form.tenant_id) as work:
-            if key_hash:
-                await work.lock(f"receipt:{form.id}:{key_hash}")
-                if receipt := await work.receipts.get(form.id, key_hash):
-                    return await self._replay(work, form, receipt, request)
+        form = await self._find(request.form_code)
+        if not request.save.complete:
+            return await self._store(caller, form, request, None)
+        # The check holds no connection or lock. It reads only what a submission never changes.
+        async with self._db.read(form.tenant_id) as work:
+            if replay := await self._replay(work, form, request):
+                return replay
+            submission = await self._target(work, work.submissions.get, caller, form, request)
+        judgement = await self._checking.judge(form, submission, request.save.answers)
+        return await self._store(caller, form, request, judgement)
 
-            submission = await self._resume_or_begin(work, caller, form, token, request.version_id)
-            now = self._clock()
+    async def _store(
+        self, caller: Caller, form: Form, request: SaveRequest, judgement: Judgement | None
+    ) -> Reply:
+        async with self._db.write(form.tenant_id) as work:
+            if key_hash := request.key_hash:
+                await work.lock(f"receipt:{form.id}:{key_hash}")
+                if replay := await self._replay(work, form, request):
+                    return replay
+
+            submissions, now = work.submissions, self._clock()
+            submission = await self._target(work, submissions.get_for_update, caller, form, request)
             try:
-                submission.save(request.save, now)
+                objections = submission.save(request.save, judgement, now)
             except (ConflictError, ClosedError) as error:
                 return self._reply(form, submission, submission.progress, error)
-            await (work.submissions.save if token else work.submissions.add)(submission)
+            await (submissions.save if request.resume_token else submissions.add)(submission)
             if key_hash:
-                receipt = Receipt(submission.id, request.digest, submission.progress)
+                receipt = submission.receipt(request.digest, objections)
                 await work.receipts.add(form.id, key_hash, receipt, now)
-        return self._reply(form, submission, submission.progress)
+        return self._reply(form, submission, submission.progress, *map(_invalid, objections))
 
     async def _find(self, form_code: str) -> Form:
         async with self._db.lookup() as lookup:
@@ -120,16 +146,16 @@ class RespondentService:
             raise _unavailable()
         return form
 
-    async def _resume_or_begin(
-        self,
-        work: TenantWork,
-        caller: Caller,
-        form: Form,
-        resume_token: str | None,
-        version_id: int | None = None,
+    async def _target(
+        self, work: TenantWork, get: _Get, caller: Caller, form: Form, request: SaveRequest
     ) -> Submission:
-        if resume_token is not None:
-            return await self._resume(work, form, resume_token)
+        if request.resume_token is None:
+            return await self._begin(work, caller, form, request.version_id)
+        return await self._resume(get, form, request.resume_token)
+
+    async def _begin(
+        self, work: TenantWork, caller: Caller, form: Form, version_id: int | None
+    ) -> Submission:
         active_version_id = _version_to_answer(caller, form)
         if version_id is None:
             version_id = active_version_id
@@ -139,11 +165,11 @@ class RespondentService:
                 raise NotFoundError("This form has no such version.", ["versionId"])
         return Submission.begin(self._db.new_id(), form.id, version_id, self._clock())
 
-    async def _resume(self, work: TenantWork, form: Form, resume_token: str) -> Submission:
+    async def _resume(self, get: _Get, form: Form, resume_token: str) -> Submission:
         """The token is all the authority needed, on a private form too."""
         if not form.is_enabled:
             raise _unavailable()
-        submission = await work.submissions.get_for_update(resumed_submission_id(resume_token))
+        submission = await get(resumed_submission_id(resume_token))
         if (
             submission is None
             or submission.form_id != form.id
@@ -152,9 +178,10 @@ class RespondentService:
             raise NotFoundError("No response to this form has this token.", ["resumeToken"])
         return submission
 
-    async def _replay(
-        self, work: TenantWork, form: Form, receipt: Receipt, request: SaveRequest
-    ) -> Reply:
+    async def _replay(self, work: TenantWork, form: Form, request: SaveRequest) -> Reply | None:
+        receipt = await work.receipts.get(form.id, request.key_hash) if request.key_hash else None
+        if receipt is None:
+            return None
         if receipt.input_digest != request.digest:
             raise ConflictError(
                 "This idempotency key was used for a different save. Use a new key for each one.",
@@ -163,7 +190,9 @@ class RespondentService:
         submission = await work.submissions.get(receipt.submission_id)
         if submission is None:
             raise _unavailable()
-        return self._reply(form, submission, receipt.progress)
+        answers = submission.answers if receipt.phase is Phase.COMPLETED else request.save.answers
+        progress = Progress(receipt.phase, answers, receipt.current_page, receipt.sequence)
+        return self._reply(form, submission, progress, *map(_invalid, receipt.objections))
 
     def _reply(
         self, form: Form, submission: Submission, progress: Progress, *errors: UserError
@@ -188,6 +217,10 @@ def _version_to_answer(caller: Caller, form: Form) -> int:
         if caller.tenant_id != form.tenant_id or not caller.can(Permission.SUBMISSIONS_CREATE):
             raise _unavailable()
     return form.active_version_id
+
+
+def _invalid(problem: AnswerProblem) -> InvalidError:
+    return InvalidError(problem.message, ["answers", *problem.path])
 
 
 def _unavailable() -> NotFoundError:

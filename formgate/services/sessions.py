@@ -31,7 +31,7 @@ class SessionService:
         if grant := self._tokens.access.verify(access_token):
             async with self._db.read(grant.tenant_id) as work:
                 if user := await work.users.of_session(grant.subject_id):
-                    return Caller(user, grant.expires_at)
+                    return Caller(user, grant.subject_id, grant.expires_at)
         return Caller(token_refused=True)
 
     async def tenant(self, caller: Caller) -> Tenant:
@@ -84,4 +84,5 @@ class SessionService:
 
     def _signed_in(self, user: User, session: Session, refresh_token: str) -> SignedIn:
         access_token, expires_at = self._tokens.access.issue(session.tenant_id, session.id)
-        return SignedIn(Caller(user, expires_at), access_token, expires_at, refresh_token)
+        caller = Caller(user, session.id, expires_at)
+        return SignedIn(caller, access_token, expires_at, refresh_token)

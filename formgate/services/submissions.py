@@ -52,8 +52,9 @@ class SubmissionService:
             async with self._db.read(caller.tenant_id) as work:
                 existing(await work.forms.get(form_id), "formId")
             while True:
-                for submission_id in await changes():
-                    # A slow reader can take longer over one batch than its token lasts.
-                    self._live.require_unexpired(caller)
+                for index, submission_id in enumerate(await changes()):
+                    if index:
+                        # A slow reader can take longer over one batch than its session lasts.
+                        await self._live.require_signed_in(caller)
                     if submission := await self.get(caller, submission_id):
                         yield submission

@@ -145,7 +145,8 @@ def _repeat(slots: int, read_one: Reader) -> Reader:
     def read(column: Column, answer: Any) -> Cells:
         repeats = answer[:_MAX_REPEATS] if isinstance(answer, list) else []
         for index, repeat in enumerate(repeats + [None] * (slots - len(repeats))):
-            yield from read_one((*column, str(index)), repeat)
+            if index < slots or repeat not in (None, {}):
+                yield from read_one((*column, str(index)), repeat)
         yield from _unlisted(column, answer[_MAX_REPEATS:] if isinstance(answer, list) else answer)
 
     return read

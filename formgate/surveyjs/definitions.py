@@ -10,6 +10,7 @@ Element = dict[str, Any]
 # `questions` is the older name of `elements`.
 _CHILD_LISTS = ("pages", "elements", "questions", "templateElements", "detailElements")
 _CONTAINERS = {"page", "panel"}
+_MATRICES = {"matrixdropdown", "matrixdynamic"}
 _WITHOUT_ANSWER = {"html", "image", "empty"}
 
 
@@ -45,7 +46,18 @@ def _check_children(container: Element, path: list[str | int]) -> None:
                 raise InvalidError(f'Item {index + 1} of "{name}" must be an object.', place)
             if name != "pages" and not type_of(child):
                 raise InvalidError(f'Item {index + 1} of "{name}" has no "type".', place)
+            _check_name(child, place)
+            columns = child.get("columns") if type_of(child) in _MATRICES else None
+            for number, column in enumerate(columns if isinstance(columns, list) else ()):
+                _check_name(column, [*place, "columns", number])
             _check_children(child, place)
+
+
+def _check_name(element: object, path: list[str | int]) -> None:
+    """SurveyJS can't load a form with a name such as 5."""
+    name = element.get("name") if isinstance(element, dict) else None
+    if name and not isinstance(name, str):
+        raise InvalidError("A name must be text, in quotes.", [*path, "name"])
 
 
 def type_of(element: Element) -> str:

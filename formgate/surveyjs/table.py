@@ -28,8 +28,12 @@ class Table:
         positions, first = self._positions, len(self._leading)
         for column, value in self._readers[version_id]((), answers):
             position = positions.setdefault(column, first + len(positions))
-            if value is not None:
-                cells[position] = value
+            if value is None:
+                continue
+            # Two answers can claim one column: text typed for "other", and a stray comment.
+            while cells.setdefault(position, value) != value:
+                column = (*column, Extra.UNLISTED)
+                position = positions.setdefault(column, first + len(positions))
         return cells
 
     def header(self) -> dict[int, str]:

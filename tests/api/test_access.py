@@ -20,7 +20,7 @@ PUBLIC = {
 }
 # Any signed-in user may use these, and sees their own tenant.
 WITHOUT_PERMISSION = {"viewer"}
-WITHOUT_ID = WITHOUT_PERMISSION | {"forms", "createForm"}
+WITHOUT_ID = WITHOUT_PERMISSION | {"forms", "definitionFindings", "createForm"}
 MISSING_ID = "1"
 
 
@@ -30,6 +30,7 @@ def arguments(form, submission, job):
         "viewer": {},
         "form": {"id": form},
         "forms": {},
+        "definitionFindings": {"definition": {}},
         "submission": {"id": submission},
         "submissions": {"formId": form},
         "job": {"id": job},
@@ -138,4 +139,6 @@ async def test_the_same_calls_succeed_for_the_owner(admin, call, calls, form, st
 
     for name, reply in replies.items():
         assert error_code(reply) is None, reply
-        assert reply["data"][name].get("errors", []) == [], reply
+        result = reply["data"][name]
+        assert result, reply
+        assert "errors" not in result or result["errors"] == [], reply

@@ -4,9 +4,8 @@ from urllib.parse import unquote
 
 from tests.support.api import codes, csv_rows, questions
 
-LEADING = (
-    "FormId Id IsComplete CreatedAt ModifiedAt StartedAt CompletedAt DurationSeconds FormVersion"
-)
+LEADING = """FormId Id IsComplete CreatedAt ModifiedAt StartedAt CompletedAt DurationSeconds
+    FormVersion IsFlagged"""
 
 
 def answer_cells(rows):
@@ -31,6 +30,7 @@ async def test_a_row_says_whose_it_is_and_when(admin, anyone, form, clock):
         "CompletedAt": "2026-03-01T12:01:35Z",
         "DurationSeconds": "95",
         "FormVersion": "1",
+        "IsFlagged": "false",
         "a": "x",
         "b": "",
     }
@@ -58,8 +58,8 @@ async def test_columns_come_from_every_version(admin, anyone):
 
 async def test_text_survives_and_formulas_do_not_run(admin, anyone):
     safe = ["Zoë 日本 🙂", 'a\r\n"b", c', "00420", "9007199254740993", "-5.5", "x" * 200_000]
-    formulas = ["=44 20 1234", "+1+2", "-2+3", "@SUM(A1)", "\t=1", " =1", "-1\n=2"]
-    form = await admin.live_form(questions("a", "=b"))
+    formulas = ["=44 20 1234", "+1+2", "+44201234", "-2+3", "@SUM(A1)", "\t=1", " =1", "-1\n=2"]
+    form = await admin.live_form(questions("a", "=b"), answerChecking="OFF")
     for value in [*safe, *formulas, -5]:
         await anyone.submit(form, {"a": value})
 

@@ -74,6 +74,25 @@ async def test_nesting_and_query_size_have_limits(anyone):
     assert "5000 tokens" in str(await anyone.request("{" + " setupRequired" * 5000 + "}"))
 
 
+async def test_json_that_is_spelt_out_in_a_query_is_cleaned_too(anyone, form):
+    save = """mutation($code: String!, $x: JSON) { saveSubmission(input: {formCode: $code,
+        answers: {a: $x, b: [$x, NUMBER]}}) { response { answers } } }"""
+
+    saved = await anyone.query(save.replace("NUMBER", "1"), code=form["code"])
+    too_large = await anyone.request(save.replace("NUMBER", "1e999"), code=form["code"])
+
+    assert saved["response"]["answers"] == {"b": [None, 1]}
+    assert refusal(too_large) == "INVALID"
+
+
+async def test_only_the_hubs_own_addresses_answer_200(anyone):
+    paths = ("/", "/setup", "/forms/1/edit", "/health/", "/robots.txt")
+
+    statuses = [(await anyone.http.get(path)).status_code for path in paths]
+
+    assert statuses == [200, 200, 200, 404, 404]
+
+
 async def test_a_get_can_read_but_not_change(anyone):
     read = await anyone.http.get("/graphql", params={"query": "{ setupRequired }"})
     mutation = "mutation { signOut(input: {}) { errors { code } } }"

@@ -261,6 +261,13 @@ async def test_numbers_come_back_whole(admin, anyone, form):
     assert await stored(admin, form, "answers") == [{"answers": answers}]
 
 
+async def test_a_retry_is_known_although_the_database_respells_numbers(anyone, form):
+    answers = {"a": 6.022e23, "b": -0.0}
+    token = (await anyone.submit(form, answers))["resumeToken"]
+
+    assert codes(await anyone.save(form, answers, resumeToken=token, complete=True)) == []
+
+
 async def test_a_crowd_loses_no_submission(admin, anyone, form):
     responses = await asyncio.gather(*(anyone.submit(form, {"a": n}) for n in range(64)))
 

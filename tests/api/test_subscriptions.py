@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.support.api import refusal
+from tests.support.api import EMAIL, PASSWORD, SESSION, refusal
 from tests.support.site import eventually
 
 CHANGED = (
@@ -60,6 +60,23 @@ async def test_no_event_follows_the_tokens_expiry(admin, anyone, form, clock):
     assert (refusal(error["payload"]), error["payload"]["data"]) == ("UNAUTHENTICATED", None)
     assert end == {"id": "1", "type": "complete"}
     assert refusal(later["payload"]) == "UNAUTHENTICATED"
+
+
+async def test_no_event_follows_signing_out(start_site):
+    async with start_site(admin_email=EMAIL, admin_password=PASSWORD) as site:
+        session = await site.api.succeed(
+            "signIn", "session", SESSION, email=EMAIL, password=PASSWORD
+        )
+        admin = site.api.using(session["accessToken"])
+        form = await admin.live_form()
+        async with admin.socket() as socket:
+            await subscribe(socket, form)
+            await admin.mutate("signOut", refreshToken=session["refreshToken"])
+            await admin.submit(form, {"a": "too late"})
+
+            error = (await socket.receive())["payload"]
+
+    assert (refusal(error), error["data"]) == ("UNAUTHENTICATED", None)
 
 
 async def test_without_a_token_the_answer_is_prompt_and_stopping_is_harmless(anyone, form):

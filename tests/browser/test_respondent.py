@@ -134,3 +134,44 @@ async def test_the_page_loads_no_hub_code_and_nothing_from_elsewhere(api, page, 
     assert "sd-question" in code
     hub_marks = ("mantine", "cm-editor", "react-router", "graphiql", "Export CSV")
     assert [mark for mark in hub_marks if mark in code] == []
+
+
+async def test_a_file_that_is_too_large_does_not_hold_back_other_answers(api, page):
+    photo = {"type": "file", "name": "photo", "storeDataAsText": False}
+    form = await api.live_form({"elements": [photo, *questions("a")["elements"]]})
+    await page.goto(form["url"])
+
+    async def attach(name, size):
+        file = {"name": name, "mimeType": "application/pdf", "buffer": b"x" * size}
+        await page.locator("input[type=file]").set_input_files(file)
+
+    await field(page, "a").fill("kept")
+    await attach("huge.pdf", 8_500_000)
+    await see(page, "“huge.pdf” is too large to send")
+    await saved(page)
+    assert await stored(api, form) == [{"phase": "ACTIVE", "answers": {"a": "kept"}}]
+
+    await attach("small.pdf", 3)
+    await see(page, "small.pdf")
+    await button(page, "Complete").click()
+    await see(page, "Thank you")
+    (submission,) = await stored(api, form)
+    assert submission["answers"]["photo"][0]["content"] == "data:application/pdf;base64,eHh4"
+
+
+async def test_only_answers_hold_a_browser_to_a_version_and_it_can_start_anew(api, page):
+    form = await api.live_form(questions("first"))
+    await page.goto(form["url"])
+    await expect(field(page, "first")).to_be_visible()
+    form = await api.publish(await api.update_form(form, definition=questions("second")))
+    await page.reload()
+    await field(page, "second").fill("someone else's")
+    await saved(page)
+    await api.publish(await api.update_form(form, definition=questions("third")))
+    await page.reload()
+
+    await expect(field(page, "second")).to_have_value("someone else's")
+    await check_screen(page, "respond-resumed")
+    await button(page, "Start a new response").click()
+    await expect(field(page, "third")).to_have_value("")
+    assert {"phase": "ACTIVE", "answers": {"second": "someone else's"}} in await stored(api, form)

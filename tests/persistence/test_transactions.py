@@ -88,3 +88,19 @@ async def test_old_events_and_sessions_are_removed_but_not_unrelayed_events(star
 
         assert [data["name"] for _, data in await site.events()] == ["Waiting"]
         assert await site.rows(sa.select(tables.sessions)) == []
+
+
+async def test_a_request_whose_connection_drops_is_told_to_try_again(admin, backend, site):
+    if backend is None:
+        pytest.skip("SQLite has no connection to drop")
+    drop_waiting = sa.text(
+        "SELECT pg_terminate_backend(pid) FROM pg_locks "
+        "WHERE NOT granted AND relation = 'forms'::regclass"
+    )
+    async with site.runtime.db.engines.writer.begin() as connection:
+        await connection.exec_driver_sql("LOCK TABLE forms")
+        request = asyncio.create_task(admin.request("{ forms { totalCount } }"))
+        await eventually(lambda: connection.scalar(drop_waiting))
+
+    assert refusal(await request) == "BUSY"
+    assert await admin.query("{ forms { totalCount } }") == {"totalCount": 0}

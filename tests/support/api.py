@@ -103,8 +103,8 @@ class Api:
     async def publish(self, form, **input):
         return await self.succeed("publishForm", "form", FORM, id=form["id"], **input)
 
-    async def live_form(self, definition=None, name="A form"):
-        return await self.publish(await self.create_form(definition, name, isPublic=True))
+    async def live_form(self, definition=None, name="A form", **input):
+        return await self.publish(await self.create_form(definition, name, isPublic=True, **input))
 
     async def open(self, form, **input):
         selection = f"response {{ {RESPONSE} definition }}"

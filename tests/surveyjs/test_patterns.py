@@ -6,7 +6,7 @@ from formgate.surveyjs import Checker, FindingCode
 from tests.surveyjs.oracle import NOW, SEED, ask
 
 ATOMS = r"""a b A 1 é - . \d \D \w \W \s \S \b \B ^ $ \. \- \/ \n \x41 \u00e9 \p 😀 { } ]
-    [a-c] [^a] [\d-] [\w-.] [^\W_] [] [^] [\s\S] [à-ÿ] [[:alpha:]] [+--]""".split()
+    [a-c] [^a] [\d-] [\w-.] [^\W_] [] [^] [\s\S] [à-ÿ] [[:alpha:]] [+--]"""
 REPEATS = ["", "", "", "*", "+", "?", "{2}", "{1,2}", "{,2}", "{1,}", "+?"]
 TEXTS = ["a", "A", "ab", "aab", "abab", "1", "12", "\u0661", "é", "É", "a b", "a\n", "a\u00a0b"]
 TEXTS += ["a-1", "a.b", "_", "😀", "😀😀", "p", "{", "a{,2}", "a/b", "a]", "+"]
@@ -18,7 +18,7 @@ def a_pattern(rng, depth):
             opening = rng.choice(["(", "(?:", "(?=", "(?!", "(?<!"])
             repeat = rng.choice(REPEATS) if opening in ("(", "(?:") else ""
             return f"{opening}{a_pattern(rng, depth - 1)}){repeat}"
-        return rng.choice(ATOMS) + rng.choice(REPEATS)
+        return rng.choice(ATOMS.split()) + rng.choice(REPEATS)
 
     pieces = (piece() for _ in range(rng.randint(1, 3)))
     return rng.choice(["", "", "", "|"]).join(pieces)

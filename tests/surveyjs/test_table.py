@@ -43,6 +43,17 @@ def flatten(definition, answers):
             {"q": "other", "q-Comment": "kiwi"},
             {"q": "other", "q__other_text": "kiwi"},
         ),
+        (
+            CHECKBOX | {"showOtherItem": True},
+            {"q": ["kiwi"], "q-Comment": "note"},
+            {"q__A": 0, "q__2": 0, "q__other": 1}
+            | {"q__other_text": "kiwi", "q__other_text__unlisted": "note"},
+        ),
+        (
+            PANELS | {"templateElements": [TEXT]},
+            {"q": [{}, {}, {"t": "x"}, None, {}]},
+            {"q__0__t": None, "q__2__t": "x"},
+        ),
         (CHECKBOX | {"type": "Ranking"}, {"q": [2, "A"]}, {"q__A": 2, "q__2": 1}),
         (
             {"type": "matrix", "name": "q", "rows": [" r ", "s"], "columns": ["lo", "hi"]},

@@ -12,8 +12,21 @@ export type Scalars = {
   Date: { input: string; output: string; }
   /** Date with time (isoformat) */
   DateTime: { input: string; output: string; }
-  /** The `JSON` scalar type represents JSON values as specified by [ECMA-404](https://ecma-international.org/wp-content/uploads/ECMA-404_2nd_edition_december_2017.pdf). */
+  /** Any JSON value, as itself rather than as text. */
   JSON: { input: unknown; output: unknown; }
+};
+
+/** What happens when a respondent completes with answers that break the form's rules. `ENFORCE` refuses, and keeps them as a partial. `FLAG` accepts them, and records the problems. Both store answers as cleaned; `OFF` stores them as sent. */
+export type AnswerChecking =
+  | 'ENFORCE'
+  | 'FLAG'
+  | 'OFF';
+
+/** An answer that breaks the form's rules. */
+export type AnswerProblem = {
+  message: Scalars['String']['output'];
+  /** Into the answers, such as `["parcels", "0", "zip"]`. */
+  path: Array<Scalars['String']['output']>;
 };
 
 export type CancelJobInput = {
@@ -40,6 +53,7 @@ export type CreateFormInput = {
   /** Up to 500 characters. */
   description?: InputMaybe<Scalars['String']['input']>;
   isPublic?: Scalars['Boolean']['input'];
+  answerChecking?: AnswerChecking;
 };
 
 /** Calendar days in UTC, both ends included. */
@@ -61,6 +75,31 @@ export type DeletePayload = {
 export type ExportFormat =
   | 'CSV';
 
+/** Something in a definition that its author should look at. */
+export type Finding = {
+  severity: FindingSeverity;
+  code: FindingCode;
+  message: Scalars['String']['output'];
+  /** Into the definition, such as `["pages", "0", "elements", "2", "visibleIf"]`. */
+  path: Array<Scalars['String']['output']>;
+};
+
+/** `LEFT_TO_BROWSER` is a rule that the server can't judge, and `REFUSED` a definition that can't be saved. */
+export type FindingCode =
+  | 'BAD_EXPRESSION'
+  | 'BAD_PATTERN'
+  | 'UNKNOWN_NAME'
+  | 'DUPLICATE'
+  | 'CYCLE'
+  | 'UNANSWERABLE'
+  | 'LEFT_TO_BROWSER'
+  | 'REFUSED';
+
+/** An `ERROR` doesn't work as its author meant it to. Neither blocks publishing. */
+export type FindingSeverity =
+  | 'ERROR'
+  | 'WARNING';
+
 export type Form = {
   id: Scalars['ID']['output'];
   /** Opaque. Respondents know the form by it. */
@@ -71,6 +110,7 @@ export type Form = {
   isPublic: Scalars['Boolean']['output'];
   /** A disabled form can't be opened, answered or resumed. */
   isEnabled: Scalars['Boolean']['output'];
+  answerChecking: AnswerChecking;
   /** Goes up with every change. Send it to update. */
   revision: Scalars['Int']['output'];
   hasUnpublishedChanges: Scalars['Boolean']['output'];
@@ -80,6 +120,8 @@ export type Form = {
   url: Scalars['String']['output'];
   /** The SurveyJS JSON being edited. Respondents never see it. */
   draft: Scalars['JSON']['output'];
+  /** What the linter finds in the draft: errors first, and at most 1,000. */
+  findings: Array<Finding>;
   /** What new respondents get. Null until the form is published. */
   activeVersion?: Maybe<FormVersion>;
   /** In every phase, including those that were only opened. */
@@ -292,6 +334,8 @@ export type Query = {
   form?: Maybe<Form>;
   /** Newest first unless sorted. `search` is literal text in the name or description, in any case. */
   forms: FormPage;
+  /** What `Form.findings` would be with this definition. Nothing is saved. */
+  definitionFindings: Array<Finding>;
   /** Null if the form is unpublished, disabled, or private to this caller. Public. */
   publicForm?: Maybe<PublicForm>;
   submission?: Maybe<Submission>;
@@ -311,6 +355,11 @@ export type QueryFormsArgs = {
   filter?: InputMaybe<FormFilter>;
   sort?: InputMaybe<FormSort>;
   page?: InputMaybe<PageInput>;
+};
+
+
+export type QueryDefinitionFindingsArgs = {
+  definition: Scalars['JSON']['input'];
 };
 
 
@@ -345,7 +394,7 @@ export type RefreshSessionInput = {
 export type RespondentPayload = {
   /** Empty when the mutation succeeded. */
   errors: Array<UserError>;
-  /** The stored state, also after a save that came too late. */
+  /** The stored state, also after a save that was refused. */
   response?: Maybe<Response>;
 };
 
@@ -361,6 +410,8 @@ export type Response = {
   currentPage?: Maybe<Scalars['String']['output']>;
   /** Of the last save. Count on from here. */
   sequence: Scalars['Int']['output'];
+  /** A newer version has been published since this response began. */
+  isOutdated: Scalars['Boolean']['output'];
   /** The SurveyJS JSON of the version that this response began with. */
   definition: Scalars['JSON']['output'];
 };
@@ -374,7 +425,7 @@ export type SaveSubmissionInput = {
   /** For a save that creates: the version that was shown, if not the active one. */
   versionId?: InputMaybe<Scalars['ID']['input']>;
   currentPage?: InputMaybe<Scalars['String']['input']>;
-  /** Completion can't be undone. */
+  /** Completion can't be undone. Answers that break the form's rules get one `INVALID` error for each question, and are saved as a partial. */
   complete?: Scalars['Boolean']['input'];
   /** Counts the saves. One that arrives after a higher one is a `CONFLICT`. */
   sequence?: InputMaybe<Scalars['Int']['input']>;
@@ -433,6 +484,10 @@ export type StartExportInput = {
 export type Submission = {
   id: Scalars['ID']['output'];
   answers: Scalars['JSON']['output'];
+  /** It was accepted with `problems`. */
+  isFlagged: Scalars['Boolean']['output'];
+  /** Empty unless it was completed while the form's checking was `FLAG`. */
+  problems: Array<AnswerProblem>;
   currentPage?: Maybe<Scalars['String']['output']>;
   phase: SubmissionPhase;
   /** `viewed`, `in_progress` or `complete`. */
@@ -453,6 +508,7 @@ export type Submission = {
 /** A submission must meet every condition that is given. */
 export type SubmissionFilter = {
   phases?: InputMaybe<Array<SubmissionPhase>>;
+  isFlagged?: InputMaybe<Scalars['Boolean']['input']>;
   created?: InputMaybe<DateRange>;
   completed?: InputMaybe<DateRange>;
 };
@@ -516,6 +572,7 @@ export type UpdateFormInput = {
   definition?: InputMaybe<Scalars['JSON']['input']>;
   isPublic?: InputMaybe<Scalars['Boolean']['input']>;
   isEnabled?: InputMaybe<Scalars['Boolean']['input']>;
+  answerChecking?: InputMaybe<AnswerChecking>;
 };
 
 export type User = {

@@ -2,10 +2,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from formgate.domain.documents import storable_json
+from formgate.domain.errors import InvalidError, LimitExceededError
 from formgate.surveyjs.checking.builder import Builder
 from formgate.surveyjs.checking.cleaning import clean
 from formgate.surveyjs.checking.cycles import report_cycles
-from formgate.surveyjs.checking.findings import Finding
+from formgate.surveyjs.checking.findings import Finding, FindingCode, Severity, refusal
 from formgate.surveyjs.checking.ordering import put_in_order
 from formgate.surveyjs.checking.ownership import assign_ownership
 from formgate.surveyjs.checking.problems import Problem
@@ -44,6 +46,10 @@ class Checker:
     """
 
     def __init__(self, definition: Value) -> None:
+        try:
+            definition = storable_json(definition)
+        except LimitExceededError as error:
+            raise refusal(str(error), ()) from None
         check_structure(definition)
         builder = Builder(Source(definition))
         builder.add_pages()
@@ -99,3 +105,11 @@ class Checker:
         last = len(self._position)
         problems = sorted(by_path.values(), key=lambda p: self._position.get(p.keys[0], last))
         return Verdict(cleaned, tuple(problems[:MAX_PROBLEMS]))
+
+
+def lint(definition: Value) -> tuple[Finding, ...]:
+    """A form's findings, or the one reason why it can't be compiled."""
+    try:
+        return Checker(definition).findings
+    except InvalidError as error:
+        return (Finding(Severity.ERROR, FindingCode.REFUSED, error.message, (*error.path[1:],)),)

@@ -24,6 +24,7 @@ class FindingCode(Enum):
     CYCLE = "CYCLE"
     UNANSWERABLE = "UNANSWERABLE"
     LEFT_TO_BROWSER = "LEFT_TO_BROWSER"
+    REFUSED = "REFUSED"
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,9 @@ def problem_at(node: Node, scope: Scope, message: str) -> Problem:
         node = next((named for named in node.lineage() if named.name), node)
         path[:0] = [node.name] if node.name else []
         keys[:0] = [node.slot.name] if isinstance(node, Question) else path[: bool(node.name)]
-        *_, top = node.lineage()
+        *_, top = lineage = list(node.lineage())
+        # A question that a choice reveals is inside the question with that choice.
+        path[:0] = [outer.name for outer in lineage[:0:-1] if isinstance(outer, Question)]
         if top.owner is None or scope.parent is None:
             return Problem(tuple(path), message, tuple(keys))
         row = [] if scope.row_key is None else [str(scope.row_key)]

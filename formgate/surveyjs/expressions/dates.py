@@ -113,4 +113,5 @@ def iso_text(moment: Date, length: int | None = None) -> str | None:
     if (parts := calendar(moment)) is None:
         return None
     time = (_EPOCH + timedelta(milliseconds=parts.ms)).time().isoformat("milliseconds")
-    return f"{parts.year:04}-{parts.month:02}-{parts.day:02}T{time}Z"[:length]
+    year = f"{parts.year:04}" if 0 <= parts.year <= 9999 else f"{parts.year:+07}"
+    return f"{year}-{parts.month:02}-{parts.day:02}T{time}Z"[:length]

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { writeBookmark } from "./bookmark";
+import { startAgain } from "./bookmark";
 
 const NOTICES = {
   unavailable: [
@@ -26,17 +26,13 @@ export function Notice({
   formCode: string;
 }): ReactNode {
   const [title, explanation] = NOTICES[kind];
-  const startAgain = (): void => {
-    writeBookmark(formCode, null);
-    location.reload();
-  };
   return (
     <main className="notice">
       <h1>{title}</h1>
       <p>{explanation}</p>
       {kind === "failed" && <button onClick={() => location.reload()}>Try again</button>}
       {(kind === "completed" || kind === "closed") && (
-        <button onClick={startAgain}>Start a new response</button>
+        <button onClick={() => startAgain(formCode)}>Start a new response</button>
       )}
     </main>
   );

@@ -1,6 +1,7 @@
 import { useEffect, useSyncExternalStore, type ReactNode } from "react";
 import type { SurveyModel } from "survey-core";
 import { SurveyView } from "../survey/SurveyView";
+import { startAgain } from "./bookmark";
 import { Notice } from "./Notice";
 import { SaveStatus } from "./SaveStatus";
 import type { ResponseSync } from "./sync";
@@ -9,9 +10,10 @@ interface Props {
   formCode: string;
   survey: SurveyModel;
   sync: ResponseSync;
+  isResumed: boolean;
 }
 
-export function Respond({ formCode, survey, sync }: Props): ReactNode {
+export function Respond({ formCode, survey, sync, isResumed }: Props): ReactNode {
   const state = useSyncExternalStore(sync.subscribe, () => sync.state);
 
   useEffect(() => {
@@ -33,6 +35,14 @@ export function Respond({ formCode, survey, sync }: Props): ReactNode {
   return (
     <>
       <main inert={state.kind === "submitting"}>
+        {isResumed && state.kind !== "submitted" && (
+          <p className="resumed">
+            This browser has earlier answers, which are filled in.{" "}
+            <button onClick={() => void sync.leave().then(() => startAgain(formCode))}>
+              Start a new response
+            </button>
+          </p>
+        )}
         <SurveyView survey={survey} />
       </main>
       <SaveStatus state={state} survey={survey} />

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { SurveyModel } from "survey-core";
+import { questionAt } from "../survey/places";
 import type { SyncState } from "./sync";
 
 const LABELS: Partial<Record<SyncState["kind"], string>> = {
@@ -16,6 +17,17 @@ export function SaveStatus({
   state: SyncState;
   survey: SurveyModel;
 }): ReactNode {
+  if (state.kind === "invalid") {
+    return (
+      <div role="alert" className="save-problem">
+        <strong>Some answers need another look. They are saved, but not yet sent.</strong>
+        {state.unplaced.map(({ path: [, ...path], message }, index) => {
+          const about = questionAt(survey, path)?.processedTitle ?? path[0];
+          return <span key={index}>{about ? `${about}: ${message}` : message}</span>;
+        })}
+      </div>
+    );
+  }
   if (!("error" in state)) {
     return (
       <p role="status" className="save-status" data-state={state.kind}>
@@ -29,13 +41,7 @@ export function SaveStatus({
       <strong>
         Your answers were not {kind === "submitFailed" ? "sent" : "saved"}, but they are still here.
       </strong>
-      {error.userErrors.length === 0 && <span>{error.message}</span>}
-      {error.userErrors.map(({ path: [field, name], message }, index) => {
-        const question = field === "answers" && name ? survey.getQuestionByValueName(name) : null;
-        return (
-          <span key={index}>{question ? `${question.processedTitle}: ${message}` : message}</span>
-        );
-      })}
+      <span>{error.message}</span>
       {kind === "submitFailed" && error.isTransient && (
         <button onClick={() => survey.doComplete()}>Send again</button>
       )}

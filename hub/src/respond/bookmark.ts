@@ -7,6 +7,9 @@ export interface Bookmark {
   unsaved?: { answers: JsonObject; currentPage: string | null };
 }
 
+// Browsers store about 5 MB for a site, which one photo can fill.
+const SMALL_ANSWER_LENGTH = 100_000;
+
 const keyFor = (formCode: string): string => `formgate:response:${formCode}`;
 
 export function readBookmark(formCode: string): Bookmark | null {
@@ -17,12 +20,29 @@ export function readBookmark(formCode: string): Bookmark | null {
   }
 }
 
-export function writeBookmark(formCode: string, bookmark: Bookmark | null): void {
+/** Storage may be blocked or full. Answering still works: the server has every confirmed save. */
+function store(formCode: string, bookmark: Bookmark | null): boolean {
   try {
     localStorage.setItem(keyFor(formCode), JSON.stringify(bookmark));
+    return true;
   } catch {
-    // Storage is blocked or full. Answering still works, and the server has every confirmed save.
-    // Older unsaved changes must go, or a reload would put them over newer answers.
-    if (bookmark?.unsaved) writeBookmark(formCode, { resumeToken: bookmark.resumeToken });
+    return false;
   }
+}
+
+export function writeBookmark(formCode: string, bookmark: Bookmark | null): void {
+  if (store(formCode, bookmark) || !bookmark?.unsaved) return;
+  const { resumeToken, unsaved } = bookmark;
+  const small = Object.entries(unsaved.answers).filter(
+    ([, value]) => JSON.stringify(value).length < SMALL_ANSWER_LENGTH,
+  );
+  if (store(formCode, { resumeToken, unsaved: { ...unsaved, answers: Object.fromEntries(small) } }))
+    return;
+  // Older unsaved changes must go, or a reload would put them over newer answers.
+  store(formCode, { resumeToken });
+}
+
+export function startAgain(formCode: string): void {
+  writeBookmark(formCode, null);
+  location.reload();
 }

@@ -13,7 +13,7 @@ async function load(): Promise<ReactNode> {
     const opening = await openForm(client, formCode);
     if (opening.kind !== "open") return <Notice kind={opening.kind} formCode={formCode} />;
     document.title = opening.survey.processedTitle || document.title;
-    return <Respond formCode={formCode} survey={opening.survey} sync={opening.sync} />;
+    return <Respond formCode={formCode} {...opening} />;
   } catch (error) {
     console.error(error);
     return <Notice kind="failed" formCode={formCode} />;

@@ -11,20 +11,27 @@ import { readBookmark, writeBookmark } from "./bookmark";
 import { ResponseSync } from "./sync";
 
 export type Opening =
-  | { kind: "open"; survey: SurveyModel; sync: ResponseSync }
+  | { kind: "open"; survey: SurveyModel; sync: ResponseSync; isResumed: boolean }
   | { kind: "unavailable" | "completed" | "closed" };
 
 type Opened = NonNullable<OpenSubmissionMutation["openSubmission"]["response"]>;
 
 /** Resumes this browser's response to a form, or begins one. */
-export async function openForm(client: Client, formCode: string): Promise<Opening> {
-  const bookmark = readBookmark(formCode);
+export async function openForm(
+  client: Client,
+  formCode: string,
+  bookmark = readBookmark(formCode),
+): Promise<Opening> {
   const response = await openResponse(client, formCode, bookmark?.resumeToken);
   if (!response) return { kind: "unavailable" };
 
   const { resumeToken, phase } = response;
   const isOpen = phase === "PENDING" || phase === "ACTIVE";
   const unsaved = isOpen && resumeToken === bookmark?.resumeToken ? bookmark.unsaved : undefined;
+  if (phase === "PENDING" && response.isOutdated && !unsaved && bookmark) {
+    // Someone who only looked at an older version has nothing to finish on it.
+    return openForm(client, formCode, null);
+  }
   writeBookmark(formCode, { resumeToken, unsaved });
   if (!isOpen) return { kind: phase === "COMPLETED" ? "completed" : "closed" };
 
@@ -32,7 +39,7 @@ export async function openForm(client: Client, formCode: string): Promise<Openin
   const sync = new ResponseSync(client, formCode, response, survey);
   for (const [name, value] of Object.entries(unsaved?.answers ?? {})) answer(survey, name, value);
   turnTo(survey, unsaved?.currentPage ?? response.currentPage);
-  return { kind: "open", survey, sync };
+  return { kind: "open", survey, sync, isResumed: phase === "ACTIVE" };
 }
 
 async function openResponse(

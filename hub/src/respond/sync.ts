@@ -1,20 +1,25 @@
 import {
   backoff,
   FormgateError,
+  OpenSubmissionDocument,
   SaveSubmissionDocument,
   unwrap,
   type Client,
   type ResponseFieldsFragment,
   type SaveSubmissionInput,
+  type UserError,
 } from "@formgate/client";
 import type { CompletingEvent, SurveyModel } from "survey-core";
 import type { JsonObject } from "../survey/json";
 import { writeBookmark } from "./bookmark";
+import { dropHiddenAnswers, refuseLargestFile, showInPlace } from "./objections";
 
 export type SyncState =
   | { kind: "untouched" | "saving" | "saved" | "retrying" | "submitting" | "submitted" }
   /** The response was finished or closed by something other than this page's last request. */
   | { kind: "completed" | "closed" }
+  /** The server kept the answers as a partial. `unplaced` are errors that no question shows. */
+  | { kind: "invalid"; unplaced: UserError[] }
   | { kind: "saveRefused" | "submitFailed"; error: FormgateError };
 
 // A pause in typing, and the longest that steady typing can put a save off.
@@ -63,6 +68,13 @@ export class ResponseSync {
     this.inFlight = this.autosave().finally(() => (this.inFlight = undefined));
   };
 
+  /** Saves what it can, and then no longer writes the bookmark. */
+  async leave(): Promise<void> {
+    this.flush();
+    this.isCompleting = true;
+    await this.inFlight;
+  }
+
   private noteChange(name?: string): void {
     if (this.isCompleting) return;
     this.clock += 1;
@@ -86,7 +98,7 @@ export class ResponseSync {
       while (this.confirmed < this.clock && document.hidden);
       this.failures = 0;
       if (this.confirmed < this.clock) this.flushIn(PAUSE_MS);
-      if (!this.isCompleting)
+      if (!this.isCompleting && this.state.kind !== "invalid")
         this.report({ kind: this.confirmed < this.clock ? "saving" : "saved" });
     } catch (error) {
       if (!(error instanceof FormgateError)) throw error;
@@ -94,7 +106,7 @@ export class ResponseSync {
       if (error.isTransient) {
         this.report({ kind: "retrying" });
         this.flushIn(backoff(++this.failures));
-      } else {
+      } else if (!this.shedFile(error)) {
         this.report(this.ending() ?? { kind: "saveRefused", error });
       }
     }
@@ -109,8 +121,7 @@ export class ResponseSync {
     await this.inFlight;
 
     const everything: unknown = this.survey.data;
-    // SurveyJS drops the answers to hidden questions only after this event, and privately.
-    (this.survey as unknown as { clearUnusedValues(): void }).clearUnusedValues();
+    dropHiddenAnswers(this.survey);
     try {
       await this.save(true);
       options.allow = true;
@@ -119,9 +130,20 @@ export class ResponseSync {
       if (!(error instanceof FormgateError)) throw error;
       this.survey.mergeData(everything);
       this.isCompleting = false;
-      this.report(this.ending() ?? { kind: "submitFailed", error });
+      if (error.userErrors[0]?.path[0] === "answers") {
+        this.report({ kind: "invalid", unplaced: showInPlace(this.survey, error.userErrors) });
+      } else if (!this.shedFile(error)) {
+        this.report(this.ending() ?? { kind: "submitFailed", error });
+      }
       if (!error.isTransient) this.flush();
     }
+  }
+
+  /** One file that is too large must not keep every other answer from being saved. */
+  private shedFile({ code }: FormgateError): boolean {
+    if (code !== "LIMIT_EXCEEDED") return false;
+    this.report({ kind: "saving" });
+    return refuseLargestFile(this.survey, Object.keys(this.unsavedAnswers()));
   }
 
   private async save(complete: boolean): Promise<void> {
@@ -144,18 +166,22 @@ export class ResponseSync {
     const { response, errors } = saveSubmission;
     const isBehind =
       errors[0]?.code === "CONFLICT" && response && response.sequence > this.response.sequence;
-    this.response = response ?? this.response;
-    if (isBehind && !this.ending()) {
-      this.adopt(response.answers as JsonObject);
-      return this.save(complete);
-    }
+    if (isBehind) await this.catchUp();
+    else this.response = response ?? this.response;
+    if (isBehind && !this.ending()) return this.save(complete);
     unwrap(saveSubmission, "response");
     this.confirmed = clock;
     this.remember();
   }
 
   /** Takes over what another tab saved, except where this one has a newer answer. */
-  private adopt(theirs: JsonObject): void {
+  private async catchUp(): Promise<void> {
+    const { openSubmission } = await this.client.request(OpenSubmissionDocument, {
+      input: { formCode: this.formCode, resumeToken: this.response.resumeToken },
+    });
+    const response = unwrap(openSubmission, "response");
+    const theirs = response.answers as JsonObject;
+    this.response = response;
     this.survey.data = Object.fromEntries(
       Object.entries({ ...theirs, ...this.unsavedAnswers() }).filter(([, value]) => value !== null),
     );

@@ -36,12 +36,20 @@ const YOUTUBE = /^https:\/\/((www\.|m\.)?youtube\.com|youtu\.be)\//i;
 Serializer.overrideClassCreator("html", () => new SafeHtmlQuestion());
 Serializer.overrideClassCreator("image", () => new SafeImageQuestion());
 
+// Nothing here takes uploads, so a file that wasn't kept in the answer could not be given at all.
+for (const type of ["file", "signaturepad"]) {
+  Serializer.findProperty(type, "storeDataAsText").onSetValue = () => undefined;
+}
+
 class SafeSurvey extends SurveyModel {
   constructor() {
     super();
     for (const text of [this.locCompletedBeforeHtml, this.locLoadingHtml]) {
       text.onGetTextCallback = (_filledIn, template = "") => this.processHtml(template);
     }
+    // Without a listener SurveyJS skips conditions that it takes for unchanged, and misses some,
+    // such as a name in another letter case. The server runs them all.
+    this.onExpressionRunning.add(() => undefined);
     this.onNavigateToUrl.add((_, options) => {
       if (!isWebUrl(options.url)) options.allow = false;
     });

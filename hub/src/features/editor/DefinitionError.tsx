@@ -3,7 +3,7 @@ import { Alert } from "@mantine/core";
 import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { ErrorAlert } from "../../ui/ErrorAlert";
-import { locate } from "./definitionText";
+import { describePosition, locator } from "./definitionText";
 
 /** Like ErrorAlert, and says where in the text each of the server's objections points. */
 export function DefinitionError({ error, text }: { error: unknown; text: string }): ReactNode {
@@ -12,7 +12,7 @@ export function DefinitionError({ error, text }: { error: unknown; text: string 
   return (
     <Alert color="red" icon={<CircleAlert size={18} />}>
       {error.userErrors.map(({ path: [field, ...path], message }, index) => {
-        const position = field === "definition" && locate(text, path);
+        const position = field === "definition" && describePosition(text, locator(text)(path).from);
         return <div key={index}>{position ? `${position}: ${message}` : message}</div>;
       })}
     </Alert>

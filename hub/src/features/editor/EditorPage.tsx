@@ -1,20 +1,16 @@
 import { FormDraftDocument, type FormFieldsFragment } from "@formgate/client";
-import { Alert, Button, Group, Paper, SegmentedControl, Text } from "@mantine/core";
-import { useDebouncedValue, useDisclosure, useHotkeys } from "@mantine/hooks";
-import { useMemo, useState, type ReactNode } from "react";
+import { Alert, Button, Group, SegmentedControl, Text } from "@mantine/core";
+import { useDisclosure, useHotkeys } from "@mantine/hooks";
+import { useState, type ReactNode } from "react";
 import { useLoad } from "../../app/api";
 import { NotFound } from "../../app/Fallbacks";
-import type { JsonObject } from "../../survey/json";
 import { Loaded } from "../../ui/Loaded";
 import { UnsavedGuard } from "../../ui/UnsavedGuard";
 import { useAction } from "../../ui/useAction";
 import { useCurrentForm } from "../forms/FormLayout";
 import { PublishDialog } from "../forms/PublishDialog";
 import { DefinitionError } from "./DefinitionError";
-import { parseDefinition } from "./definitionText";
-import classes from "./editor.module.css";
-import { JsonEditor } from "./JsonEditor";
-import { Preview } from "./Preview";
+import { Panes } from "./Panes";
 import { useDraft, type StoredDraft } from "./useDraft";
 
 export function EditorPage(): ReactNode {
@@ -89,43 +85,6 @@ function Editor({ form, stored }: { form: FormFieldsFragment; stored: StoredDraf
       )}
       <UnsavedGuard when={draft.isDirty} />
     </>
-  );
-}
-
-function Panes({
-  text,
-  onChange,
-  pane,
-}: {
-  text: string;
-  onChange: (text: string) => void;
-  pane: string;
-}): ReactNode {
-  const [settledText] = useDebouncedValue(text, 300);
-  const { definition, problem } = useMemo(() => parseDefinition(settledText), [settledText]);
-  // While the JSON is broken, the preview keeps the last form that could be read.
-  const [shown, setShown] = useState<JsonObject>({});
-  if (definition && definition !== shown) setShown(definition);
-
-  return (
-    <div className={classes.panes} data-pane={pane}>
-      <Paper component="section" aria-label="Definition" className={classes.pane}>
-        <Text
-          size="sm"
-          className={classes.paneTitle}
-          c={problem ? "var(--fg-danger)" : "dimmed"}
-          aria-live="polite"
-        >
-          {problem?.message ?? "SurveyJS JSON"}
-        </Text>
-        <div className={classes.source}>
-          <JsonEditor text={text} onChange={onChange} />
-        </div>
-      </Paper>
-      <Paper component="section" aria-label="Preview" className={classes.pane}>
-        <Preview definition={shown} />
-      </Paper>
-    </div>
   );
 }
 

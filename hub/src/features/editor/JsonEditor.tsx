@@ -1,19 +1,13 @@
 import { json } from "@codemirror/lang-json";
-import { linter, lintGutter } from "@codemirror/lint";
-import CodeMirror, { EditorView } from "@uiw/react-codemirror";
-import type { ReactNode } from "react";
+import { linter, lintGutter, type Diagnostic } from "@codemirror/lint";
+import CodeMirror, { EditorView, type ReactCodeMirrorRef } from "@uiw/react-codemirror";
+import { useMemo, type ReactNode, type Ref } from "react";
 import { parseDefinition } from "./definitionText";
+import type { Findings } from "./useFindings";
 
-const extensions = [
+const fixedExtensions = [
   json(),
   lintGutter(),
-  linter(({ state: { doc } }) => {
-    const { problem } = parseDefinition(doc.toString());
-    if (!problem || doc.length === 0) return [];
-    return [
-      { from: problem.offset, to: problem.offset, severity: "error", message: problem.message },
-    ];
-  }),
   EditorView.lineWrapping,
   EditorView.contentAttributes.of({ "aria-label": "Form JSON" }),
   EditorView.theme({
@@ -26,15 +20,35 @@ const extensions = [
 
 const setup = { highlightActiveLine: false, highlightActiveLineGutter: false };
 
-export function JsonEditor({
-  text,
-  onChange,
-}: {
+function diagnose(text: string, findings: Findings | undefined): Diagnostic[] {
+  const { problem } = parseDefinition(text);
+  if (problem && text)
+    return [{ from: problem.offset, to: problem.offset, severity: "error", ...problem }];
+  return (findings?.text === text ? (findings.found ?? []) : []).map(
+    ({ from, to, message, severity }) => ({
+      from,
+      to,
+      message,
+      severity: severity === "ERROR" ? "error" : "warning",
+    }),
+  );
+}
+
+interface Props {
   text: string;
   onChange: (text: string) => void;
-}): ReactNode {
+  findings?: Findings;
+  ref?: Ref<ReactCodeMirrorRef>;
+}
+
+export function JsonEditor({ text, onChange, findings, ref }: Props): ReactNode {
+  const extensions = useMemo(
+    () => [fixedExtensions, linter(({ state }) => diagnose(state.doc.toString(), findings))],
+    [findings],
+  );
   return (
     <CodeMirror
+      ref={ref}
       value={text}
       onChange={onChange}
       extensions={extensions}

@@ -48,17 +48,27 @@ export function requireDefinition(text: string): JsonObject {
   return definition;
 }
 
-/** Where the text has the value at a path from the server, or the nearest value around it. */
-export function locate(text: string, path: readonly string[]): string | undefined {
-  let node = parseTree(text);
-  if (!node) return undefined;
-  for (const step of path) {
-    node = findNodeAtLocation(node, [node.type === "array" ? Number(step) : step]) ?? node;
-  }
-  return describePosition(text, node.offset);
+export interface Span {
+  from: number;
+  to: number;
 }
 
-function describePosition(text: string, offset: number): string {
+/** Finds the value at a path from the server, or the nearest value around it. */
+export function locator(text: string): (path: readonly string[]) => Span {
+  const root = parseTree(text);
+  return (path) => {
+    let node = root;
+    for (const step of path) {
+      node =
+        node && (findNodeAtLocation(node, [node.type === "array" ? Number(step) : step]) ?? node);
+    }
+    // Of an object or a list, only the bracket that opens it.
+    const from = node?.offset ?? 0;
+    return { from, to: from + (!node ? 0 : node.children ? 1 : node.length) };
+  };
+}
+
+export function describePosition(text: string, offset: number): string {
   const before = text.slice(0, offset);
   return `Line ${before.split("\n").length}, column ${offset - before.lastIndexOf("\n")}`;
 }

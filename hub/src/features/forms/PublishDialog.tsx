@@ -1,10 +1,16 @@
-import { PublishFormDocument, unwrap, type FormFieldsFragment } from "@formgate/client";
-import { Button, Group, Modal, Stack, Switch, Text } from "@mantine/core";
+import {
+  FormFindingsDocument,
+  PublishFormDocument,
+  unwrap,
+  type FormFieldsFragment,
+} from "@formgate/client";
+import { Alert, Button, Group, Modal, Stack, Switch, Text } from "@mantine/core";
 import { useState, type ReactNode } from "react";
 import { Link } from "react-router";
-import { useMutate } from "../../app/api";
+import { useLoad, useMutate } from "../../app/api";
 import { ErrorAlert } from "../../ui/ErrorAlert";
 import { useAction } from "../../ui/useAction";
+import { countFindings } from "./findings";
 import { FormLink } from "./FormLink";
 
 interface Props {
@@ -19,6 +25,7 @@ export function PublishDialog({ form, revision, onPublished, onClose }: Props): 
   const mutate = useMutate();
   const [isPublic, setPublic] = useState(form.isPublic || !form.activeVersion);
   const [published, setPublished] = useState<FormFieldsFragment>();
+  const findings = useLoad(FormFindingsDocument, { id: form.id }).data?.form?.findings ?? [];
   const publish = useAction(async () => {
     const { publishForm } = await mutate(PublishFormDocument, {
       input: { id: form.id, revision, isPublic },
@@ -54,6 +61,12 @@ export function PublishDialog({ form, revision, onPublished, onClose }: Props): 
             {form.activeVersion &&
               " People who have already begun finish on the version they started."}
           </Text>
+          {findings.length > 0 && (
+            <Alert color={findings[0]?.severity === "ERROR" ? "red" : "yellow"}>
+              The draft has {countFindings(findings)}, listed under its JSON. You can publish it all
+              the same.
+            </Alert>
+          )}
           <Switch
             label="Make it public"
             description="Anyone with the link can answer. A private form is for signed-in members of your organization."

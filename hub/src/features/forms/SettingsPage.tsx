@@ -9,6 +9,7 @@ import {
   Button,
   Group,
   Paper,
+  Radio,
   Stack,
   Switch,
   Text,
@@ -52,8 +53,14 @@ export function SettingsPage(): ReactNode {
   );
 }
 
-function settingsOf({ name, description, isPublic, isEnabled }: FormFieldsFragment) {
-  return { name, description: description ?? "", isPublic, isEnabled };
+function settingsOf({
+  name,
+  description,
+  isPublic,
+  isEnabled,
+  answerChecking,
+}: FormFieldsFragment) {
+  return { name, description: description ?? "", isPublic, isEnabled, answerChecking };
 }
 
 function Details({ form }: { form: FormFieldsFragment }): ReactNode {
@@ -101,6 +108,29 @@ function Details({ form }: { form: FormFieldsFragment }): ReactNode {
           description="Turn this off to stop taking answers. Responses are kept."
           {...fields.getInputProps("isEnabled", { type: "checkbox" })}
         />
+        <Radio.Group
+          label="Answers that break the form's rules"
+          description="The server checks each response as it is completed."
+          {...fields.getInputProps("answerChecking")}
+        >
+          <Stack gap="xs" mt="xs">
+            <Radio
+              value="ENFORCE"
+              label="Refuse"
+              description="The respondent is asked to correct them. Nothing is lost meanwhile."
+            />
+            <Radio
+              value="FLAG"
+              label="Accept and flag"
+              description="The response is marked, and says what was wrong."
+            />
+            <Radio
+              value="OFF"
+              label="Don't check"
+              description="Whatever is sent is stored, unknown keys too."
+            />
+          </Stack>
+        </Radio.Group>
         <ErrorAlert error={save.error} />
         <Group>
           <Button type="submit" disabled={!fields.isDirty()} loading={save.isPending}>

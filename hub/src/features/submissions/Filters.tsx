@@ -6,13 +6,25 @@ import { SearchInput } from "../../ui/SearchInput";
 export const UNFILTERED = { search: "", show: "answered", from: "", to: "" };
 type View = typeof UNFILTERED;
 
-const CHOICES: { value: string; label: string; phases?: SubmissionPhase[] }[] = [
-  { value: "answered", label: "With answers", phases: ["ACTIVE", "COMPLETED", "CLOSED", "LAPSED"] },
-  { value: "completed", label: "Completed", phases: ["COMPLETED"] },
-  { value: "active", label: "In progress", phases: ["ACTIVE"] },
-  { value: "opened", label: "Only opened", phases: ["PENDING"] },
-  { value: "all", label: "Everything" },
-];
+const CHOICES: { value: string; label: string; phases?: SubmissionPhase[]; isFlagged?: boolean }[] =
+  [
+    {
+      value: "answered",
+      label: "With answers",
+      phases: ["ACTIVE", "COMPLETED", "CLOSED", "LAPSED"],
+    },
+    { value: "completed", label: "Completed", phases: ["COMPLETED"] },
+    { value: "flagged", label: "Flagged", isFlagged: true },
+    {
+      value: "unflagged",
+      label: "Completed, not flagged",
+      phases: ["COMPLETED"],
+      isFlagged: false,
+    },
+    { value: "active", label: "In progress", phases: ["ACTIVE"] },
+    { value: "opened", label: "Only opened", phases: ["PENDING"] },
+    { value: "all", label: "Everything" },
+  ];
 
 export interface Selection {
   search: string | null;
@@ -21,10 +33,10 @@ export interface Selection {
 
 /** The list and the export both take this, so that they hold the same rows. */
 export function selectionOf({ search, show, from, to }: View): Selection {
-  const phases = CHOICES.find(({ value }) => value === show)?.phases;
+  const { phases, isFlagged } = CHOICES.find(({ value }) => value === show) ?? {};
   return {
     search: search || null,
-    filter: { phases, created: { from: from || null, to: to || null } },
+    filter: { phases, isFlagged, created: { from: from || null, to: to || null } },
   };
 }
 

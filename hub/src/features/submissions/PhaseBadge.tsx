@@ -10,6 +10,13 @@ const PHASES: Record<SubmissionPhase, { label: string; color: string }> = {
   LAPSED: { label: "Lapsed", color: "gray" },
 };
 
-export function PhaseBadge({ phase }: { phase: SubmissionPhase }): ReactNode {
+export function PhaseBadge({
+  phase,
+  isFlagged,
+}: {
+  phase: SubmissionPhase;
+  isFlagged: boolean;
+}): ReactNode {
+  if (isFlagged) return <Badge color="red">Flagged</Badge>;
   return <Badge color={PHASES[phase].color}>{PHASES[phase].label}</Badge>;
 }

@@ -94,7 +94,7 @@ function Submissions({
                 <EmptyState
                   icon={SearchX}
                   title="No response matches"
-                  text="Try other words or a wider range of days."
+                  text="Try other words or a wider range of days. A choice is found by its stored value, not by its label."
                 >
                   <Button variant="light" onClick={() => setView(UNFILTERED)}>
                     Clear filters

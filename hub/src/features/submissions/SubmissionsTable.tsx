@@ -51,7 +51,7 @@ export function SubmissionsTable({ definition, submissions }: Props): ReactNode 
           </Table.Tr>
         </Table.Thead>
         <Table.Tbody>
-          {lines.map(({ submission: { id, createdAt, phase }, cells }) => (
+          {lines.map(({ submission: { id, createdAt, phase, isFlagged }, cells }) => (
             <Table.Tr key={id} className={rows.row}>
               <Table.Td>
                 <Anchor component={Link} to={linkTo(id)} className={rows.link} inherit c="inherit">
@@ -62,7 +62,7 @@ export function SubmissionsTable({ definition, submissions }: Props): ReactNode 
                 </Text>
               </Table.Td>
               <Table.Td>
-                <PhaseBadge phase={phase} />
+                <PhaseBadge phase={phase} isFlagged={isFlagged} />
               </Table.Td>
               {cells.map((cell, column) => (
                 <Table.Td key={column} visibleFrom={COLUMNS_FROM[column]}>

@@ -1,0 +1,127 @@
+import json
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.steps import PHONE, button, check_screen, field, link, see, stored, write_json
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+AGE = {"type": "text", "name": "age", "title": "Age", "inputType": "number", "min": 18}
+ZIP = {"type": "text", "name": "zip", "isRequired": True}
+
+
+def question(page, name):
+    return page.locator(f'[data-name="{name}"]')
+
+
+async def skip_validation(page):
+    """Serves the page a definition without the rules that the server has."""
+
+    async def answer(route):
+        reply = await route.fetch()
+        body = (await reply.text()).replace('"isRequired"', '"_"').replace('"min"', '"_"')
+        await route.fulfill(response=reply, body=body)
+
+    await page.route("**/graphql", answer, times=1)
+
+
+async def test_the_servers_errors_show_at_their_questions(api, new_page):
+    columns = [ZIP | {"name": "city", "cellType": "text"}]
+    first = [
+        AGE | {"valueName": "years"},
+        {"type": "paneldynamic", "name": "parcels", "panelCount": 2, "templateElements": [ZIP]},
+        {"type": "matrixdropdown", "name": "stops", "rows": ["last"], "columns": columns},
+        {"type": "multipletext", "name": "phones", "items": [ZIP | {"name": "home"}]},
+    ]
+    last = [{"type": "text", "name": "note"}]
+    form = await api.live_form({"pages": [{"elements": first}, {"elements": last}]})
+    page = await new_page(**PHONE)
+    await skip_validation(page)
+    await page.goto(form["url"])
+    await page.get_by_role("spinbutton").fill("17")
+    await field(page, "zip").first.fill("1000")
+    await button(page, "Next").click()
+    await field(page, "note").fill("kept")
+    await button(page, "Complete").click()
+
+    await see(page, "Some answers need another look")
+    await expect(question(page, "age")).to_contain_text("Enter 18 or more.")
+    await expect(question(page, "zip").first).not_to_contain_text("needs an answer")
+    for place in (question(page, "zip").last, question(page, "stops"), question(page, "phones")):
+        await expect(place).to_contain_text("This question needs an answer.")
+    await check_screen(page, "respond-invalid")
+    partial = {"years": 17, "parcels": [{"zip": "1000"}, {}], "note": "kept"}
+    assert await stored(api, form) == [{"phase": "ACTIVE", "answers": partial}]
+
+    await page.get_by_role("spinbutton").fill("18")
+    await expect(question(page, "age")).not_to_contain_text("Enter 18")
+    for box in await page.get_by_role("textbox").all():
+        await box.fill("2000")
+    await button(page, "Next").click()
+    await button(page, "Complete").click()
+    await see(page, "Thank you")
+
+
+async def test_a_question_that_a_hidden_answer_kept_out_of_sight_is_revealed(api, page):
+    elements = [
+        {"type": "text", "name": "a"},
+        {"type": "text", "name": "b", "visibleIf": "{a} empty"},
+        ZIP | {"visibleIf": "{b} empty"},
+    ]
+    form = await api.live_form({"elements": elements})
+    await page.goto(form["url"])
+    await field(page, "b").fill("withdrawn")
+    await field(page, "a").fill("final")
+    await button(page, "Complete").click()
+
+    await expect(question(page, "zip")).to_contain_text("This question needs an answer.")
+    await field(page, "zip").fill("1000")
+    await button(page, "Complete").click()
+    await see(page, "Thank you")
+    assert await stored(api, form) == [
+        {"phase": "COMPLETED", "answers": {"a": "final", "zip": "1000"}}
+    ]
+
+
+async def test_the_editor_lists_findings_and_goes_to_their_place(api, hub, server):
+    form = await api.create_form()
+    await hub.goto(f"{server.url}/forms/{form['id']}/edit")
+    findings = hub.get_by_role("region", name="Findings")
+    await see(findings, "No problems found")
+    elements = [AGE | {"visibleIf": "{agee} > 1"}, ZIP | {"requiredIf": "{age} >"}]
+    await write_json(hub, json.dumps({"elements": elements}, indent=2))
+
+    await see(findings, "1 error and 1 warning")
+    await expect(hub.locator(".cm-lintRange-error")).to_have_text('"{age} >"')
+    await findings.get_by_role("button", name="Nothing here is called {agee}").click()
+    assert await hub.evaluate("getSelection().toString()") == '"{agee} > 1"'
+    await see(findings, "Line 9, column 20")
+    await check_screen(hub, "findings")
+
+    await button(hub, "Publish").click()
+    await see(hub.get_by_role("dialog"), "The draft has 1 error and 1 warning")
+    await check_screen(hub, "publish-findings")
+    await button(hub.get_by_role("dialog"), "Publish").click()
+    await see(hub, "Your form is published")
+
+
+async def test_flagged_responses_are_marked_and_explained(api, hub, server):
+    parcels = {"type": "paneldynamic", "name": "p", "title": "Parcels", "templateElements": [ZIP]}
+    form = await api.live_form({"elements": [AGE, parcels]})
+    await hub.goto(f"{server.url}/forms/{form['id']}/settings")
+    await hub.get_by_role("radio", name="Accept and flag").check()
+    await check_screen(hub, "settings-checking")
+    await button(hub, "Save settings").click()
+    await see(hub, "Settings saved")
+    await api.submit(form, {"age": 7, "p": [{"zip": "1"}, {}]})
+    await api.submit(form, {"age": 70})
+
+    await link(hub, "Responses").click()
+    await expect(hub.locator("tbody tr")).to_have_count(2)
+    await hub.get_by_label("Show").select_option("Flagged")
+    await expect(hub.locator("tbody tr")).to_have_count(1)
+    await hub.locator("tbody tr").get_by_role("link").click()
+    await see(hub, "Age: Enter 18 or more.")
+    await see(hub, "Parcels, row 2, zip: This question needs an answer.")
+    await check_screen(hub, "flagged")
