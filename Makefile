@@ -5,13 +5,16 @@ HUB := formgate/server/static/index.html
 HUB_SOURCES := $(shell find hub codegen \( -name node_modules -o -name dist \) -prune \
 	-o -mindepth 1 ! -name '*.tsbuildinfo' -print 2>/dev/null)
 
-.PHONY: run test setup lint format codegen drift lock
+.PHONY: run test bench setup lint format codegen drift lock
 
 run: setup
 	$(BIN)/formgate serve $(ARGS)
 
 test: setup
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+
+bench: .venv/.installed node_modules/.installed
+	$(BIN)/python -m bench.checking
 
 setup: .venv/.installed $(HUB)
 

@@ -11,15 +11,21 @@ import {
   type JobStatus,
 } from "@formgate/client";
 
-export async function run(url: string, email: string, password: string, webSocket: unknown) {
+export async function run(
+  url: string,
+  email: string,
+  password: string,
+  webSocket: unknown,
+): Promise<object> {
   const client = createClient({ url, webSocket });
+  // The server then refuses the access token that the client holds.
+  const spoilToken = () => Object.assign(client.session.current ?? {}, { accessToken: "spoiled" });
   const codeOf = (error: unknown) => (error instanceof FormgateError ? error.code : error);
   const signedOut = await client.request(ViewerDocument, {}).catch(codeOf);
 
   await client.session.signIn({ email, password });
   const renewed = await Promise.all([client.session.refresh(), client.session.refresh()]);
-  // From here on, the server refuses the access token that the client holds.
-  renewed[0]!.accessToken = "spoiled";
+  spoilToken();
 
   const definition = { elements: [{ type: "text", name: "dish" }] };
   const created = await client.request(CreateFormDocument, { input: { name: "Lunch", definition } });
@@ -30,7 +36,7 @@ export async function run(url: string, email: string, password: string, webSocke
   });
 
   const started = await client.request(StartExportDocument, { input: { formId: id, format: "CSV" } });
-  client.session.current!.accessToken = "spoiled";
+  spoilToken();
   let status: JobStatus | undefined;
   let csv: string | undefined;
   const job = { id: unwrap(started.startExport, "job").id };

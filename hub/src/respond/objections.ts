@@ -21,7 +21,7 @@ export function showInPlace(survey: SurveyModel, errors: readonly UserError[]): 
     if (question?.isVisibleInSurvey) shown.push([question, error.message]);
     return !question?.isVisibleInSurvey;
   });
-  if (survey.isShowingPreview && shown.length > 0) survey.cancelPreview();
+  if (survey.state === "preview" && shown.length > 0) survey.cancelPreview();
   shown[0]?.[0].focus();
   for (const [question, message] of shown) showUntilChanged(question, message);
   return others;
@@ -39,7 +39,7 @@ export function showUntilChanged(question: Question, message: string): void {
 /** Takes out the largest file among the answers named. False if they hold none. */
 export function refuseLargestFile(survey: SurveyModel, names: string[]): boolean {
   const [largest] = names
-    .flatMap((name) => survey.getQuestionsByValueName(name) ?? [])
+    .flatMap((name) => (survey.getQuestionsByValueName(name) as Question[] | null) ?? [])
     .flatMap((question) => [question, ...question.getNestedQuestions()])
     .filter((question) => question.getType() === "file" && !question.isEmpty())
     .flatMap((question) =>

@@ -4,7 +4,7 @@ import {
   type Client,
   type OpenSubmissionMutation,
 } from "@formgate/client";
-import type { SurveyModel } from "survey-core";
+import type { Question, SurveyModel } from "survey-core";
 import type { JsonObject } from "../survey/json";
 import { createSurvey } from "../survey/model";
 import { readBookmark, writeBookmark } from "./bookmark";
@@ -77,7 +77,8 @@ async function restoreSurvey(response: Opened): Promise<SurveyModel> {
 
 /** setValue would store a comment without showing it. */
 function answer(survey: SurveyModel, name: string, value: unknown): void {
-  if (name.endsWith(survey.commentSuffix) && !survey.getQuestionByValueName(name))
+  const question = survey.getQuestionByValueName(name) as Question | null;
+  if (name.endsWith(survey.commentSuffix) && !question)
     survey.setComment(name.slice(0, -survey.commentSuffix.length), (value as string | null) ?? "");
   else survey.setValue(name, value);
 }

@@ -12,7 +12,7 @@ SEED = int(os.environ.get("FORMGATE_TEST_SEED", "1"))
 
 def ask(script, **request):
     done = subprocess.run(
-        ["node", Path(__file__).with_name(script)],
+        ["node", Path(__file__).parent / script],
         input=json.dumps({"now": NOW.isoformat(), "seed": SEED, **request}),
         capture_output=True,
         text=True,

@@ -13,12 +13,12 @@ export const request = JSON.parse(readFileSync(0, "utf8"), (key, value) =>
 
 export const copy = (value) => JSON.parse(JSON.stringify(value));
 
-export function load(form) {
+export function load(form, { isExhaustive = true } = {}) {
   const model = new Model();
   model.dateProvider = { now: () => Date.parse(request.now) };
   model.randomSeed = 1;
   // As on the respondent's page: with a listener, no condition is skipped as unchanged.
-  model.onExpressionRunning.add(() => {});
+  if (isExhaustive) model.onExpressionRunning.add(() => {});
   model.fromJSON(copy(form));
   // Next never blocks: pages are validated one by one, so that every error is seen.
   model.validationEnabled = false;

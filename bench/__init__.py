@@ -1,0 +1,1 @@
+"""Speed targets, as ratios measured in one run. `make bench` runs them."""
