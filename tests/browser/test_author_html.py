@@ -92,7 +92,7 @@ async def test_on_the_respondents_page(api, open_page):
 
 
 async def test_in_the_hub(api, server, open_page):
-    form = await api.live_form(DEFINITION, name=MARKUP[:60])
+    form = await api.live_form(DEFINITION, name=MARKUP[:60], answerChecking="OFF")
     await api.submit(
         form, {"a": HTML, "upload": FILES, "p": "not a list", MARKUP: {MARKUP: [HTML]}}
     )

@@ -56,8 +56,10 @@ async def test_the_servers_errors_show_at_their_questions(api, new_page):
 
     await page.get_by_role("spinbutton").fill("18")
     await expect(question(page, "age")).not_to_contain_text("Enter 18")
-    for box in await page.get_by_role("textbox").all():
-        await box.fill("2000")
+    # On a phone an item's box opens when its label is tapped.
+    await page.get_by_text("home").tap()
+    for name in ("phones", "zip", "stops"):
+        await question(page, name).last.get_by_role("textbox").fill("2000")
     await button(page, "Next").click()
     await button(page, "Complete").click()
     await see(page, "Thank you")

@@ -101,9 +101,10 @@ async def test_text_outlives_a_wrong_turn_an_outage_and_the_session(api, hub, se
     await link(hub, "Settings").click()
     await button(hub.get_by_role("dialog"), "Cancel").click()
 
-    await hub.route("**/graphql", lambda route: route.abort(), times=1)
+    await hub.route("**/graphql", lambda route: route.abort())
     await button(hub, "Save").click()
     await see(hub, "The server could not be reached")
+    await hub.unroute("**/graphql")
 
     other = await hub.context.new_page()
     await other.goto(server.url)

@@ -143,7 +143,9 @@ async def test_a_file_that_is_too_large_does_not_hold_back_other_answers(api, pa
 
     async def attach(name, size):
         file = {"name": name, "mimeType": "application/pdf", "buffer": b"x" * size}
-        await page.locator("input[type=file]").set_input_files(file)
+        async with page.expect_file_chooser() as opening:
+            await page.locator(".sd-file__choose-btn").click()
+        await (await opening.value).set_files(file)
 
     await field(page, "a").fill("kept")
     await attach("huge.pdf", 8_500_000)
