@@ -18,10 +18,10 @@ class Sample(NamedTuple):
 
 
 def own_samples() -> Iterator[Sample]:
-    for path in sorted(OWN_FORMS.glob("*.json")):
-        form = json.loads(path.read_text())
+    forms = {path.stem: json.loads(path.read_text()) for path in sorted(OWN_FORMS.glob("*.json"))}
+    for name, form in {"30 questions": questionnaire(30).form, **forms}.items():
         cases = ask("respondents.js", form=form, count=10)
-        yield Sample(path.stem, form, [case["data"] for case in cases])
+        yield Sample(name, form, [case["data"] for case in cases])
 
 
 def real_samples() -> Iterator[Sample]:

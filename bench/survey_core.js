@@ -1,4 +1,4 @@
-// { now, form, submissions, seconds } -> CPU milliseconds that survey-core takes per submission.
+// { now, form, submissions, rounds, seconds } -> CPU milliseconds that survey-core takes per submission.
 // It gets the cheapest job that could pass for a check: one reused model, no cleaning, no reset.
 import { load, reply, request } from "../tests/surveyjs/oracle/model.js";
 
@@ -24,6 +24,4 @@ function measure() {
   }
 }
 
-// The first round warms up the JIT compiler.
-measure();
-reply(measure());
+reply(Math.min(...Array.from({ length: request.rounds }, measure)));

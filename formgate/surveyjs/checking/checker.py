@@ -14,6 +14,7 @@ from formgate.surveyjs.checking.problems import Problem
 from formgate.surveyjs.checking.route import Route
 from formgate.surveyjs.checking.scope import Budget, Run, Scope, TooCostlyError
 from formgate.surveyjs.checking.settling import settle
+from formgate.surveyjs.checking.shortcuts import mark_constants
 from formgate.surveyjs.checking.source import Source
 from formgate.surveyjs.checking.triggers import read_calculated_values, read_triggers
 from formgate.surveyjs.definitions import check_structure
@@ -60,6 +61,8 @@ class Checker:
         assign_ownership(self._root, builder.findings)
         put_in_order(self._root)
         report_cycles(self._root, builder.findings)
+        for page in builder.pages:
+            mark_constants(page)
         self._route = Route(builder, jumps)
         self._position = {name: index for index, name in enumerate(self._root.slots)}
         self.findings: tuple[Finding, ...] = builder.findings.listed()
@@ -86,12 +89,16 @@ class Checker:
 
         run = Run(on_clock(now), variables, Budget())
         best = self._check(answers, run)
+        if not run.clock_readings:
+            return best
         zones = _OUTER_ZONES + _INNER_ZONES if run.has_read_time and best.problems else _OUTER_ZONES
-        for hours in zones if run.has_read_date else ():
+        for hours in zones:
             if distance(best) == (0, 0):
                 break
-            there = Run(on_clock(now + timedelta(hours=hours)), variables, run.budget)
-            best = min(best, self._check(answers, there), key=distance)
+            there = on_clock(now + timedelta(hours=hours))
+            if run.would_differ_at(there):
+                verdict = self._check(answers, Run(there, variables, run.budget))
+                best = min(best, verdict, key=distance)
         return best
 
     def _check(self, answers: dict[str, Value], run: Run) -> Verdict:
@@ -99,8 +106,11 @@ class Checker:
         settle(scope)
         misfits: list[Problem] = []
         cleaned = clean(scope, misfits)
+        found = misfits + self._route.faults(scope)
+        if not found:
+            return Verdict(cleaned, ())
         by_path: dict[tuple[str, ...], Problem] = {}
-        for problem in misfits + self._route.faults(scope):
+        for problem in found:
             by_path.setdefault(problem.path, problem)
         last = len(self._position)
         problems = sorted(by_path.values(), key=lambda p: self._position.get(p.keys[0], last))

@@ -12,6 +12,7 @@ from formgate.surveyjs.expressions.values import Date, Value
 
 def clean(scope: Scope, misfits: list[Problem]) -> dict[str, Value]:
     """Adds a problem for each value that is kept and that no browser would send."""
+    scope.run.budget.check()
     answers = {}
     values = scope.values
     for slot in scope.group.slots.values():
@@ -23,9 +24,12 @@ def clean(scope: Scope, misfits: list[Problem]) -> dict[str, Value]:
         if slot in scope.misfits:
             shown = (question for question in slot.questions if scope.shows(question))
             misfits.append(problem_at(next(shown, slot.questions[0]), scope, scope.misfits[slot]))
-        value = _clean_rows(slot, scope, misfits) if slot in scope.rows else _as_json(value)
         # The browser sends null for a calculated value without a result, and for an invalid date.
-        is_null = slot.is_variable or type(values.get(slot.key)) is Date
+        is_null = slot.is_variable or type(value) is Date
+        if slot in scope.rows:
+            value = _clean_rows(slot, scope, misfits)
+        elif type(value) is not str:
+            value = _as_json(value)
         if value is not None or (is_null and slot.name in scope.given):
             answers[slot.name] = value
         if slot.comment_key in values:

@@ -60,6 +60,11 @@ class Node(Part):
     visible: bool | Rule = True
     enabled: bool | Rule = True
     required: bool | Rule = False
+    # Set by `mark_constants`, once the form is whole.
+    is_always_shown: bool = False
+    is_always_enabled: bool = False
+    can_fail: bool = True
+    fallible_children: list["Node"] = field(default_factory=list)
 
     def lineage(self) -> Iterator["Node"]:
         node: Node | None = self
@@ -129,10 +134,9 @@ class Slot(Part):
     locked_when: list[bool | Rule] = field(default_factory=list)
     # It is set in a way that the server doesn't follow, so it is taken as sent.
     is_trusted: bool = False
-
-    @property
-    def is_variable(self) -> bool:
-        return self.key != self.name
+    is_variable: bool = False
+    # Its question, if it has just one and respondents may answer it.
+    sole_question: Question | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -165,7 +169,7 @@ class Group:
         """In an expression, a variable hides a question of the same name."""
         key = f"\0{name.lower()}"
         if key not in self.slots:
-            slot = self.slots[key] = Slot(self, place, name, key, is_stored=False)
+            slot = self.slots[key] = Slot(self, place, name, key, is_stored=False, is_variable=True)
             self.by_name[name.lower()] = slot, key
         return self.slots[key]
 

@@ -34,6 +34,9 @@ _BROWSER_VARIABLES = {"pageno", "pagecount", "locale", "questioncount"} | {
     for name in ("correctanswers", "correctedanswers", "correctedanswercount")
 }
 
+# The left operand that is the result, whatever the right one is.
+_SETTLED_BY = {"and": False, "or": True}
+
 
 def _undecidable(_: Scope) -> NoReturn:
     raise UndecidableError
@@ -136,11 +139,13 @@ class _Linker:
                 map(self._is_ranking, (chain.first, operand))
             ):
                 operate = operators.IN_ORDER[operator]
-            steps.append((operate, self.link(operand)))
+            steps.append((operate, self.link(operand), _SETTLED_BY.get(operator, ...)))
 
         def evaluate(scope: Scope) -> Value:
             value = first(scope)
-            for operate, operand in steps:
+            for operate, operand, settled_by in steps:
+                if value is settled_by:
+                    continue
                 value = operate(value, operand(scope))
                 if type(value) in (str, list) and len(value) > _MAX_RESULT_LENGTH:
                     raise UndecidableError
@@ -251,9 +256,11 @@ def _clocked(name: str, arguments: list[Evaluate]) -> Evaluate:
     function = functions.CLOCKED[name]
 
     def evaluate(scope: Scope) -> Value:
-        scope.run.has_read_date = True
-        scope.run.has_read_time |= name == "currentDate"
-        return function(scope.run.now, *[argument(scope) for argument in arguments])
+        run, values = scope.run, [argument(scope) for argument in arguments]
+        result = function(run.now, *values)
+        run.clock_readings.append((lambda now: function(now, *values), result))
+        run.has_read_time |= name == "currentDate"
+        return result
 
     return evaluate
 

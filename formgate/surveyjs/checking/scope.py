@@ -1,7 +1,7 @@
 """The state of one check: its clock and budget, and the values of the form and of each row."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from formgate.surveyjs.checking.model import Group, Node, Question, Rule, Slot
@@ -41,7 +41,8 @@ class Run:
     now: Date
     variables: Mapping[str, Value]
     budget: Budget
-    has_read_date: bool = False
+    # Each use of the clock: what it would give at any moment, and what it gave.
+    clock_readings: list[tuple[Callable[[Date], Value], Value]] = field(default_factory=list)
     has_read_time: bool = False
     # What `{item}` means, and the row that a filter in sumInArray() is looking at.
     item: Value = None
@@ -49,6 +50,9 @@ class Run:
     is_running_other_rules: bool = False
     # Whether hidden answers still steer the logic, as they must in a cycle that never settles.
     trusts_hidden: bool = False
+
+    def would_differ_at(self, now: Date) -> bool:
+        return any(read(now) != result for read, result in self.clock_readings)
 
 
 @dataclass(eq=False, slots=True)
@@ -89,6 +93,8 @@ class Scope:
         return condition if isinstance(condition, bool) else condition.holds(self)
 
     def shows(self, node: Node) -> bool | None:
+        if node.is_always_shown:
+            return True
         if node in self.shown:
             return self.shown[node]
         shown: bool | None = True
@@ -105,6 +111,8 @@ class Scope:
         return shown
 
     def enables(self, node: Node) -> bool | None:
+        if node.is_always_enabled:
+            return True
         enabled: bool | None = True
         if node.parent is not None:
             enabled = self.enables(node.parent)

@@ -15,13 +15,29 @@ _MAX_ROUNDS = 10
 
 
 def settle(scope: Scope) -> None:
+    scope.run.budget.check()
     scope.shown.clear()
     given = scope.given
     for slot in scope.group.order:
         if isinstance(slot, list):
             _settle_cycle(slot, scope)
-        elif slot.name in given or slot.has_source or slot.rows or slot.comment_key in given:
+        elif (
+            slot.has_source
+            or slot.rows
+            or slot.comment_key in given
+            or (slot.name in given and not _keep_plain(slot, scope))
+        ):
             _settle_slot(slot, scope)
+
+
+def _keep_plain(slot: Slot, scope: Scope) -> bool:
+    """Most answers are to one question on show, and need no more than a look."""
+    question, value = slot.sole_question, scope.given[slot.name]
+    if not (question and value != "" and question.kind.is_plain(value) and scope.shows(question)):
+        return False
+    scope.values[slot.key] = value
+    scope.dropped.discard(slot)
+    return True
 
 
 def _settle_cycle(slots: list[Slot], scope: Scope) -> None:

@@ -11,20 +11,21 @@ from formgate.surveyjs.expressions.values import UndecidableError
 
 def find_faults(node: Node, scope: Scope) -> list[Problem]:
     found: list[Problem] = []
-    if scope.shows(node) is not False:
+    if node.can_fail and scope.shows(node) is not False:
         _validate(node, scope, found)
     return found
 
 
 def _validate(node: Node, scope: Scope, found: list[Problem]) -> None:
-    message = None
-    with suppress(UndecidableError):
-        message = _fault(node, scope) if isinstance(node, Question) else _panel_fault(node, scope)
+    try:
+        message = _fault(node, scope) if type(node) is Question else _panel_fault(node, scope)
+    except UndecidableError:
+        message = None
     if message:
         found.append(problem_at(node, scope, message))
-    if isinstance(node, Question) and isinstance(node.kind, Rows):
+    if type(node) is Question and isinstance(node.kind, Rows):
         _validate_rows(node.kind, scope.rows.get(node.slot, []), found)
-    for child in node.children:
+    for child in node.fallible_children:
         if scope.shows(child) is not False:
             _validate(child, scope, found)
 
@@ -51,7 +52,7 @@ def _fault(question: Question, scope: Scope) -> str | None:
         return None
     if is_empty and kind.can_be_required and scope.decides(question.required):
         return question.source.wording("requiredErrorText") or "This question needs an answer."
-    if message := kind.fault(value, scope):
+    if kind.has_faults and (message := kind.fault(value, scope)):
         return message
     for validator in question.validators:
         with suppress(UndecidableError):
@@ -61,6 +62,8 @@ def _fault(question: Question, scope: Scope) -> str | None:
 
 
 def _panel_fault(panel: Node, scope: Scope) -> str | None:
+    if panel.required is False:
+        return None
     if not (scope.decides(panel.required) and scope.shows(panel) and scope.enables(panel)):
         return None
     shown = [question for question in panel.questions() if scope.shows(question) is not False]

@@ -76,7 +76,10 @@ def _as_dates(left: Value, right: Value) -> tuple[Value, Value]:
 
 
 def equal(left: Value, right: Value, any_order: bool = True) -> bool:
-    if type(left) is Date or type(right) is Date:
+    kind = type(left)
+    if kind is type(right) and kind in (str, bool) and left == right:
+        return True
+    if kind is Date or type(right) is Date:
         left, right = _as_dates(left, right)
     return _same_operand(left, right, any_order)
 
@@ -153,6 +156,8 @@ def add(left: Value, right: Value) -> Value:
 
 
 def _plus(left: Value, right: Value) -> Value:
+    if is_number(left) and is_number(right):
+        return add(left, right)
     if as_number(left) is not None and as_number(right) is not None:
         return _join_or_add(left, right) if str in (type(left), type(right)) else add(left, right)
     if type(left) is list and type(right) is list:

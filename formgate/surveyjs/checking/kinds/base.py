@@ -20,6 +20,8 @@ class Kind:
     is_ordered = False
     takes_input = True
     can_be_required = False
+    # False promises that `fault` finds nothing.
+    has_faults = False
 
     def __init__(self, question: Question, builder: "Builder") -> None:
         self.question = question
@@ -28,6 +30,10 @@ class Kind:
     def adopt(self, value: Value) -> Value:
         """A default or computed value, as the question would store it."""
         return iso_text(value, len("2026-01-15")) if type(value) is Date else value
+
+    def is_plain(self, value: Value) -> bool:
+        """A quick way to know that `narrow` and `misfit` would leave the value alone."""
+        return False
 
     def narrow(self, value: Value, scope: Scope, *, listed_only: bool = False) -> Value:
         """The answer without the parts that the browser drops, such as a hidden choice."""
@@ -63,6 +69,7 @@ class Rows(Kind):
     """A question that repeats a template of questions."""
 
     can_be_required = True
+    has_faults = True
     template: Node
     shape: Literal["one row", "list", "named rows"]
 

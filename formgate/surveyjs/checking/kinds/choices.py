@@ -51,6 +51,13 @@ class Select(Kind):
         )
         self._is_other_inline = question.has_comment or not (as_comment or self.wrapper)
         question.has_comment |= self.has_other
+        self._needing_comment = {OTHER} if self.has_other else set()
+        self._needing_comment |= {
+            key
+            for key, item in self.options.items.items()
+            if item.source.flag("showCommentArea") and item.source.flag("isCommentRequired")
+        }
+        self.has_faults = bool(self._needing_comment)
         for item in items:
             if item.source.entries("elements"):
                 builder.add_choice_panel(question, item.source, self._is_chosen(item))
@@ -74,7 +81,11 @@ class Select(Kind):
         return pick.get(self.wrapper) if self.wrapper and type(pick) is dict else pick
 
     def keys(self, value: Value) -> list[str | None]:
-        return [key_of(self._bare(pick)) for pick in self.picks(value)]
+        picks = self.picks(value)
+        return list(map(key_of, map(self._bare, picks) if self.wrapper else picks))
+
+    def is_plain(self, value: Value) -> bool:
+        return type(value) in (str, int) and value in self.options.always_offered
 
     def _is_built_in(self, key: str | None) -> bool:
         return key in self._special or (key == OTHER and self.has_other)
@@ -133,12 +144,7 @@ class Select(Kind):
 
     def fault(self, value: Value, scope: Scope) -> str | None:
         for key in self.keys(value):
-            item = self.options.items.get(key or "")
-            wants_comment = item and item.source.flag("showCommentArea")
-            is_required = item and wants_comment and item.source.flag("isCommentRequired")
-            if (is_required or (key == OTHER and self.has_other)) and is_blank(
-                self.comment_on(key, scope)
-            ):
+            if key in self._needing_comment and is_blank(self.comment_on(key, scope)):
                 return self.question.source.wording("otherErrorText") or "Describe your choice."
         return None
 
@@ -186,6 +192,13 @@ class MultiSelect(Select):
         self._exclusive = self._special | {
             key for key, item in self.options.items.items() if item.source.flag("isExclusive")
         }
+        self.has_faults |= self._least > 0
+
+    def is_plain(self, value: Value) -> bool:
+        if type(value) is not list or not 0 < len(value) <= self._most:
+            return False
+        picks = set(filter(super().is_plain, value))
+        return len(picks) == len(value) and self._exclusive.isdisjoint(map(key_of, picks))
 
     def picks(self, value: Value) -> list[Value]:
         return value if type(value) is list else super().picks(value)
@@ -230,6 +243,9 @@ class Ranking(MultiSelect):
         self._ranks_all = not question.source.flag("selectToRankEnabled")
         if self._ranks_all:
             self._most = math.inf
+
+    def is_plain(self, value: Value) -> bool:
+        return super().is_plain(value) and len(value) == len(self.options.items)
 
     def misfit(self, value: Value, scope: Scope) -> str | None:
         if problem := super().misfit(value, scope):

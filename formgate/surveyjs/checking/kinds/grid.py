@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 class Grid(Kind):
     can_be_required = True
+    has_faults = True
 
     def __init__(self, question: Question, builder: "Builder") -> None:
         super().__init__(question, builder)

@@ -42,6 +42,8 @@ class Item:
 
 def key_of(value: Value) -> str | None:
     """Equal for a number and its text, which SurveyJS takes for the same choice."""
+    if type(value) is str:
+        return value
     return None if value is None or type(value) in (list, Date) else to_text(value)
 
 

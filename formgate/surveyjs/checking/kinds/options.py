@@ -50,6 +50,12 @@ class Options:
         self._mode = source.text("choicesFromQuestionMode")
         if source.text("choicesFromQuestion"):
             rules.later(lambda: self._find_origin(select, site, builder))
+        is_own_list = not (source.text("choicesFromQuestion") or self._filter)
+        self.always_offered = {
+            item.value
+            for item in self.items.values()
+            if is_own_list and type(item.value) in (str, int) and not item.visible
+        }
 
     def _comes_from_elsewhere(self, builder: "Builder") -> bool:
         source = self._question.source

@@ -79,6 +79,9 @@ class Boolean(Kind):
     def adopt(self, value: Value) -> Value:
         return None if value == "indeterminate" else self._values.get(key_of(value) or "", value)
 
+    def is_plain(self, value: Value) -> bool:
+        return type(value) is bool and value is self._values["true" if value else "false"]
+
     def misfit(self, value: Value, scope: Scope) -> str | None:
         yes, no = self._values.values()
         if any(value == v and (type(value) is bool) == (type(v) is bool) for v in (yes, no)):

@@ -2,6 +2,8 @@
 
 import math
 import re
+from contextlib import suppress
+from datetime import date
 from typing import TYPE_CHECKING
 
 from formgate.surveyjs.checking.kinds.base import Kind
@@ -57,9 +59,13 @@ class Comment(Kind):
         super().__init__(question, builder)
         own = int(question.source.number("maxLength", default=-1))
         self._max_length = builder.form.count("maxTextLength") if own < 0 else own
+        self._takes_any_text = not self._max_length
 
     def adopt(self, value: Value) -> Value:
         return join(value, ", ") if type(value) is list else super().adopt(value)
+
+    def is_plain(self, value: Value) -> bool:
+        return type(value) is str and self._takes_any_text
 
     def misfit(self, value: Value, scope: Scope) -> str | None:
         if type(value) is str:
@@ -80,12 +86,15 @@ class Text(Comment):
         mask = source.text("maskType") if self._type in ("text", "tel") else ""
         self._mask = "" if mask == "none" else mask
         if self._mask or self._type not in _WITH_LENGTH:
-            self._max_length = 0
+            self._max_length, self._takes_any_text = 0, False
         self._min = self._limit("min", builder)
         self._max = self._limit("max", builder)
         self._step = as_number(source.get("step")) if self._type == "number" else None
         validators = [entry.text("type").lower() for entry in source.objects("validators")]
         self._is_email = self._type == "email" and not any("email" in v for v in validators)
+        self.has_faults = self._type in _DATES or any(
+            (self._min, self._max, self._step, self._is_email)
+        )
 
     def _limit(self, name: str, builder: "Builder") -> Evaluate | None:
         rule, constant = builder.expression_or_constant(
@@ -132,7 +141,9 @@ class Text(Comment):
             return None
         source, is_date = self.question.source, self._type in _DATES
         low, high = _or_none(self._min, scope), _or_none(self._max, scope)
-        high = _LAST_DATE if is_date and not is_truthy(high) else high
+        # Reading a date is slow, and one that sorts before the last as text is before it.
+        if is_date and not is_truthy(high) and not _is_plainly_early(value):
+            high = _LAST_DATE
         if self._precedes(value, low):
             wording = f"Enter {{0}} or {'later' if self._type in _FORMATS else 'more'}."
             return (source.wording("minErrorText") or wording).replace("{0}", to_text(low))
@@ -145,7 +156,7 @@ class Text(Comment):
         return validate_email(value, scope) if self._is_email else None
 
     def _precedes(self, one: Value, other: Value) -> bool:
-        if is_blank(one) or is_blank(other):
+        if one is None or other is None or is_blank(one) or is_blank(other):
             return False
         try:
             return precedes(*(map(to_date, (one, other)) if self._type in _DATES else (one, other)))
@@ -165,7 +176,14 @@ def _or_none(limit: Evaluate | None, scope: Scope) -> Value:
         return None
 
 
+def _is_plainly_early(value: Value) -> bool:
+    return type(value) is str and value[4:5] == "-" and value < _LAST_DATE
+
+
 def _is_on_the_calendar(day: str) -> bool:
+    with suppress(ValueError):
+        return bool(date.fromisoformat(day))
+    # Python's calendar ends in 9999, and JavaScript's doesn't.
     return (iso_text(to_date(day)) or "").startswith(day)
 
 
