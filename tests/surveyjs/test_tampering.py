@@ -166,3 +166,13 @@ def test_a_birthday_comes_when_it_does_for_the_respondent():
     ages = [check(elements, {"born": "2008-01-16", "age": n}).answers["age"] for n in (17, 18, 40)]
 
     assert ages == [17, 18, 17]
+
+
+@pytest.mark.parametrize("sent", ["THÉ", " thé", "the\u0301", "Green tea"])
+def test_a_near_miss_names_the_choice(sent):
+    choices = ["coffee", {"value": "thé", "text": "Green tea"}]
+    checker = Checker({"elements": [{"type": "dropdown", "name": "q", "choices": choices}]})
+
+    (problem,) = checker.check({"q": sent}, NOW).problems
+
+    assert problem.message.endswith('is "thé", spelt exactly so.')

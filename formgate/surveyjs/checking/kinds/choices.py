@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from formgate.domain.text import fold
 from formgate.surveyjs.checking.kinds.base import Kind
 from formgate.surveyjs.checking.kinds.items import OFF_THE_LIST, Item, key_of
 from formgate.surveyjs.checking.kinds.options import OTHER, Options
@@ -129,7 +130,17 @@ class Select(Kind):
         ]
         if len(unlisted) == 1 and self._is_other_text(unlisted[0]):
             return too_long(self._bare(unlisted[0]), self._max_text)
-        return OFF_THE_LIST if unlisted else None
+        return OFF_THE_LIST + self._nearest(unlisted[0]) if unlisted else None
+
+    def _nearest(self, pick: Value) -> str:
+        """Names the cause where a script sent a choice's label, or spelt its value another way."""
+        if type(pick) is not str:
+            return ""
+        sent = fold(pick).strip()
+        for key, item in self.options.items.items():
+            if sent and sent in (fold(key).strip(), fold(item.source.wording("text")).strip()):
+                return f' The value for "{pick.strip()}" is "{key}", spelt exactly so.'
+        return ""
 
     def _is_well_formed(self, pick: Value) -> bool:
         if type(pick) is not dict:
