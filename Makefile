@@ -40,8 +40,8 @@ drift: codegen
 		echo "codegen/ is out of date: run 'make codegen' and commit the result."; exit 1; }
 
 lock:
-	$(BIN)/uv pip compile pyproject.toml --group dev --universal --generate-hashes --quiet \
-		--python-version 3.11 --custom-compile-command 'make lock' -o requirements.lock
+	$(BIN)/uv pip compile pyproject.toml --all-extras --group dev --universal --generate-hashes \
+		--quiet --python-version 3.11 --custom-compile-command 'make lock' -o requirements.lock
 
 .venv/.installed: pyproject.toml requirements.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Formgate needs Python 3.11 or newer. Name one with: make PYTHON=python3.11")'
