@@ -1,8 +1,10 @@
-from collections.abc import AsyncIterable, AsyncIterator
+import asyncio
+import shutil
+from collections.abc import AsyncIterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import IO
+from tempfile import TemporaryDirectory
 
 import obstore
 from obstore.store import LocalStore
@@ -21,9 +23,13 @@ class FileStore:
         self._directory = directory
         self._store = LocalStore(directory, mkdir=True)
 
-    async def write(self, key: str, chunks: AsyncIterator[bytes]) -> None:
+    async def write(self, key: str, source: Path) -> None:
         """The file appears whole, or not at all."""
-        await obstore.put_async(self._store, key, chunks, max_concurrency=2)
+        await obstore.put_async(self._store, key, source, max_concurrency=1)
+
+    async def remove(self, folder: str) -> None:
+        """With whatever a killed process left there."""
+        await asyncio.to_thread(shutil.rmtree, self._directory / folder, ignore_errors=True)
 
     async def read(self, key: str) -> StoredFile | None:
         try:
@@ -33,6 +39,9 @@ class FileStore:
         size = found.meta["size"]
         return StoredFile(size, (bytes(chunk) async for chunk in found.stream(_CHUNK_BYTES)))
 
-    def scratch(self) -> IO[bytes]:
-        """A file that vanishes when closed. Not in /tmp, which is often memory."""
-        return TemporaryFile(dir=self._directory)
+    @contextmanager
+    def scratch(self, folder: str) -> Iterator[Path]:
+        """An empty folder for the block's own use. Not in /tmp, which is often memory."""
+        (self._directory / folder).mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=self._directory / folder, ignore_cleanup_errors=True) as name:
+            yield Path(name)

@@ -57,6 +57,13 @@ class LimitExceededError(RefusalError):
     code = "LIMIT_EXCEEDED"
 
 
+class FeatureDisabledError(RefusalError):
+    code = "FEATURE_DISABLED"
+
+    def __init__(self) -> None:
+        super().__init__("Reporting is switched off on this server (FORMGATE_REPORTING).")
+
+
 class BusyError(RefusalError):
     code = "BUSY"
 

@@ -13,6 +13,15 @@ class Notice:
 
 
 @dataclass(frozen=True, slots=True)
+class Relayed:
+    """An event on its way out of the outbox."""
+
+    tenant_id: int
+    name: str
+    notice: Notice
+
+
+@dataclass(frozen=True, slots=True)
 class Event:
     """A fact, written to the outbox in the transaction that made it true."""
 

@@ -8,6 +8,7 @@ from formgate.domain.events import Notice
 
 class JobKind(Enum):
     EXPORT = "EXPORT"
+    REBUILD_FLAT_ROWS = "REBUILD_FLAT_ROWS"
 
 
 class JobStatus(Enum):
@@ -30,6 +31,11 @@ class JobFile:
     key: str
     name: str
     media_type: str
+    size: int
+    # None for a file without responses, such as a codebook.
+    row_count: int | None
+    # What had to be done to fit the data into the format.
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +47,8 @@ class Job:
     form_id: int | None
     payload: Document
     created_at: datetime
+    # Then the job and its file are removed.
+    expires_at: datetime
     status: JobStatus = JobStatus.PENDING
     progress: float = 0.0
     attempt_count: int = 0
@@ -54,3 +62,8 @@ class Job:
 
 def job_notice(job_id: int) -> Notice:
     return Notice(f"job:{job_id}", job_id)
+
+
+def job_folder(tenant_id: int, job_id: int) -> str:
+    """Holds everything that the job's attempts write."""
+    return f"jobs/{tenant_id}/{job_id}"

@@ -42,10 +42,12 @@ class PageRequest:
 class Sort(Generic[Field]):
     by: Field
     descending: bool = False
+    # For a field that stands for many, such as an answer: which one.
+    detail: str = ""
 
     def cursor(self, value: object, row_id: int) -> str:
         """The place of a row in this order, at full precision."""
-        fields = (self.by.name, self.descending, value, str(row_id))
+        fields = (self.by.name + self.detail, self.descending, value, str(row_id))
         return base64.urlsafe_b64encode(msgspec.json.encode(fields)).decode()
 
     def place(self, cursor: str, value_type: type) -> tuple[object, int]:
@@ -61,7 +63,8 @@ class Sort(Generic[Field]):
                 value = value.astimezone(UTC)
         except (ValueError, OverflowError) as error:
             raise unusable from error
-        if (by, descending) != (self.by.name, self.descending) or parse_id(row_id) == NO_ID:
+        is_ours = (by, descending) == (self.by.name + self.detail, self.descending)
+        if not is_ours or parse_id(row_id) == NO_ID:
             raise unusable
         return value, int(row_id)
 

@@ -3,11 +3,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum
 
-from formgate.domain.documents import Document, leaves
+from formgate.domain.documents import Document
 from formgate.domain.errors import ClosedError, ConflictError, InvalidError
 from formgate.domain.events import Event, Notice
-from formgate.domain.paging import DateRange
-from formgate.domain.text import fold
 
 MAX_PAGE_NAME_LENGTH = 500
 # A replay returns the resume token, so the key must be as hard to guess as a UUID.
@@ -27,21 +25,6 @@ _COLLECTION_STATUS = {
     Phase.ACTIVE: "in_progress",
     Phase.COMPLETED: "complete",
 }
-
-
-class SubmissionSortField(Enum):
-    CREATED_AT = "CREATED_AT"
-    COMPLETED_AT = "COMPLETED_AT"
-
-
-@dataclass(frozen=True, slots=True)
-class SubmissionFilter:
-    search: str = ""
-    # None is any phase.
-    phases: tuple[Phase, ...] | None = None
-    is_flagged: bool | None = None
-    created: DateRange = field(default_factory=DateRange)
-    completed: DateRange = field(default_factory=DateRange)
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,8 +111,10 @@ class Submission:
     phase: Phase
     collection_status: str
     revision: int
+    # Someone from the form's own team was trying it out.
+    is_test: bool
     answers: Document
-    # Of the answers as they were sent, which checking and PostgreSQL's jsonb may both rewrite.
+    # Of the answers as they were sent, which checking may rewrite.
     sent_digest: str
     # What was wrong with answers that were accepted all the same.
     problems: tuple[AnswerProblem, ...]
@@ -147,7 +132,9 @@ class Submission:
     events: list[Event] = field(default_factory=list, init=False)
 
     @classmethod
-    def begin(cls, id: int, form_id: int, version_id: int, now: datetime) -> "Submission":
+    def begin(
+        cls, id: int, form_id: int, version_id: int, now: datetime, *, is_test: bool = False
+    ) -> "Submission":
         """A respondent's new submission. Its first `open` or `save` raises its first event."""
         return cls(
             id=id,
@@ -156,6 +143,7 @@ class Submission:
             phase=Phase.PENDING,
             collection_status=_COLLECTION_STATUS[Phase.PENDING],
             revision=0,
+            is_test=is_test,
             answers=Document.of({}),
             sent_digest=Document.of({}).digest,
             problems=(),
@@ -177,17 +165,6 @@ class Submission:
     @property
     def is_flagged(self) -> bool:
         return bool(self.problems)
-
-    @property
-    def search_text(self) -> str:
-        """The text and numbers in the answers, without question names or embedded files."""
-        return fold(
-            "\n".join(
-                str(leaf)
-                for leaf in leaves(self.answers.value)
-                if type(leaf) in (str, int, float) and not _is_embedded_file(leaf)
-            )
-        )
 
     def receipt(self, input_digest: str, objections: tuple[AnswerProblem, ...]) -> Receipt:
         return Receipt(
@@ -246,6 +223,7 @@ class Submission:
             "revision": self.revision,
             "answers": self.answers,
             "isFlagged": self.is_flagged,
+            "isTest": self.is_test,
             "createdAt": self.created_at,
             "startedAt": self.started_at,
             "completedAt": self.completed_at,
@@ -259,7 +237,3 @@ _EVENT_ON_ENTERING = {
     Phase.ACTIVE: "submission.started",
     Phase.COMPLETED: "submission.completed",
 }
-
-
-def _is_embedded_file(leaf: object) -> bool:
-    return isinstance(leaf, str) and leaf.startswith("data:") and ";base64," in leaf[:200]

@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 import asyncpg
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
 
 # A request that waits longer than this for a lock is answered BUSY.
 LOCK_WAIT_SECONDS = 5
@@ -114,3 +116,23 @@ def contains(column: sa.ColumnElement[str], text: str) -> sa.ColumnElement[bool]
     """A literal match. `[` is a wildcard on SQL Server only, and harmless to escape elsewhere."""
     escaped = "".join(f"/{c}" if c in "/%_[" else c for c in text)
     return column.like(f"%{escaped}%", escape="/")
+
+
+def json_text(column: sa.ColumnElement[Any], key: str) -> sa.ColumnElement[str]:
+    """The text under a key of a JSON object. SQLite can't escape a key, so it must be a word."""
+    text: sa.ColumnElement[str] = sa.type_coerce(column, sa.JSON)[key].as_string()
+    return text
+
+
+class ByCodePoint(sa.sql.functions.FunctionElement[str]):
+    """Text that compares and sorts alike whatever the database's locale."""
+
+    type = sa.Unicode()
+    inherit_cache = True
+
+
+@compiles(ByCodePoint)
+def _by_code_point(element: ByCodePoint, compiler: SQLCompiler, **options: Any) -> str:
+    collations = {"postgresql": ' COLLATE "C"', "mssql": " COLLATE Latin1_General_100_BIN2"}
+    text = compiler.process(element.clauses, **options)
+    return f"(({text}){collations.get(compiler.dialect.name, '')})"

@@ -4,7 +4,7 @@ from datetime import datetime
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from formgate.domain.events import Event, Notice
+from formgate.domain.events import Event, Notice, Relayed
 from formgate.persistence.dialects import for_update
 from formgate.persistence.scope import TenantScope
 from formgate.persistence.tables import outbox
@@ -45,9 +45,10 @@ class RelayedOutbox:
         query = sa.select(outbox.c.id).where(_UNRELAYED).limit(1)
         return await self._connection.scalar(query) is not None
 
-    async def take(self, limit: int, now: datetime) -> list[Notice]:
+    async def take(self, limit: int, now: datetime) -> list[Relayed]:
         """Marks the oldest events as relayed, passing over those that another relay holds."""
-        query = sa.select(outbox.c.id, outbox.c.topic, outbox.c.subject_id).where(_UNRELAYED)
+        query = sa.select(*outbox.c["id", "tenant_id", "name", "topic", "subject_id"])
+        query = query.where(_UNRELAYED)
         query = query.order_by(outbox.c.relayed_at, outbox.c.id).limit(limit)
         rows = (await self._connection.execute(for_update(query, outbox, skip_locked=True))).all()
         await self._connection.execute(
@@ -55,4 +56,4 @@ class RelayedOutbox:
             .where(_UNRELAYED, outbox.c.id.in_([row.id for row in rows]))
             .values(relayed_at=now)
         )
-        return [Notice(row.topic, row.subject_id) for row in rows]
+        return [Relayed(row.tenant_id, row.name, Notice(row.topic, row.subject_id)) for row in rows]

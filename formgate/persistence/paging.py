@@ -29,12 +29,12 @@ class Pager:
         self,
         query: Query,
         entity: Callable[..., T],
-        column: sa.Column[Any],
+        column: sa.ColumnElement[Any],
         sort: Sort[Any],
         request: PageRequest,
     ) -> Page[T]:
         """The rows of `query` ordered by `column`, and then by id so that ties keep their place."""
-        key, row_id = _sort_key(column, sort), column.table.c.id
+        key, row_id = _sort_key(column, sort), query.selected_columns.id
         order = (key.desc(), row_id.desc()) if sort.descending else (key.asc(), row_id.asc())
         # One row more than asked for tells whether there is a next page.
         ordered = query.add_columns(key.label("sort_key")).order_by(*order).limit(request.size + 1)
@@ -73,8 +73,8 @@ def within(column: sa.Column[datetime], days: DateRange) -> list[sa.ColumnElemen
     ]
 
 
-def _sort_key(column: sa.Column[Any], sort: Sort[Any]) -> sa.ColumnElement[Any]:
-    if not column.nullable:
+def _sort_key(column: sa.ColumnElement[Any], sort: Sort[Any]) -> sa.ColumnElement[Any]:
+    if not (isinstance(column, sa.Column) and column.nullable):
         return column
     missing = sa.literal(_BEFORE_ALL if sort.descending else _AFTER_ALL, Timestamp)
     return sa.func.coalesce(column, missing)

@@ -4,20 +4,23 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from formgate.domain.answer_index import AnswerOrder, index_answers
+from formgate.domain.documents import Document
 from formgate.domain.paging import Page, PageRequest, Sort
+from formgate.domain.rows import Row
+from formgate.domain.selections import Selection, SubmissionSortField
 from formgate.domain.submissions import (
     Phase,
     Receipt,
     Submission,
     SubmissionCounts,
-    SubmissionFilter,
-    SubmissionSortField,
 )
-from formgate.persistence.dialects import contains, for_update
+from formgate.persistence.dialects import for_update
 from formgate.persistence.forms import has_live_form
 from formgate.persistence.outbox import Outbox
-from formgate.persistence.paging import Pager, within
+from formgate.persistence.paging import Pager
 from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
+from formgate.persistence.selections import answer_key, selected
 from formgate.persistence.tables import receipts, submissions
 
 _COLUMNS = columns_of(Submission, submissions)
@@ -42,32 +45,36 @@ class Submissions:
         row = await self._scope.first(for_update(self._one(submission_id), submissions))
         return Submission(*row) if row else None
 
+    async def by_id(self, submission_ids: Collection[int]) -> list[Submission]:
+        query = self._scope.select(submissions, *_COLUMNS)
+        rows = await self._scope.all(query.where(submissions.c.id.in_(submission_ids)))
+        return [Submission(*row) for row in rows]
+
     async def page(
         self,
-        form_id: int,
-        where: SubmissionFilter,
+        selection: Selection,
         sort: Sort[SubmissionSortField],
+        order: AnswerOrder | None,
         request: PageRequest,
     ) -> Page[Submission]:
-        query = self._scope.select(submissions, *_COLUMNS).where(
-            submissions.c.form_id == form_id,
-            *within(submissions.c.created_at, where.created),
-            *within(submissions.c.completed_at, where.completed),
-        )
-        if where.phases is not None:
-            query = query.where(submissions.c.phase.in_(set(where.phases)))
-        if where.is_flagged is not None:
-            problems = submissions.c.problems
-            query = query.where(problems.is_not(None) if where.is_flagged else problems.is_(None))
-        if where.search:
-            query = query.where(contains(submissions.c.search_text, where.search))
-        return await self._pager.page(query, Submission, _SORT_COLUMNS[sort.by], sort, request)
+        key = answer_key(order, descending=sort.descending) if order else _SORT_COLUMNS[sort.by]
+        query = selected(self._scope, selection, *_COLUMNS)
+        return await self._pager.page(query, Submission, key, sort, request)
+
+    async def count(self, selection: Selection) -> int:
+        query = selected(self._scope, selection, sa.func.count())
+        return int((await self._scope.all(query))[0][0])
+
+    async def rows(self, selection: Selection, after: Row | None, size: int) -> list[Row]:
+        """The next ones, oldest first, without their answers."""
+        query = rows_query(self._scope, selection, after, size)
+        return [Row(*row) for row in await self._scope.all(query)]
 
     async def counts(self, form_ids: Collection[int]) -> dict[int, SubmissionCounts]:
         completed = sa.func.count(sa.case((submissions.c.phase == Phase.COMPLETED, 1)))
         rows = await self._scope.all(
             self._scope.select(submissions, submissions.c.form_id, sa.func.count(), completed)
-            .where(submissions.c.form_id.in_(form_ids))
+            .where(submissions.c.form_id.in_(form_ids), ~submissions.c.is_test)
             .group_by(submissions.c.form_id)
         )
         found = {form_id: SubmissionCounts(*counts) for form_id, *counts in rows}
@@ -88,7 +95,25 @@ class Submissions:
 
 
 def _row(submission: Submission) -> dict[str, Any]:
-    return values_of(submission) | {"search_text": submission.search_text}
+    search_text, facts = index_answers(submission.answers.value)
+    return values_of(submission) | {
+        "search_text": search_text,
+        "facts": Document.of(facts),
+        "answers_size": len(submission.answers.text),
+    }
+
+
+def rows_query(scope: TenantScope, selection: Selection, after: Row | None, size: int) -> Query:
+    column = submissions.c
+    is_flagged = sa.type_coerce(sa.case((column.problems.is_(None), 0), else_=1), sa.Boolean)
+    names = Row._fields[: Row._fields.index("cells")]
+    query = selected(scope, selection, *(column.get(name, is_flagged) for name in names))
+    if after is not None:
+        query = query.where(
+            column.created_at >= after.created_at,
+            (column.created_at > after.created_at) | (column.id > after.id),
+        )
+    return query.order_by(column.created_at, column.id).limit(size)
 
 
 class Receipts:

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 
 from formgate.domain.forms import AnswerChecking
 from formgate.domain.jobs import JobKind, JobStatus
+from formgate.domain.rows import IntegrationState
 from formgate.domain.submissions import Phase
 from formgate.domain.users import Role
 from formgate.persistence.types import (
@@ -158,6 +159,7 @@ submissions = sa.Table(
     _column("phase", names_of(Phase)),
     _column("collection_status", sa.String(50)),
     _column("revision", sa.Integer),
+    _column("is_test", sa.Boolean),
     _column("current_page", Words, nullable=True),
     _column("sequence", sa.Integer, nullable=True),
     _column("token_salt", sa.String(32)),
@@ -167,16 +169,18 @@ submissions = sa.Table(
     _time("started_at", nullable=True),
     _time("completed_at", nullable=True),
     _column("sent_digest", sa.String(64)),
+    _column("answers_size", sa.Integer),
     _column("problems", Problems, nullable=True),
     _column("variables", Json),
+    _column("facts", QueryableJson),
     _column("search_text", Words),
-    _column("answers", QueryableJson),
+    _column("answers", Json),
     sa.ForeignKeyConstraint(
         ["tenant_id", "form_id", "version_id"],
         ["form_versions.tenant_id", "form_versions.form_id", "form_versions.id"],
     ),
     sa.Index(None, "tenant_id", "form_id", "created_at", "id"),
-    sa.Index(None, "tenant_id", "form_id", "version_id", "phase"),
+    sa.Index(None, "tenant_id", "form_id", "version_id", "phase", "is_test"),
 )
 
 receipts = sa.Table(
@@ -221,8 +225,48 @@ jobs = sa.Table(
     _column("error", Words, nullable=True),
     _column("file", Json, nullable=True),
     _time("created_at"),
+    _time("expires_at"),
     _column("payload", Json),
     _belongs_to("forms", "form_id"),
     sa.Index(None, "tenant_id", "form_id"),
     sa.Index(None, "status"),
+    sa.Index(None, "expires_at"),
+)
+
+# The reporting module's. A flat row has its submission's id.
+flat_rows = sa.Table(
+    "flat_rows",
+    metadata,
+    *_tenant_key(),
+    _column("state", names_of(IntegrationState)),
+    _column("revision", sa.Integer, nullable=True),
+    _column("sent_digest", sa.String(64), nullable=True),
+    _column("layout_number", sa.Integer, nullable=True),
+    _column("extras", Words, nullable=True),
+    _column("cells", Words, nullable=True),
+    _belongs_to("submissions", "id"),
+    sa.Index(None, "state"),
+)
+
+submission_views = sa.Table(
+    "submission_views",
+    metadata,
+    *_tenant_key(),
+    _column("form_id", sa.BigInteger),
+    _column("owner_id", sa.BigInteger),
+    _column("name", sa.Unicode(100)),
+    _column("revision", sa.Integer),
+    _column("settings", Json),
+    _belongs_to("forms", "form_id"),
+    sa.UniqueConstraint("tenant_id", "form_id", "owner_id", "name"),
+)
+
+export_presets = sa.Table(
+    "export_presets",
+    metadata,
+    *_tenant_key(),
+    _column("name", sa.Unicode(100)),
+    _column("revision", sa.Integer),
+    _column("settings", Json),
+    sa.UniqueConstraint("tenant_id", "name"),
 )

@@ -53,7 +53,7 @@ class Json(sa.TypeDecorator[Document]):
 
 
 class QueryableJson(Json):
-    """PostgreSQL can search inside `jsonb`, but doesn't keep the order of its keys."""
+    """PostgreSQL reads a key of `jsonb` without parsing the rest."""
 
     impl = sa.JSON().with_variant(postgresql.JSONB(), "postgresql")
     cache_ok = True

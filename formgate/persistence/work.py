@@ -1,19 +1,22 @@
 """Units of work: the repositories that one transaction may use."""
 
 from collections.abc import Callable, Collection
+from datetime import datetime
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from formgate.domain.events import Notice
 from formgate.persistence import notices
 from formgate.persistence.dialects import take_lock
+from formgate.persistence.flat_rows import FlatRows, pending_rows
 from formgate.persistence.forms import Forms, Versions
 from formgate.persistence.installation import Installation
-from formgate.persistence.jobs import Jobs, unfinished_tickets
+from formgate.persistence.jobs import Jobs, expired_tickets, unfinished_tickets
 from formgate.persistence.leases import Leases
 from formgate.persistence.outbox import Outbox, RelayedOutbox
 from formgate.persistence.paging import Counter, Pager
 from formgate.persistence.queue import Ticket
+from formgate.persistence.reporting import Presets, Views
 from formgate.persistence.scope import TenantScope
 from formgate.persistence.submissions import Receipts, Submissions
 from formgate.persistence.users import Sessions, Users
@@ -31,7 +34,10 @@ class TenantWork:
         self.versions = Versions(scope)
         self.submissions = Submissions(scope, pager, outbox)
         self.receipts = Receipts(scope)
-        self.jobs = Jobs(scope)
+        self.jobs = Jobs(scope, pager)
+        self.flat_rows = FlatRows(scope)
+        self.views = Views(scope)
+        self.presets = Presets(scope)
 
     async def lock(self, name: str) -> None:
         await take_lock(self._scope.connection, f"{self._scope.tenant_id}:{name}")
@@ -61,3 +67,9 @@ class PlatformWork:
 
     async def unfinished_jobs(self) -> list[Ticket]:
         return await unfinished_tickets(self._connection)
+
+    async def expired_jobs(self, now: datetime) -> list[Ticket]:
+        return await expired_tickets(self._connection, now)
+
+    async def pending_flat_rows(self, limit: int) -> dict[int, list[int]]:
+        return await pending_rows(self._connection, limit)

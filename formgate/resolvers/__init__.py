@@ -3,12 +3,14 @@
 from strawberry.tools import merge_types
 
 from formgate.resolvers import exports, forms, jobs, respondents, sessions, submissions
+from formgate.resolvers.reporting import flat_rows, presets, summaries, views
 
-Query = merge_types(
-    "Query", (sessions.Query, forms.Query, respondents.Query, submissions.Query, jobs.Query)
-)
-Mutation = merge_types(
-    "Mutation",
-    (sessions.Mutation, forms.Mutation, respondents.Mutation, exports.Mutation, jobs.Mutation),
-)
-Subscription = merge_types("Subscription", (submissions.Subscription, jobs.Subscription))
+_CORE = (sessions, forms, respondents, submissions, exports, jobs)
+_FEATURES = (*_CORE, summaries, views, presets, flat_rows)
+
+
+def _root(name: str) -> type:
+    return merge_types(name, tuple(getattr(f, name) for f in _FEATURES if hasattr(f, name)))
+
+
+Query, Mutation, Subscription = map(_root, ("Query", "Mutation", "Subscription"))

@@ -23,7 +23,7 @@ class Mutation:
     @mutation("Begins a submission on the active version, or resumes one. Public.")
     async def open_submission(self, info: Info, input: OpenSubmissionInput) -> RespondentPayload:
         reply = await info.context.services.respondents.open(
-            info.context.caller, input.form_code, input.resume_token
+            info.context.caller, input.form_code, input.resume_token, is_test=input.is_test
         )
         return RespondentPayload.of(reply)
 

@@ -7,13 +7,14 @@ from formgate.domain.ids import parse_id
 from formgate.schema.context import Info
 from formgate.schema.fields import field, subscription
 from formgate.schema.paging import Page, PageInput, page_of, page_request
-from formgate.schema.submissions import (
-    Submission,
+from formgate.schema.selections import (
+    Question,
     SubmissionFilter,
     SubmissionSort,
     submission_filter,
     submission_sort,
 )
+from formgate.schema.submissions import Submission
 
 
 @strawberry.type
@@ -41,6 +42,14 @@ class Query:
             page_request(page),
         )
         return page_of(found, Submission.of)
+
+    @field("What a form's submissions can be filtered, sorted and summed up by.")
+    async def questions(
+        self, info: Info, form_id: strawberry.ID, locale: str | None = None
+    ) -> list[Question]:
+        services, caller = info.context.services, info.context.caller
+        found = await services.submissions.questions(caller, parse_id(form_id))
+        return [Question.of(question, locale) for question in found]
 
 
 @strawberry.type

@@ -8,6 +8,7 @@ from formgate.auth.callers import Caller
 from formgate.domain.documents import Document
 from formgate.domain.errors import NotFoundError
 from formgate.domain.forms import Form, FormVersion
+from formgate.domain.rows import IntegrationState
 from formgate.domain.submissions import SubmissionCounts
 from formgate.services import Services
 from formgate.surveyjs import Finding
@@ -47,6 +48,10 @@ class Loaders:
     @cached_property
     def submission_counts_by_form(self) -> DataLoader[int, SubmissionCounts]:
         return self._loader(self._services.submissions.counts)
+
+    @cached_property
+    def integration_state_by_submission(self) -> DataLoader[int, IntegrationState]:
+        return self._loader(self._services.reporting.flat_rows.states)
 
     def _loader(self, fetch: Fetch[T]) -> DataLoader[int, T]:
         async def load(ids: list[int]) -> list[T]:

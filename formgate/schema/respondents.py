@@ -3,10 +3,11 @@ from strawberry.scalars import JSON
 
 from formgate.domain.documents import Document
 from formgate.domain.ids import parse_id
-from formgate.domain.submissions import Phase, Save
+from formgate.domain.submissions import Save
 from formgate.schema.context import Info
 from formgate.schema.fields import field
 from formgate.schema.payloads import Payload, UserError
+from formgate.schema.states import Phase
 from formgate.services.respondents import Published, Reply, SaveRequest
 
 
@@ -80,6 +81,9 @@ class OpenSubmissionInput:
     resume_token: str | None = strawberry.field(
         default=None, description="Without it, a new submission begins."
     )
+    is_test: bool = strawberry.field(
+        default=False, description="For a new submission, by someone who may edit the form."
+    )
 
 
 @strawberry.input
@@ -110,6 +114,9 @@ class SaveSubmissionInput:
         description="Random, such as a UUID. Sent again with the same input, it gets the first "
         "reply; with other input it is a `CONFLICT`.",
     )
+    is_test: bool = strawberry.field(
+        default=False, description="For a new submission, by someone who may edit the form."
+    )
 
     def request(self) -> SaveRequest:
         return SaveRequest(
@@ -118,4 +125,5 @@ class SaveSubmissionInput:
             resume_token=self.resume_token,
             version_id=None if self.version_id is None else parse_id(self.version_id),
             idempotency_key=self.idempotency_key,
+            is_test=self.is_test,
         )

@@ -4,6 +4,7 @@ import strawberry
 
 from formgate.auth.callers import Caller
 from formgate.schema.context import Info
+from formgate.schema.fields import field
 from formgate.schema.payloads import Payload
 
 _USE_COOKIE = "For browsers: put the refresh token in an HttpOnly cookie instead of the reply."
@@ -15,6 +16,10 @@ class Tenant:
     id: strawberry.ID
     name: str
     code: str
+
+    @field("If not, its fields, and formats other than CSV, answer `FEATURE_DISABLED`.")
+    def has_reporting(self, info: Info) -> bool:
+        return info.context.services.reporting_if_on is not None
 
 
 @strawberry.type

@@ -4,20 +4,11 @@ import strawberry
 from strawberry.scalars import JSON
 
 from formgate.domain import submissions
-from formgate.domain.paging import Sort, search_text
-from formgate.domain.submissions import Phase, SubmissionSortField
 from formgate.schema.checking import AnswerProblem
 from formgate.schema.context import Info
 from formgate.schema.fields import field
 from formgate.schema.forms import Form, FormVersion
-from formgate.schema.paging import DateRange, SortDirection, date_range
-
-strawberry.enum(
-    Phase,
-    name="SubmissionPhase",
-    description="`PENDING` is opened with no answer yet, and `ACTIVE` is partly answered.",
-)
-strawberry.enum(SubmissionSortField)
+from formgate.schema.states import IntegrationState, Phase
 
 
 @strawberry.type(description="One respondent's answers to one version of a form.")
@@ -28,6 +19,7 @@ class Submission:
     problems: list[AnswerProblem] = strawberry.field(
         description="Empty unless it was completed while the form's checking was `FLAG`."
     )
+    is_test: bool = strawberry.field(description="Filters leave it out unless asked not to.")
     current_page: str | None
     phase: Phase
     collection_status: str = strawberry.field(description="`viewed`, `in_progress` or `complete`.")
@@ -47,6 +39,10 @@ class Submission:
     async def version(self, info: Info) -> FormVersion:
         return FormVersion.of(await info.context.loaders.version_by_id.load(self.version_id))
 
+    @strawberry.field
+    async def integration_state(self, info: Info) -> IntegrationState:
+        return await info.context.loaders.integration_state_by_submission.load(int(self.id))
+
     @staticmethod
     def of(submission: submissions.Submission) -> "Submission":
         return Submission(
@@ -54,6 +50,7 @@ class Submission:
             answers=JSON(submission.answers),
             is_flagged=submission.is_flagged,
             problems=list(map(AnswerProblem.of, submission.problems)),
+            is_test=submission.is_test,
             current_page=submission.current_page,
             phase=submission.phase,
             collection_status=submission.collection_status,
@@ -65,36 +62,3 @@ class Submission:
             form_id=submission.form_id,
             version_id=submission.version_id,
         )
-
-
-@strawberry.input(description="A submission must meet every condition that is given.")
-class SubmissionFilter:
-    phases: list[Phase] | None = None
-    is_flagged: bool | None = None
-    created: DateRange | None = None
-    completed: DateRange | None = None
-
-
-def submission_filter(
-    search: str | None, where: SubmissionFilter | None
-) -> submissions.SubmissionFilter:
-    where = where or SubmissionFilter()
-    return submissions.SubmissionFilter(
-        search=search_text(search),
-        phases=None if where.phases is None else tuple(where.phases),
-        is_flagged=where.is_flagged,
-        created=date_range(where.created),
-        completed=date_range(where.completed),
-    )
-
-
-@strawberry.input(description="Submissions without the sorted time come last, either way.")
-class SubmissionSort:
-    by: SubmissionSortField
-    direction: SortDirection = SortDirection.ASC
-
-
-def submission_sort(sort: SubmissionSort | None) -> Sort[SubmissionSortField]:
-    if sort is None:
-        return Sort(SubmissionSortField.CREATED_AT, descending=True)
-    return Sort(sort.by, descending=sort.direction is SortDirection.DESC)

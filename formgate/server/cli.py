@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -22,6 +23,7 @@ DataDir = Annotated[
     Path | None,
     typer.Option(help="Holds files, the secret key and the SQLite database. Default: ./data"),
 ]
+_ANSWERS_HELP = "One JSON object a line. - is standard input."
 FormFile = Annotated[typer.FileBinaryRead, typer.Argument(help="A SurveyJS definition, as JSON.")]
 
 
@@ -66,7 +68,7 @@ def check(
     form: FormFile,
     answers: Annotated[
         typer.FileText,
-        typer.Argument(encoding="utf-8-sig", help="One JSON object a line. - is standard input."),
+        typer.Argument(encoding="utf-8-sig", help=_ANSWERS_HELP),
     ],
     now: Annotated[
         datetime | None,
@@ -104,6 +106,39 @@ def lint(
     errors = sum(finding.severity is Severity.ERROR for finding in findings)
     typer.echo(f"Errors: {errors}. Warnings: {len(findings) - errors}.", err=True)
     raise typer.Exit(1 if strict and errors else 0)
+
+
+class Profile(StrEnum):
+    DEFAULT = "default"
+    ENDATIX = "endatix"
+
+
+@app.command()
+def flatten(
+    form: FormFile,
+    answers: Annotated[
+        typer.FileText | None, typer.Argument(encoding="utf-8-sig", help=_ANSWERS_HELP)
+    ] = None,
+    columns: Annotated[bool, typer.Option("--columns", help="Print only the keys.")] = False,
+    profile: Annotated[Profile, typer.Option(case_sensitive=False)] = Profile.DEFAULT,
+    max_rows: Annotated[
+        int,
+        typer.Option(
+            min=0,
+            max=1000,
+            help="Repeats of a dynamic matrix or panel that always have columns. The endatix "
+            "profile drops any more, and the default one adds columns for them.",
+        ),
+    ] = 10,
+) -> None:
+    """Print each line of answers as one flat JSON object. Exits 2 for an unreadable file."""
+    from formgate.server import flat_files
+
+    if answers is None and not columns:
+        raise typer.BadParameter("Name a file of answers, or pass --columns.")
+    lay_out = flat_files.as_endatix if profile is Profile.ENDATIX else flat_files.as_default
+    with _unreadable_files(), lay_out(form, answers, max_rows) as rows:
+        flat_files.show(rows, typer.echo, only_keys=columns)
 
 
 @contextmanager

@@ -4,13 +4,16 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 import msgspec
 
 from formgate.domain.documents import storable_json
 from formgate.domain.errors import InvalidError, LimitExceededError
 from formgate.surveyjs import Checker, Finding
+from formgate.surveyjs.definitions import check_structure
+
+T = TypeVar("T")
 
 _LINES_HINT = "Each line must hold one whole JSON object; `jq -c '.[]'` makes that from a list."
 
@@ -20,9 +23,15 @@ class UnreadableError(Exception):
 
 
 def compile_form(file: IO[bytes]) -> Checker:
+    return read_form(file, Checker)
+
+
+def read_form(file: IO[bytes], compile: Callable[[Any], T]) -> T:
     with _reading(file.name):
         # Given bytes, `json` passes over a byte-order mark.
-        return Checker(json.loads(file.read()))
+        definition = storable_json(json.loads(file.read()))
+        check_structure(definition)
+        return compile(definition)
 
 
 def check_answers(
@@ -30,7 +39,7 @@ def check_answers(
 ) -> bool:
     """Shows a verdict for each line that isn't blank. True if all are valid."""
     all_valid = True
-    for answers in _answers(file):
+    for answers in read_answers(file):
         verdict = checker.check(answers, now)
         errors = [{"path": p.path, "message": p.message} for p in verdict.problems]
         result = {"valid": verdict.is_valid, "errors": errors, "answers": verdict.answers}
@@ -44,7 +53,7 @@ def describe(finding: Finding) -> str:
     return f"{severity}: {_place(finding.path)}: {finding.message} [{finding.code.value}]"
 
 
-def _answers(file: IO[str]) -> Iterator[Any]:
+def read_answers(file: IO[str]) -> Iterator[Any]:
     with _reading(file.name):
         for number, line in enumerate(file, 1):
             if line.strip():

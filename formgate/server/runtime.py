@@ -1,7 +1,9 @@
 """Builds the services, and runs what they need in the background."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from datetime import timedelta
+from functools import partial
 
 from formgate.adapters.files import FileStore
 from formgate.auth.tokens import Tokens
@@ -11,8 +13,8 @@ from formgate.domain.ids import NODE_COUNT
 from formgate.domain.jobs import JobKind
 from formgate.jobs.bus import Bus
 from formgate.jobs.leases import Lease
-from formgate.jobs.relay import RELAY_EVERY_SECONDS, relay_events
-from formgate.jobs.runner import Runner
+from formgate.jobs.relay import RELAY_EVERY_SECONDS, Subscriber, relay_events
+from formgate.jobs.runner import Handler, Runner
 from formgate.jobs.tasks import in_background
 from formgate.jobs.worker import Worker
 from formgate.persistence.database import Database
@@ -20,14 +22,24 @@ from formgate.server.secret_key import secret_key
 from formgate.server.settings import Settings
 from formgate.services import Services
 from formgate.services.checking import Checking
-from formgate.services.exports import ExportService
+from formgate.services.exports import ExportService, core_exporter
 from formgate.services.forms import FormService
 from formgate.services.jobs import JobService
 from formgate.services.live import Live
+from formgate.services.reporting import Reporting, formats
+from formgate.services.reporting.flat_rows import (
+    FLATTEN_EVERY_SECONDS,
+    FlatRowService,
+    note_changes,
+)
+from formgate.services.reporting.presets import PresetService
+from formgate.services.reporting.summaries import SummaryService
+from formgate.services.reporting.views import ViewService
 from formgate.services.respondents import RespondentService
 from formgate.services.sessions import SessionService
 from formgate.services.setup import FirstAdmin, SetupService
 from formgate.services.submissions import SubmissionService
+from formgate.services.tables import Tables
 
 _CLEAN_UP_EVERY_SECONDS = 300
 
@@ -49,14 +61,24 @@ class Runtime:
         )
         self._bus = Bus(db)
         live, checking = Live(db, self._bus, clock), Checking(db, clock)
+        tables, retention = Tables(db), timedelta(days=settings.export_retention_days)
+        reporting = Reporting(
+            flat_rows=FlatRowService(db, tables, clock),
+            summaries=SummaryService(db, tables),
+            views=ViewService(db, tables),
+            presets=PresetService(db),
+        )
+        exporter = formats.exporter if settings.reporting else core_exporter
         self.services = Services(
-            setup=SetupService(db, tokens, clock),
+            # With the module off too, so that the presets are there if it is switched on.
+            setup=SetupService(db, tokens, clock, reporting.presets.add_defaults),
             sessions=SessionService(db, tokens, clock),
             forms=FormService(db, checking, clock, settings.base_url),
             respondents=RespondentService(db, checking, tokens, clock),
-            submissions=SubmissionService(db, live),
-            exports=ExportService(db, files, clock),
-            jobs=JobService(db, files, live, tokens, settings.base_url),
+            submissions=SubmissionService(db, tables, live),
+            exports=ExportService(db, files, tables, clock, retention, exporter),
+            jobs=JobService(db, files, live, tokens, clock, settings.base_url),
+            reporting_if_on=reporting if settings.reporting else None,
         )
 
     @asynccontextmanager
@@ -113,18 +135,26 @@ class Runtime:
 
     @asynccontextmanager
     async def _working(self) -> AsyncIterator[None]:
-        runner = Runner(self.db, {JobKind.EXPORT: self.services.exports.run})
-        async with (
-            Worker(self.db, runner).running(),
-            in_background(
-                "The outbox relay",
-                lambda: relay_events(self.db, self._clock),
-                every=RELAY_EVERY_SECONDS,
-            ),
-            in_background("Cleaning up", self._clean_up, every=_CLEAN_UP_EVERY_SECONDS),
-        ):
+        handlers: dict[JobKind, Handler] = {JobKind.EXPORT: self.services.exports.run}
+        subscribers: list[Subscriber] = []
+        relay = partial(relay_events, self.db, self._clock, subscribers)
+        chores: list[tuple[str, Callable[[], Awaitable[None]], float]] = [
+            ("The outbox relay", relay, RELAY_EVERY_SECONDS),
+            ("Cleaning up", self.clean_up, _CLEAN_UP_EVERY_SECONDS),
+        ]
+        if reporting := self.services.reporting_if_on:
+            handlers[JobKind.REBUILD_FLAT_ROWS] = reporting.flat_rows.rebuild
+            subscribers.append(note_changes)
+            chores.append(
+                ("Flattening", reporting.flat_rows.flatten_pending, FLATTEN_EVERY_SECONDS)
+            )
+        async with AsyncExitStack() as stack:
+            await stack.enter_async_context(Worker(self.db, Runner(self.db, handlers)).running())
+            for name, step, every in chores:
+                await stack.enter_async_context(in_background(name, step, every=every))
             yield
 
-    async def _clean_up(self) -> None:
+    async def clean_up(self) -> None:
         async with self.db.platform(write=True) as work:
             await work.installation.remove_expired(self._clock())
+        await self.services.jobs.remove_expired()

@@ -24,6 +24,8 @@ class Settings(BaseSettings):
     admin_email: str | None = None
     admin_password: SecretStr | None = None
     worker: bool = True
+    reporting: bool = True
+    export_retention_days: int = Field(default=7, ge=1, le=3650)
     # Room for a few photos embedded in the answers. The largest real forms are under 0.5 MB.
     max_body_bytes: int = Field(default=10 * 2**20, ge=1024)
 

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from formgate.domain.errors import FeatureDisabledError
 from formgate.services.exports import ExportService
 from formgate.services.forms import FormService
 from formgate.services.jobs import JobService
+from formgate.services.reporting import Reporting
 from formgate.services.respondents import RespondentService
 from formgate.services.sessions import SessionService
 from formgate.services.setup import SetupService
@@ -20,3 +22,11 @@ class Services:
     submissions: SubmissionService
     exports: ExportService
     jobs: JobService
+    # None while the module is switched off.
+    reporting_if_on: Reporting | None
+
+    @property
+    def reporting(self) -> Reporting:
+        if self.reporting_if_on is None:
+            raise FeatureDisabledError
+        return self.reporting_if_on

@@ -1,26 +1,15 @@
 """Compiles forms and checks answers, both off the event loop."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from datetime import datetime
-from typing import NamedTuple
-
-from cachetools import LRUCache
 
 from formgate.domain.clock import Clock
 from formgate.domain.documents import Document
 from formgate.domain.forms import AnswerChecking, Form
 from formgate.domain.submissions import AnswerProblem, Judgement, Submission
 from formgate.persistence.database import Database
+from formgate.services.compiled import Compiled
 from formgate.surveyjs import Checker
-
-# Characters of definitions whose checkers are kept: several hundred ordinary forms.
-_CACHE_SIZE = 16_000_000
-
-
-class _Compiled(NamedTuple):
-    checker: Checker
-    size: int
 
 
 class Checking:
@@ -28,8 +17,7 @@ class Checking:
         self._db = db
         self._clock = clock
         # A version's key is its id, and a draft's its digest.
-        self._cache: LRUCache[int | str, _Compiled] = LRUCache(_CACHE_SIZE, lambda c: c.size)
-        self._compiling = asyncio.Lock()
+        self._checkers = Compiled(Checker)
 
     async def compile(self, draft: Document) -> Checker:
         """Raises `InvalidError` for what isn't a form, or is past a limit."""
@@ -37,7 +25,7 @@ class Checking:
         async def load() -> Document:
             return draft
 
-        return await self._checker(draft.digest, load)
+        return await self._checkers.get(draft.digest, load)
 
     async def judge(self, form: Form, submission: Submission, answers: Document) -> Judgement:
         if form.answer_checking is AnswerChecking.OFF:
@@ -48,18 +36,8 @@ class Checking:
             async with self._db.read(form.tenant_id) as work:
                 return (await work.versions.definitions([version_id]))[version_id]
 
-        checker = await self._checker(version_id, load)
+        checker = await self._checkers.get(version_id, load)
         return await asyncio.to_thread(_judge, checker, form, submission, answers, self._clock())
-
-    async def _checker(self, key: int | str, load: Callable[[], Awaitable[Document]]) -> Checker:
-        if key not in self._cache:
-            # A crowd that arrives at a new version waits for one compilation.
-            async with self._compiling:
-                if key not in self._cache:
-                    definition = await load()
-                    checker = await asyncio.to_thread(lambda: Checker(definition.value))
-                    self._cache[key] = _Compiled(checker, min(len(definition.text), _CACHE_SIZE))
-        return self._cache[key].checker
 
 
 def _judge(

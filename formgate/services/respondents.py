@@ -57,6 +57,7 @@ class SaveRequest:
     resume_token: str | None
     version_id: int | None
     idempotency_key: str | None
+    is_test: bool = False
 
     def __post_init__(self) -> None:
         key = self.idempotency_key
@@ -74,7 +75,7 @@ class SaveRequest:
     def digest(self) -> str:
         save = self.save
         content = [save.answers.digest, save.current_page, save.complete, save.sequence]
-        return Document.of([self.resume_token, self.version_id, *content]).digest
+        return Document.of([self.resume_token, self.version_id, self.is_test, *content]).digest
 
 
 class RespondentService:
@@ -95,11 +96,13 @@ class RespondentService:
         async with self._db.read(published.form.tenant_id) as work:
             return (await work.versions.definitions([published.version_id]))[published.version_id]
 
-    async def open(self, caller: Caller, form_code: str, resume_token: str | None) -> Reply:
+    async def open(
+        self, caller: Caller, form_code: str, resume_token: str | None, *, is_test: bool = False
+    ) -> Reply:
         form = await self._find(form_code)
         async with self._db.write(form.tenant_id) as work:
             if resume_token is None:
-                submission = await self._begin(work, caller, form, None)
+                submission = await self._begin(work, caller, form, None, is_test)
             else:
                 submission = await self._resume(work.submissions.get_for_update, form, resume_token)
             submission.open(self._clock())
@@ -150,20 +153,26 @@ class RespondentService:
         self, work: TenantWork, get: _Get, caller: Caller, form: Form, request: SaveRequest
     ) -> Submission:
         if request.resume_token is None:
-            return await self._begin(work, caller, form, request.version_id)
+            return await self._begin(work, caller, form, request.version_id, request.is_test)
         return await self._resume(get, form, request.resume_token)
 
     async def _begin(
-        self, work: TenantWork, caller: Caller, form: Form, version_id: int | None
+        self, work: TenantWork, caller: Caller, form: Form, version_id: int | None, is_test: bool
     ) -> Submission:
         active_version_id = _version_to_answer(caller, form)
+        if is_test:
+            caller.require(Permission.FORMS_EDIT)
+            if caller.tenant_id != form.tenant_id:
+                raise _unavailable()
         if version_id is None:
             version_id = active_version_id
         elif version_id != active_version_id:
             version = (await work.versions.by_id([version_id])).get(version_id)
             if version is None or version.form_id != form.id:
                 raise NotFoundError("This form has no such version.", ["versionId"])
-        return Submission.begin(self._db.new_id(), form.id, version_id, self._clock())
+        return Submission.begin(
+            self._db.new_id(), form.id, version_id, self._clock(), is_test=is_test
+        )
 
     async def _resume(self, get: _Get, form: Form, resume_token: str) -> Submission:
         """The token is all the authority needed, on a private form too."""

@@ -1,3 +1,4 @@
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from formgate.auth.passwords import hash_password
@@ -8,6 +9,10 @@ from formgate.domain.ids import random_code
 from formgate.domain.text import checked_name
 from formgate.domain.users import TENANT_CODE_LENGTH, Role, Tenant, User, checked_email
 from formgate.persistence.database import Database
+from formgate.persistence.work import TenantWork
+
+# Gives a new tenant what it starts with.
+Furnish = Callable[[TenantWork], Awaitable[None]]
 
 _ALREADY_SET_UP = "Formgate is already set up. Sign in instead."
 
@@ -21,8 +26,9 @@ class FirstAdmin:
 
 
 class SetupService:
-    def __init__(self, db: Database, tokens: Tokens, clock: Clock) -> None:
+    def __init__(self, db: Database, tokens: Tokens, clock: Clock, furnish: Furnish) -> None:
         self._db = db
+        self._furnish = furnish
         self._tokens = tokens
         self._clock = clock
 
@@ -62,4 +68,5 @@ class SetupService:
                 raise ConflictError(_ALREADY_SET_UP)
             await work.installation.add_tenant(tenant)
             await work.tenant(tenant.id).users.add(user)
+            await self._furnish(work.tenant(tenant.id))
         return user

@@ -4,21 +4,20 @@ from collections.abc import AsyncGenerator, Collection
 
 from formgate.auth.callers import Caller, Permission
 from formgate.domain.paging import Page, PageRequest, Sort
-from formgate.domain.submissions import (
-    Submission,
-    SubmissionCounts,
-    SubmissionFilter,
-    SubmissionSortField,
-    submissions_topic,
-)
+from formgate.domain.selections import SubmissionFilter, SubmissionSortField
+from formgate.domain.submissions import Submission, SubmissionCounts, submissions_topic
 from formgate.persistence.database import Database
 from formgate.services.forms import existing
 from formgate.services.live import Live
+from formgate.services.tables import Tables
+from formgate.surveyjs.table import Question
+from formgate.surveyjs.table.conditions import answer_order
 
 
 class SubmissionService:
-    def __init__(self, db: Database, live: Live) -> None:
+    def __init__(self, db: Database, tables: Tables, live: Live) -> None:
         self._db = db
+        self._tables = tables
         self._live = live
 
     async def get(self, caller: Caller, submission_id: int) -> Submission | None:
@@ -35,9 +34,16 @@ class SubmissionService:
         request: PageRequest,
     ) -> Page[Submission]:
         caller.require(Permission.SUBMISSIONS_VIEW)
+        selection, order = await self._tables.select(caller.tenant_id, form_id, where), None
+        if sort.by is SubmissionSortField.ANSWER:
+            order = answer_order(await self._tables.table(caller.tenant_id, form_id), sort.detail)
         async with self._db.read(caller.tenant_id) as work:
             existing(await work.forms.get(form_id), "formId")
-            return await work.submissions.page(form_id, where, sort, request)
+            return await work.submissions.page(selection, sort, order, request)
+
+    async def questions(self, caller: Caller, form_id: int) -> list[Question]:
+        caller.require(Permission.SUBMISSIONS_VIEW)
+        return list((await self._tables.table(caller.tenant_id, form_id)).questions.values())
 
     async def counts(
         self, caller: Caller, form_ids: Collection[int]

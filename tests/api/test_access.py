@@ -21,10 +21,11 @@ PUBLIC = {
 # Any signed-in user may use these, and sees their own tenant.
 WITHOUT_PERMISSION = {"viewer"}
 WITHOUT_ID = WITHOUT_PERMISSION | {"forms", "definitionFindings", "createForm"}
+WITHOUT_ID |= {"exportPresets", "createExportPreset"}
 MISSING_ID = "1"
 
 
-def arguments(form, submission, job):
+def arguments(form, submission, job, view, preset):
     """Valid arguments for every field that isn't public."""
     return {
         "viewer": {},
@@ -34,6 +35,21 @@ def arguments(form, submission, job):
         "submission": {"id": submission},
         "submissions": {"formId": form},
         "job": {"id": job},
+        "questions": {"formId": form},
+        "exports": {"formId": form},
+        "summary": {"formId": form},
+        "crosstab": {"formId": form, "rows": "a", "columns": "a"},
+        "integrationCounts": {"formId": form},
+        "rebuildFlatRows": {"input": {"formId": form}},
+        "submissionViews": {"formId": form},
+        "createSubmissionView": {"input": {"formId": form, "name": "New", "settings": {}}},
+        "updateSubmissionView": {"input": {"id": view, "revision": 1, "settings": {}}},
+        "deleteSubmissionView": {"input": {"id": view}},
+        "exportPresets": {},
+        "createExportPreset": {"input": {"name": "New", "options": {"format": "CSV"}}},
+        "startPresetExport": {"input": {"formId": form, "presetId": preset}},
+        "updateExportPreset": {"input": {"id": preset, "revision": 1, "name": "Renamed"}},
+        "deleteExportPreset": {"input": {"id": preset}},
         "createForm": {"input": {"name": "New", "definition": questions("a")}},
         "updateForm": {"input": {"id": form, "revision": 2, "definition": questions("z")}},
         "publishForm": {"input": {"id": form, "isPublic": False}},
@@ -50,6 +66,13 @@ async def site(start_site):
     # Without a worker, a job stays as it is unless a caller changes it.
     async with start_site(worker=False) as site:
         yield site
+
+
+@pytest.fixture
+async def form(admin):
+    return await admin.live_form(
+        {"elements": [{"type": "dropdown", "name": "a", "choices": ["x"]}]}
+    )
 
 
 @pytest.fixture
@@ -82,7 +105,12 @@ async def call(anyone):
 @pytest.fixture
 async def calls(admin, form):
     submission = await admin.submit(form, {"a": "x"})
-    return arguments(form["id"], submission["id"], (await admin.start_export(form))["id"])
+    view = await admin.succeed(
+        "createSubmissionView", "view", "id", formId=form["id"], name="All", settings={}
+    )
+    preset, *_ = await admin.query("{ exportPresets { id } }")
+    made = (form, submission, await admin.start_export(form), view, preset)
+    return arguments(*(thing["id"] for thing in made))
 
 
 def error_code(reply):
@@ -114,7 +142,7 @@ async def test_a_user_without_the_permission_is_forbidden(admin, call, calls, si
 
 async def test_another_tenants_id_is_like_one_that_does_not_exist(call, calls, site):
     stranger = await site.add_user()
-    missing = arguments(MISSING_ID, MISSING_ID, MISSING_ID)
+    missing = arguments(*[MISSING_ID] * 5)
     before = await site.dump()
 
     for name in call.names - PUBLIC - WITHOUT_ID:

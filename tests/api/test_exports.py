@@ -5,7 +5,7 @@ from urllib.parse import unquote
 from tests.support.api import codes, csv_rows, questions
 
 LEADING = """FormId Id IsComplete CreatedAt ModifiedAt StartedAt CompletedAt DurationSeconds
-    FormVersion IsFlagged"""
+    FormVersion IsFlagged IsTest"""
 
 
 def answer_cells(rows):
@@ -31,6 +31,7 @@ async def test_a_row_says_whose_it_is_and_when(admin, anyone, form, clock):
         "DurationSeconds": "95",
         "FormVersion": "1",
         "IsFlagged": "false",
+        "IsTest": "false",
         "a": "x",
         "b": "",
     }

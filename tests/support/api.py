@@ -131,9 +131,8 @@ class Api:
         )
 
     async def start_export(self, form, **input):
-        return await self.succeed(
-            "startExport", "job", JOB, formId=form["id"], format="CSV", **input
-        )
+        input = {"formId": form["id"], "format": "CSV"} | input
+        return await self.succeed("startExport", "job", JOB, **input)
 
     async def job(self, job):
         return await self.query(f"query($id: ID!) {{ job(id: $id) {{ {JOB} }} }}", id=job["id"])

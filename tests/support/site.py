@@ -14,6 +14,7 @@ from formgate.domain.users import Role, Tenant, User
 from formgate.persistence import tables
 from formgate.server.runtime import Runtime
 from formgate.server.serving import listen
+from formgate.services.reporting.presets import PresetService
 from tests.support.api import Api, open_api
 
 
@@ -45,6 +46,8 @@ class Site:
             email = f"{random_code(8)}@example.test"
             user = User(db.new_id(), tenant_id, email, "Sam", "no password", role, False, now)
             await work.tenant(tenant_id).users.add(user)
+            if not beside:
+                await PresetService(db).add_defaults(work.tenant(tenant_id))
         client = self.api.using((await self.runtime.services.sessions.begin(user)).access_token)
         client.tenant_id = tenant_id
         return client

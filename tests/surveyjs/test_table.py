@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from formgate.domain.documents import leaves
-from formgate.surveyjs.table import Table
+from formgate.surveyjs.table import Layout, Table
 
 CHECKBOX = {"type": "checkbox", "name": "q", "choices": ["A", {"value": 2, "text": "Two"}]}
 PANELS = {"type": "paneldynamic", "name": "q", "maxPanelCount": 1}
@@ -13,10 +13,11 @@ TEXT = {"type": "text", "name": "t"}
 
 
 def flatten(definition, answers):
-    table = Table()
-    table.add_version(1, definition)
-    row = table.row(1, answers)
-    return {key: row.get(position) for position, key in table.header().items()}
+    layout = Layout(definition)
+    table, flat = Table({1: layout}), layout.flatten(answers)
+    columns = table.columns(path for path, _ in flat.extras)
+    cells = table.spreader(list(columns))([(1, flat)])
+    return {column.key: cell for column, (cell,) in zip(columns.values(), cells, strict=True)}
 
 
 @pytest.mark.parametrize(

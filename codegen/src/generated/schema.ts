@@ -22,6 +22,28 @@ export type AnswerChecking =
   | 'FLAG'
   | 'OFF';
 
+/** In a question that repeats, any one repeat may meet it. */
+export type AnswerCondition = {
+  /** A name from `questions`. */
+  question: Scalars['String']['input'];
+  operator: AnswerOperator;
+  /** As answers hold it: a choice's value, not its label. */
+  value?: InputMaybe<Scalars['JSON']['input']>;
+};
+
+/** Text is compared in any letter case. `CONTAINS` finds a piece of a text, or picks among several. `NOT_EQUALS` includes those who didn't answer. */
+export type AnswerOperator =
+  | 'EQUALS'
+  | 'NOT_EQUALS'
+  | 'CONTAINS'
+  | 'LESS_THAN'
+  | 'AT_MOST'
+  | 'GREATER_THAN'
+  | 'AT_LEAST'
+  | 'ANY_OF'
+  | 'IS_EMPTY'
+  | 'IS_NOT_EMPTY';
+
 /** An answer that breaks the form's rules. */
 export type AnswerProblem = {
   message: Scalars['String']['output'];
@@ -29,8 +51,29 @@ export type AnswerProblem = {
   path: Array<Scalars['String']['output']>;
 };
 
+/** The numbers from `start` up to, but not including, `end`. */
+export type Bin = {
+  start: Scalars['Float']['output'];
+  end: Scalars['Float']['output'];
+  count: Scalars['Int']['output'];
+};
+
 export type CancelJobInput = {
   id: Scalars['ID']['input'];
+};
+
+export type Choice = {
+  value: Scalars['JSON']['output'];
+  label: Scalars['String']['output'];
+};
+
+export type ChoiceCount = {
+  value: Scalars['JSON']['output'];
+  /** In the newest version that has the choice. */
+  label: Scalars['String']['output'];
+  count: Scalars['Int']['output'];
+  /** In a ranking. 1 is first. */
+  meanRank?: Maybe<Scalars['Float']['output']>;
 };
 
 export type CompleteSetupInput = {
@@ -45,6 +88,11 @@ export type CompleteSetupInput = {
   useCookie?: Scalars['Boolean']['input'];
 };
 
+export type CreateExportPresetInput = {
+  name: Scalars['String']['input'];
+  options: ExportOptionsInput;
+};
+
 export type CreateFormInput = {
   /** 2 to 100 characters. */
   name: Scalars['String']['input'];
@@ -56,10 +104,38 @@ export type CreateFormInput = {
   answerChecking?: AnswerChecking;
 };
 
+export type CreateSubmissionViewInput = {
+  formId: Scalars['ID']['input'];
+  name: Scalars['String']['input'];
+  settings: ViewSettingsInput;
+  isShared?: Scalars['Boolean']['input'];
+};
+
+/** A response counts once for each pair of choices that it picked. */
+export type Crosstab = {
+  /** Those that answer both questions. */
+  responseCount: Scalars['Int']['output'];
+  /** Counted among those. */
+  rows: Array<ChoiceCount>;
+  columns: Array<ChoiceCount>;
+  /** By row, then column. */
+  counts: Array<Array<Scalars['Int']['output']>>;
+};
+
 /** Calendar days in UTC, both ends included. */
 export type DateRange = {
   from?: InputMaybe<Scalars['Date']['input']>;
   to?: InputMaybe<Scalars['Date']['input']>;
+};
+
+export type DayCount = {
+  day: Scalars['Date']['output'];
+  started: Scalars['Int']['output'];
+  completed: Scalars['Int']['output'];
+};
+
+export type DeleteExportPresetInput = {
+  id: Scalars['ID']['input'];
 };
 
 export type DeleteFormInput = {
@@ -72,8 +148,97 @@ export type DeletePayload = {
   deletedId?: Maybe<Scalars['ID']['output']>;
 };
 
+export type DeleteSubmissionViewInput = {
+  id: Scalars['ID']['input'];
+};
+
+/** With over 2,000 different numbers, the median and histogram use rounded ones. */
+export type Distribution = {
+  count: Scalars['Int']['output'];
+  mean: Scalars['Float']['output'];
+  /** Of a sample. Null for one. */
+  standardDeviation?: Maybe<Scalars['Float']['output']>;
+  min: Scalars['Float']['output'];
+  median: Scalars['Float']['output'];
+  max: Scalars['Float']['output'];
+  histogram: Array<Bin>;
+};
+
+export type DropOff = {
+  /** Null for those who named no page of the form. */
+  page?: Maybe<Scalars['String']['output']>;
+  title?: Maybe<Scalars['String']['output']>;
+  /** Unfinished responses that were last on this page. */
+  count: Scalars['Int']['output'];
+};
+
+/** `CODEBOOK` describes the columns, as JSON. The two Shoji formats go together into Crunch, and always have Endatix's columns. */
 export type ExportFormat =
-  | 'CSV';
+  | 'CSV'
+  | 'XLSX'
+  | 'JSON'
+  | 'PARQUET'
+  | 'SPSS'
+  | 'CODEBOOK'
+  | 'SHOJI_CSV'
+  | 'SHOJI_CODEBOOK';
+
+/** `CRUNCH_ALIASES` is for the Shoji formats. */
+export type ExportHeaders =
+  | 'KEYS'
+  | 'TITLES'
+  | 'CRUNCH_ALIASES';
+
+export type ExportOptions = {
+  format: ExportFormat;
+  profile: ExportProfile;
+  headers: ExportHeaders;
+  values: ExportValues;
+  locale?: Maybe<Scalars['String']['output']>;
+  timeZone: Scalars['String']['output'];
+  raw: Scalars['Boolean']['output'];
+  flattenLineBreaks: Scalars['Boolean']['output'];
+};
+
+export type ExportOptionsInput = {
+  format: ExportFormat;
+  profile?: ExportProfile;
+  headers?: ExportHeaders;
+  values?: ExportValues;
+  /** For titles and labels. */
+  locale?: InputMaybe<Scalars['String']['input']>;
+  /** Such as `Europe/Berlin`. Answers that are dates don't move. */
+  timeZone?: Scalars['String']['input'];
+  /** A CSV for programs: no byte-order mark, and no apostrophe before text that a spreadsheet would take for a formula. */
+  raw?: Scalars['Boolean']['input'];
+  /** Into spaces. */
+  flattenLineBreaks?: Scalars['Boolean']['input'];
+};
+
+/** A format and its options, saved for everyone in the tenant. */
+export type ExportPreset = {
+  id: Scalars['ID']['output'];
+  name: Scalars['String']['output'];
+  revision: Scalars['Int']['output'];
+  options: ExportOptions;
+};
+
+export type ExportPresetPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  preset?: Maybe<ExportPreset>;
+};
+
+/** `DEFAULT` drops nothing. `ENDATIX` has that product's results. */
+export type ExportProfile =
+  | 'DEFAULT'
+  | 'ENDATIX';
+
+/** What a choice's cell holds. `CODES` are numbers that stay the same in every version. SPSS files always have codes, with their labels. */
+export type ExportValues =
+  | 'VALUES'
+  | 'LABELS'
+  | 'CODES';
 
 /** Something in a definition that its author should look at. */
 export type Finding = {
@@ -157,6 +322,22 @@ export type FormSortField =
   | 'CREATED_AT'
   | 'MODIFIED_AT';
 
+/** Of the submissions that `submissions` lists for the same filter. */
+export type FormSummary = {
+  /** All of them, even if only opened. */
+  responseCount: Scalars['Int']['output'];
+  /** Those that got as far as an answer. */
+  startedCount: Scalars['Int']['output'];
+  completedCount: Scalars['Int']['output'];
+  /** Seconds, for completed ones. */
+  duration?: Maybe<Distribution>;
+  dropOff: Array<DropOff>;
+  /** Days with none are left out. */
+  days: Array<DayCount>;
+  /** The top-level ones. */
+  questions: Array<QuestionSummary>;
+};
+
 /** A published definition. It never changes. */
 export type FormVersion = {
   id: Scalars['ID']['output'];
@@ -166,6 +347,20 @@ export type FormVersion = {
   /** The SurveyJS JSON. */
   definition: Scalars['JSON']['output'];
 };
+
+export type IntegrationCount = {
+  state: IntegrationState;
+  count: Scalars['Int']['output'];
+};
+
+/** Of a submission's stored flat row. `STALE` has been autosaved since, and `SKIPPED` is too large to keep a copy of. Exports and summaries are whole in any state. */
+export type IntegrationState =
+  | 'NOT_PROCESSED'
+  | 'PENDING'
+  | 'PROCESSED'
+  | 'STALE'
+  | 'SKIPPED'
+  | 'FAILED';
 
 /** Work that goes on after the request that started it. */
 export type Job = {
@@ -177,8 +372,31 @@ export type Job = {
   /** Why the last attempt failed. */
   error?: Maybe<Scalars['String']['output']>;
   createdAt: Scalars['DateTime']['output'];
+  /** Then the job and its file are removed. */
+  expiresAt: Scalars['DateTime']['output'];
+  /** Null until a job has made one. */
+  file?: Maybe<JobFile>;
+  /** Null for a job that isn't an export. */
+  exportOptions?: Maybe<ExportOptions>;
   /** A plain GET downloads the job's file, for 15 minutes. Ask again for a new link. */
   downloadUrl?: Maybe<Scalars['String']['output']>;
+};
+
+export type JobFile = {
+  name: Scalars['String']['output'];
+  /** In bytes. */
+  size: Scalars['Float']['output'];
+  /** Null for a codebook. */
+  rowCount?: Maybe<Scalars['Int']['output']>;
+  /** What was done to fit the data to the format. */
+  notes: Array<Scalars['String']['output']>;
+};
+
+export type JobPage = {
+  items: Array<Job>;
+  pageInfo: PageInfo;
+  /** Of all pages. It costs a count, so select it only when needed. */
+  totalCount: Scalars['Int']['output'];
 };
 
 export type JobPayload = {
@@ -222,6 +440,22 @@ export type Mutation = {
   startExport: JobPayload;
   /** Stops a job that is waiting or running. One that has finished is a `CONFLICT`. */
   cancelJob: JobPayload;
+  /** A shared view needs the permission to edit forms. */
+  createSubmissionView: SubmissionViewPayload;
+  /** A shared view that is made personal becomes the caller's. */
+  updateSubmissionView: SubmissionViewPayload;
+  /** The submissions stay as they are. */
+  deleteSubmissionView: DeletePayload;
+  /** As `startExport`, with a preset's options. */
+  startPresetExport: JobPayload;
+  /** No two presets have one name. */
+  createExportPreset: ExportPresetPayload;
+  /** Exports that have been started keep the options that they had. */
+  updateExportPreset: ExportPresetPayload;
+  /** The presets that a tenant starts with can be deleted too. */
+  deleteExportPreset: DeletePayload;
+  /** Starts a job that flattens all of a form's submissions afresh. */
+  rebuildFlatRows: JobPayload;
 };
 
 
@@ -284,10 +518,61 @@ export type MutationCancelJobArgs = {
   input: CancelJobInput;
 };
 
+
+export type MutationCreateSubmissionViewArgs = {
+  input: CreateSubmissionViewInput;
+};
+
+
+export type MutationUpdateSubmissionViewArgs = {
+  input: UpdateSubmissionViewInput;
+};
+
+
+export type MutationDeleteSubmissionViewArgs = {
+  input: DeleteSubmissionViewInput;
+};
+
+
+export type MutationStartPresetExportArgs = {
+  input: StartPresetExportInput;
+};
+
+
+export type MutationCreateExportPresetArgs = {
+  input: CreateExportPresetInput;
+};
+
+
+export type MutationUpdateExportPresetArgs = {
+  input: UpdateExportPresetInput;
+};
+
+
+export type MutationDeleteExportPresetArgs = {
+  input: DeleteExportPresetInput;
+};
+
+
+export type MutationRebuildFlatRowsArgs = {
+  input: RebuildFlatRowsInput;
+};
+
+/** Promoters answered 9 or 10, and detractors 6 or less. */
+export type NetPromoterScore = {
+  /** From -100 to 100. */
+  score: Scalars['Float']['output'];
+  promoters: Scalars['Int']['output'];
+  passives: Scalars['Int']['output'];
+  detractors: Scalars['Int']['output'];
+};
+
 export type OpenSubmissionInput = {
   formCode: Scalars['String']['input'];
   /** Without it, a new submission begins. */
   resumeToken?: InputMaybe<Scalars['String']['input']>;
+  /** For a new submission, by someone who may edit the form. */
+  isTest?: Scalars['Boolean']['input'];
 };
 
 export type PageInfo = {
@@ -341,7 +626,21 @@ export type Query = {
   submission?: Maybe<Submission>;
   /** Newest first unless sorted. `search` is literal text in any answer, in any case. */
   submissions: SubmissionPage;
+  /** What a form's submissions can be filtered, sorted and summed up by. */
+  questions: Array<Question>;
+  /** A form's exports that haven't expired, newest first. */
+  exports: JobPage;
   job?: Maybe<Job>;
+  /** It reads every submission that the filter selects. `timeZone` is for its days. */
+  summary: FormSummary;
+  /** Two questions with choices, named as in `questions`, against each other. */
+  crosstab: Crosstab;
+  /** The shared views of a form, and the caller's own, oldest first. */
+  submissionViews: Array<SubmissionView>;
+  /** Oldest first. A tenant starts with a few. */
+  exportPresets: Array<ExportPreset>;
+  /** How many of a form's submissions, tests included, are in each state. */
+  integrationCounts: Array<IntegrationCount>;
 };
 
 
@@ -382,8 +681,103 @@ export type QuerySubmissionsArgs = {
 };
 
 
+export type QueryQuestionsArgs = {
+  formId: Scalars['ID']['input'];
+  locale?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type QueryExportsArgs = {
+  formId: Scalars['ID']['input'];
+  page?: InputMaybe<PageInput>;
+};
+
+
 export type QueryJobArgs = {
   id: Scalars['ID']['input'];
+};
+
+
+export type QuerySummaryArgs = {
+  formId: Scalars['ID']['input'];
+  search?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<SubmissionFilter>;
+  locale?: InputMaybe<Scalars['String']['input']>;
+  timeZone?: Scalars['String']['input'];
+};
+
+
+export type QueryCrosstabArgs = {
+  formId: Scalars['ID']['input'];
+  rows: Scalars['String']['input'];
+  columns: Scalars['String']['input'];
+  search?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<SubmissionFilter>;
+  locale?: InputMaybe<Scalars['String']['input']>;
+};
+
+
+export type QuerySubmissionViewsArgs = {
+  formId: Scalars['ID']['input'];
+};
+
+
+export type QueryIntegrationCountsArgs = {
+  formId: Scalars['ID']['input'];
+};
+
+/** A question of any published version, or a part of one. */
+export type Question = {
+  /** For a part, such as a matrix's row: `matrix__row`. It covers all repeats. */
+  name: Scalars['String']['output'];
+  /** In the newest version that has it. */
+  title: Scalars['String']['output'];
+  kind: QuestionKind;
+  /** The question that it is a part of. */
+  parent?: Maybe<Scalars['String']['output']>;
+  /** The keys that lead to its answer in that version, passing through any lists. */
+  path: Array<Scalars['String']['output']>;
+  choices: Array<Choice>;
+};
+
+/** `CHOICE` includes ratings and yes or no, and `DATE` includes times. A `GROUP` is made of other questions. `OTHER` is a computed value or a custom question. */
+export type QuestionKind =
+  | 'TEXT'
+  | 'NUMBER'
+  | 'DATE'
+  | 'CHOICE'
+  | 'CHOICES'
+  | 'RANKING'
+  | 'FILE'
+  | 'GROUP'
+  | 'OTHER';
+
+export type QuestionSummary = {
+  name: Scalars['String']['output'];
+  title: Scalars['String']['output'];
+  kind: QuestionKind;
+  /** Responses, however many repeats they have. */
+  answeredCount: Scalars['Int']['output'];
+  /** The form's own, then up to 250 values that it doesn't list. */
+  choices: Array<ChoiceCount>;
+  /** Of unlisted values beyond those. */
+  uncountedPicks: Scalars['Int']['output'];
+  /** Of the answers that are numbers. */
+  mean?: Maybe<Scalars['Float']['output']>;
+  distribution?: Maybe<Distribution>;
+  /** For a scale from 0 to 10. */
+  nps?: Maybe<NetPromoterScore>;
+  /** The start of the last 5 texts, newest response first. */
+  recentTexts: Array<Scalars['String']['output']>;
+  /** For a date or time. */
+  earliest?: Maybe<Scalars['String']['output']>;
+  latest?: Maybe<Scalars['String']['output']>;
+  /** Its rows, cells, repeated questions and comments, at any depth. */
+  parts: Array<QuestionSummary>;
+};
+
+export type RebuildFlatRowsInput = {
+  formId: Scalars['ID']['input'];
 };
 
 export type RefreshSessionInput = {
@@ -431,6 +825,8 @@ export type SaveSubmissionInput = {
   sequence?: InputMaybe<Scalars['Int']['input']>;
   /** Random, such as a UUID. Sent again with the same input, it gets the first reply; with other input it is a `CONFLICT`. */
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  /** For a new submission, by someone who may edit the form. */
+  isTest?: Scalars['Boolean']['input'];
 };
 
 export type Session = {
@@ -473,11 +869,31 @@ export type SortDirection =
 /** Exports what `submissions` lists for the same search and filter. */
 export type StartExportInput = {
   formId: Scalars['ID']['input'];
-  format: ExportFormat;
   search?: InputMaybe<Scalars['String']['input']>;
   filter?: InputMaybe<SubmissionFilter>;
-  /** For programs: no byte-order mark, and no apostrophe before text that a spreadsheet would take for a formula. */
+  /** The top-level questions to keep. Columns about the submission always stay. */
+  columns?: InputMaybe<Array<Scalars['String']['input']>>;
+  format: ExportFormat;
+  profile?: ExportProfile;
+  headers?: ExportHeaders;
+  values?: ExportValues;
+  /** For titles and labels. */
+  locale?: InputMaybe<Scalars['String']['input']>;
+  /** Such as `Europe/Berlin`. Answers that are dates don't move. */
+  timeZone?: Scalars['String']['input'];
+  /** A CSV for programs: no byte-order mark, and no apostrophe before text that a spreadsheet would take for a formula. */
   raw?: Scalars['Boolean']['input'];
+  /** Into spaces. */
+  flattenLineBreaks?: Scalars['Boolean']['input'];
+};
+
+export type StartPresetExportInput = {
+  formId: Scalars['ID']['input'];
+  search?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<SubmissionFilter>;
+  /** The top-level questions to keep. Columns about the submission always stay. */
+  columns?: InputMaybe<Array<Scalars['String']['input']>>;
+  presetId: Scalars['ID']['input'];
 };
 
 /** One respondent's answers to one version of a form. */
@@ -488,6 +904,8 @@ export type Submission = {
   isFlagged: Scalars['Boolean']['output'];
   /** Empty unless it was completed while the form's checking was `FLAG`. */
   problems: Array<AnswerProblem>;
+  /** Filters leave it out unless asked not to. */
+  isTest: Scalars['Boolean']['output'];
   currentPage?: Maybe<Scalars['String']['output']>;
   phase: SubmissionPhase;
   /** `viewed`, `in_progress` or `complete`. */
@@ -503,14 +921,19 @@ export type Submission = {
   form: Form;
   /** The version that the respondent began with. */
   version: FormVersion;
+  integrationState: IntegrationState;
 };
 
 /** A submission must meet every condition that is given. */
 export type SubmissionFilter = {
   phases?: InputMaybe<Array<SubmissionPhase>>;
   isFlagged?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Default: `EXCLUDE`. */
+  tests?: InputMaybe<TestResponses>;
   created?: InputMaybe<DateRange>;
+  started?: InputMaybe<DateRange>;
   completed?: InputMaybe<DateRange>;
+  answers?: InputMaybe<Array<AnswerCondition>>;
 };
 
 export type SubmissionPage = {
@@ -528,15 +951,42 @@ export type SubmissionPhase =
   | 'CLOSED'
   | 'LAPSED';
 
-/** Submissions without the sorted time come last, either way. */
+/** Submissions without the sorted value come last, either way. */
 export type SubmissionSort = {
   by: SubmissionSortField;
+  /** For `ANSWER`. Choices sort in the order that the form has them. */
+  question?: InputMaybe<Scalars['String']['input']>;
   direction?: SortDirection;
 };
 
 export type SubmissionSortField =
   | 'CREATED_AT'
-  | 'COMPLETED_AT';
+  | 'COMPLETED_AT'
+  | 'ANSWER';
+
+/** A saved way of looking at a form's submissions. */
+export type SubmissionView = {
+  id: Scalars['ID']['output'];
+  name: Scalars['String']['output'];
+  revision: Scalars['Int']['output'];
+  /** If not, only its owner sees it. */
+  isShared: Scalars['Boolean']['output'];
+  search?: Maybe<Scalars['String']['output']>;
+  /** A `SubmissionFilter`, to send back as it is. */
+  filter: Scalars['JSON']['output'];
+  /** A `SubmissionSort`, likewise. */
+  sort: Scalars['JSON']['output'];
+  /** Names from `questions`, in order. */
+  columns?: Maybe<Array<Scalars['String']['output']>>;
+  /** Whether the caller may update and delete it. */
+  isEditable: Scalars['Boolean']['output'];
+};
+
+export type SubmissionViewPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  view?: Maybe<SubmissionView>;
+};
 
 export type Subscription = {
   /** A submission as it is now, after it was opened, started or completed. Autosaves send nothing, and what happened while disconnected is not replayed. */
@@ -560,6 +1010,22 @@ export type Tenant = {
   id: Scalars['ID']['output'];
   name: Scalars['String']['output'];
   code: Scalars['String']['output'];
+  /** If not, its fields, and formats other than CSV, answer `FEATURE_DISABLED`. */
+  hasReporting: Scalars['Boolean']['output'];
+};
+
+export type TestResponses =
+  | 'EXCLUDE'
+  | 'INCLUDE'
+  | 'ONLY';
+
+/** A field that is left out keeps its value. */
+export type UpdateExportPresetInput = {
+  id: Scalars['ID']['input'];
+  /** As last read. A stale one is a `CONFLICT`. */
+  revision: Scalars['Int']['input'];
+  name?: InputMaybe<Scalars['String']['input']>;
+  options?: InputMaybe<ExportOptionsInput>;
 };
 
 /** A field that is left out keeps its value; null clears it. */
@@ -573,6 +1039,17 @@ export type UpdateFormInput = {
   isPublic?: InputMaybe<Scalars['Boolean']['input']>;
   isEnabled?: InputMaybe<Scalars['Boolean']['input']>;
   answerChecking?: InputMaybe<AnswerChecking>;
+};
+
+/** A field that is left out keeps its value. */
+export type UpdateSubmissionViewInput = {
+  id: Scalars['ID']['input'];
+  /** As last read. A stale one is a `CONFLICT`. */
+  revision: Scalars['Int']['input'];
+  name?: InputMaybe<Scalars['String']['input']>;
+  /** Replaces all of them. */
+  settings?: InputMaybe<ViewSettingsInput>;
+  isShared?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
 export type User = {
@@ -596,4 +1073,11 @@ export type UserErrorCode =
   | 'NOT_FOUND'
   | 'CONFLICT'
   | 'CLOSED';
+
+export type ViewSettingsInput = {
+  search?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<SubmissionFilter>;
+  sort?: InputMaybe<SubmissionSort>;
+  columns?: InputMaybe<Array<Scalars['String']['input']>>;
+};
 

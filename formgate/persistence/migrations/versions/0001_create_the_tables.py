@@ -42,6 +42,19 @@ def upgrade() -> None:
         sa.UniqueConstraint("code", name=op.f("uq_tenants_code")),
     )
     op.create_table(
+        "export_presets",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Unicode(length=100), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("settings", types.Json, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_export_presets_tenants")
+        ),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_export_presets")),
+        sa.UniqueConstraint("tenant_id", "name", name=op.f("uq_export_presets_tenant_id_name")),
+    )
+    op.create_table(
         "forms",
         sa.Column("tenant_id", sa.BigInteger(), nullable=False),
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -129,6 +142,7 @@ def upgrade() -> None:
         sa.Column("error", types.Words, nullable=True),
         sa.Column("file", types.Json, nullable=True),
         sa.Column("created_at", types.Timestamp, nullable=False),
+        sa.Column("expires_at", types.Timestamp, nullable=False),
         sa.Column("payload", types.Json, nullable=False),
         sa.ForeignKeyConstraint(
             ["tenant_id", "form_id"], ["forms.tenant_id", "forms.id"], name=op.f("fk_jobs_forms")
@@ -136,6 +150,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_jobs_tenants")),
         sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_jobs")),
     )
+    op.create_index(op.f("ix_jobs_expires_at"), "jobs", ["expires_at"], unique=False)
     op.create_index(op.f("ix_jobs_status"), "jobs", ["status"], unique=False)
     op.create_index(
         op.f("ix_jobs_tenant_id_form_id"), "jobs", ["tenant_id", "form_id"], unique=False
@@ -161,6 +176,32 @@ def upgrade() -> None:
         op.f("ix_sessions_tenant_id_user_id"), "sessions", ["tenant_id", "user_id"], unique=False
     )
     op.create_table(
+        "submission_views",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("form_id", sa.BigInteger(), nullable=False),
+        sa.Column("owner_id", sa.BigInteger(), nullable=False),
+        sa.Column("name", sa.Unicode(length=100), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("settings", types.Json, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "form_id"],
+            ["forms.tenant_id", "forms.id"],
+            name=op.f("fk_submission_views_forms"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_submission_views_tenants")
+        ),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_submission_views")),
+        sa.UniqueConstraint(
+            "tenant_id",
+            "form_id",
+            "owner_id",
+            "name",
+            name=op.f("uq_submission_views_tenant_id_form_id_owner_id_name"),
+        ),
+    )
+    op.create_table(
         "submissions",
         sa.Column("tenant_id", sa.BigInteger(), nullable=False),
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -169,6 +210,7 @@ def upgrade() -> None:
         sa.Column("phase", sa.String(30), nullable=False),
         sa.Column("collection_status", sa.String(length=50), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("is_test", sa.Boolean(), nullable=False),
         sa.Column("current_page", types.Words, nullable=True),
         sa.Column("sequence", sa.Integer(), nullable=True),
         sa.Column("token_salt", sa.String(length=32), nullable=False),
@@ -178,10 +220,12 @@ def upgrade() -> None:
         sa.Column("started_at", types.Timestamp, nullable=True),
         sa.Column("completed_at", types.Timestamp, nullable=True),
         sa.Column("sent_digest", sa.String(length=64), nullable=False),
+        sa.Column("answers_size", sa.Integer(), nullable=False),
         sa.Column("problems", types.Problems, nullable=True),
         sa.Column("variables", types.Json, nullable=False),
+        sa.Column("facts", types.QueryableJson, nullable=False),
         sa.Column("search_text", types.Words, nullable=False),
-        sa.Column("answers", types.QueryableJson, nullable=False),
+        sa.Column("answers", types.Json, nullable=False),
         sa.ForeignKeyConstraint(
             ["tenant_id", "form_id", "version_id"],
             ["form_versions.tenant_id", "form_versions.form_id", "form_versions.id"],
@@ -197,11 +241,30 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_index(
-        op.f("ix_submissions_tenant_id_form_id_version_id_phase"),
+        op.f("ix_submissions_tenant_id_form_id_version_id_phase_is_test"),
         "submissions",
-        ["tenant_id", "form_id", "version_id", "phase"],
+        ["tenant_id", "form_id", "version_id", "phase", "is_test"],
         unique=False,
     )
+    op.create_table(
+        "flat_rows",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("state", sa.String(30), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=True),
+        sa.Column("sent_digest", sa.String(length=64), nullable=True),
+        sa.Column("layout_number", sa.Integer(), nullable=True),
+        sa.Column("extras", types.Words, nullable=True),
+        sa.Column("cells", types.Words, nullable=True),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "id"],
+            ["submissions.tenant_id", "submissions.id"],
+            name=op.f("fk_flat_rows_submissions"),
+        ),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_flat_rows_tenants")),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_flat_rows")),
+    )
+    op.create_index(op.f("ix_flat_rows_state"), "flat_rows", ["state"], unique=False)
     op.create_table(
         "receipts",
         sa.Column("tenant_id", sa.BigInteger(), nullable=False),

@@ -167,6 +167,10 @@ class Panels(RowList):
         template.visible = builder.rules.read(question.source, "templateVisibleIf", site) or True
         builder.add_elements(template, question.source.objects("templateElements", "questions"))
         self._keys = key_question(question, template, builder)
+        # Endatix's pages write into each panel of a loop which choice it stands for.
+        if question.source.entries("loopSource"):
+            for name in ("itemValue", "itemText", "loopIndex"):
+                template.group.slot(name, question.place).is_trusted = True
 
     def clears_hidden(self, inner: Question, template: Node, row: Scope) -> bool:
         return row.decides(template.visible) is not False or row.decides(inner.visible) is False

@@ -97,7 +97,7 @@ class Rating(Kind):
         site = Site(question.group, question, has_item=True)
         listed = read_items(question.source, "rateValues", site, builder.rules)
         is_generated = not listed or question.source.flag("autoGenerate")
-        self._items = _generated_rates(question.source) if is_generated else listed
+        self._items = generated_rates(question.source) if is_generated else listed
         question.needs += conditions(self._items)
 
     def narrow(self, value: Value, scope: Scope, *, listed_only: bool = False) -> Value:
@@ -112,7 +112,7 @@ class Rating(Kind):
         return value if item is None or item.source.get("text") is None else item.label
 
 
-def _generated_rates(source: Source) -> dict[str, Item]:
+def generated_rates(source: Source) -> dict[str, Item]:
     step = abs(source.number("rateStep", default=1)) or 1
     low, high = source.number("rateMin", default=1), source.number("rateMax", default=5)
     if count := source.count("rateCount"):

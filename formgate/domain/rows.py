@@ -1,0 +1,54 @@
+"""Submissions as exports and summaries read them: in batches, with their answers flattened."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import Enum
+from typing import NamedTuple
+
+from formgate.domain.submissions import Phase
+
+
+class Row(NamedTuple):
+    id: int
+    version_id: int
+    phase: Phase
+    is_flagged: bool
+    is_test: bool
+    current_page: str | None
+    created_at: datetime
+    modified_at: datetime
+    started_at: datetime | None
+    completed_at: datetime | None
+    answers_size: int
+    # JSON text. None until the answers have been flattened.
+    cells: str | None = None
+    extras: str | None = None
+
+    @property
+    def duration_seconds(self) -> int | None:
+        if self.started_at and self.completed_at:
+            return round((self.completed_at - self.started_at).total_seconds())
+        return None
+
+
+class IntegrationState(Enum):
+    NOT_PROCESSED = "NOT_PROCESSED"
+    PENDING = "PENDING"
+    PROCESSED = "PROCESSED"
+    STALE = "STALE"
+    SKIPPED = "SKIPPED"
+    FAILED = "FAILED"
+
+
+@dataclass(frozen=True, slots=True)
+class FlatRow:
+    """The read model's copy of one submission. Only a processed one has the last five fields."""
+
+    id: int
+    state: IntegrationState
+    # What it was made from. If any of the three has moved on, the row is stale.
+    revision: int | None = None
+    sent_digest: str | None = None
+    layout_number: int | None = None
+    cells: str | None = None
+    extras: str | None = None

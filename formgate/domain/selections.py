@@ -1,0 +1,72 @@
+"""Which of a form's submissions a list, a summary or an export is about."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any
+
+from formgate.domain.answer_index import AnswerTest
+from formgate.domain.errors import LimitExceededError
+from formgate.domain.paging import DateRange
+from formgate.domain.submissions import Phase
+
+MAX_CONDITIONS = 20
+
+
+class SubmissionSortField(Enum):
+    CREATED_AT = "CREATED_AT"
+    COMPLETED_AT = "COMPLETED_AT"
+    ANSWER = "ANSWER"
+
+
+class AnswerOperator(Enum):
+    EQUALS = "EQUALS"
+    NOT_EQUALS = "NOT_EQUALS"
+    CONTAINS = "CONTAINS"
+    LESS_THAN = "LESS_THAN"
+    AT_MOST = "AT_MOST"
+    GREATER_THAN = "GREATER_THAN"
+    AT_LEAST = "AT_LEAST"
+    ANY_OF = "ANY_OF"
+    IS_EMPTY = "IS_EMPTY"
+    IS_NOT_EMPTY = "IS_NOT_EMPTY"
+
+
+class TestResponses(Enum):
+    EXCLUDE = "EXCLUDE"
+    INCLUDE = "INCLUDE"
+    ONLY = "ONLY"
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerCondition:
+    question: str
+    operator: AnswerOperator
+    value: Any = None
+
+
+@dataclass(frozen=True, slots=True)
+class SubmissionFilter:
+    """Stored in jobs and saved views, so a new field needs a default."""
+
+    search: str = ""
+    # None is any phase.
+    phases: tuple[Phase, ...] | None = None
+    is_flagged: bool | None = None
+    tests: TestResponses = TestResponses.EXCLUDE
+    created: DateRange = field(default_factory=DateRange)
+    started: DateRange = field(default_factory=DateRange)
+    completed: DateRange = field(default_factory=DateRange)
+    answers: tuple[AnswerCondition, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.answers) > MAX_CONDITIONS:
+            raise LimitExceededError(f"A filter has at most {MAX_CONDITIONS} answer conditions.")
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """A filter whose conditions on answers have been read against the form."""
+
+    form_id: int
+    where: SubmissionFilter
+    tests: tuple[AnswerTest, ...] = ()

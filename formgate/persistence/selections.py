@@ -1,0 +1,80 @@
+"""A selection of submissions, and an order by an answer, as SQL."""
+
+import operator
+from typing import Any
+
+import sqlalchemy as sa
+
+from formgate.domain.answer_index import AnswerOrder, AnswerSource, AnswerTest, Fact
+from formgate.domain.selections import Selection, TestResponses
+from formgate.persistence.dialects import ByCodePoint, contains, json_text
+from formgate.persistence.paging import within
+from formgate.persistence.scope import Query, TenantScope
+from formgate.persistence.tables import submissions
+from formgate.persistence.types import SORT_KEY_LENGTH
+
+_AFTER_ALL_TEXT = "\U0010ffff"
+
+
+def selected(scope: TenantScope, selection: Selection, *columns: sa.ColumnElement[Any]) -> Query:
+    """Lists, counts, summaries and exports all start here, so they can't disagree."""
+    where, column = selection.where, submissions.c
+    query = scope.select(submissions, *columns).where(
+        column.form_id == selection.form_id,
+        *within(column.created_at, where.created),
+        *within(column.started_at, where.started),
+        *within(column.completed_at, where.completed),
+        *map(_passes, selection.tests),
+    )
+    if where.phases is not None:
+        query = query.where(column.phase.in_(set(where.phases)))
+    if where.tests is not TestResponses.INCLUDE:
+        query = query.where(
+            column.is_test if where.tests is TestResponses.ONLY else ~column.is_test
+        )
+    if where.is_flagged is not None:
+        is_clean = column.problems.is_(None)
+        query = query.where(~is_clean if where.is_flagged else is_clean)
+    if where.search:
+        query = query.where(contains(column.search_text, where.search))
+    return query
+
+
+def answer_key(order: AnswerOrder, *, descending: bool) -> sa.ColumnElement[str]:
+    """Never NULL: submissions without the answer come last, either way."""
+    text = _fact(order.source, Fact.TEXT)
+    start = sa.func.substring(text, 1, SORT_KEY_LENGTH, type_=sa.Unicode)
+    # A TEXT fact starts with a control character, and these with one before it.
+    places = {fact: f"\x01{place:04}" for place, fact in enumerate(order.listed)}
+    key = sa.case(places, value=text, else_=start) if places else start
+    number = [_fact(order.source, Fact.LOWEST)] if order.by_number else []
+    return ByCodePoint(sa.func.coalesce(*number, key, "" if descending else _AFTER_ALL_TEXT))
+
+
+def _passes(test: AnswerTest) -> sa.ColumnElement[bool]:
+    text, lowest = _fact(test.source, Fact.TEXT), _fact(test.source, Fact.LOWEST)
+    # Also keeps the rest from being NULL, which a negation would leave NULL.
+    parts: list[sa.ColumnElement[bool]] = [text.is_not(None)]
+    parts += [contains(text, piece) for piece in test.all_of]
+    if test.any_of:
+        parts.append(sa.or_(*(contains(text, piece) for piece in test.any_of)))
+    if test.length is not None:
+        parts.append(sa.func.char_length(text) == test.length)
+    if test.below is not None:
+        compare = operator.le if test.is_inclusive else operator.lt
+        parts.append(compare(ByCodePoint(lowest), test.below))
+    if test.above is not None:
+        highest = sa.func.coalesce(_fact(test.source, Fact.HIGHEST), lowest)
+        compare = operator.ge if test.is_inclusive else operator.gt
+        parts.append(compare(ByCodePoint(highest), test.above))
+    return ~sa.and_(*parts) if test.is_negated else sa.and_(*parts)
+
+
+def _fact(source: AnswerSource, fact: Fact) -> sa.ColumnElement[str]:
+    cases = []
+    for keys, version_ids in source:
+        text = json_text(submissions.c.facts, fact.key(keys))
+        if version_ids is None:
+            return text
+        cases.append((submissions.c.version_id.in_(version_ids), text))
+    return sa.case(*cases)

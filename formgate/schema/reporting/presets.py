@@ -1,0 +1,51 @@
+import strawberry
+
+from formgate.domain.reporting import Preset
+from formgate.schema.exports import ExportOptions, ExportOptionsInput, ExportScope
+from formgate.schema.payloads import Payload
+
+
+@strawberry.type(description="A format and its options, saved for everyone in the tenant.")
+class ExportPreset:
+    id: strawberry.ID
+    name: str
+    revision: int
+    options: ExportOptions
+
+    @staticmethod
+    def of(preset: Preset) -> "ExportPreset":
+        return ExportPreset(
+            id=strawberry.ID(str(preset.id)),
+            name=preset.name,
+            revision=preset.revision,
+            options=ExportOptions.of(preset.settings),
+        )
+
+
+@strawberry.type
+class ExportPresetPayload(Payload):
+    preset: ExportPreset | None = None
+
+
+@strawberry.input
+class CreateExportPresetInput:
+    name: str
+    options: ExportOptionsInput
+
+
+@strawberry.input(description="A field that is left out keeps its value.")
+class UpdateExportPresetInput:
+    id: strawberry.ID
+    revision: int = strawberry.field(description="As last read. A stale one is a `CONFLICT`.")
+    name: str | None = None
+    options: ExportOptionsInput | None = None
+
+
+@strawberry.input
+class DeleteExportPresetInput:
+    id: strawberry.ID
+
+
+@strawberry.input
+class StartPresetExportInput(ExportScope):
+    preset_id: strawberry.ID

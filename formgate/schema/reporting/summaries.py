@@ -1,0 +1,195 @@
+from datetime import date
+
+import strawberry
+from strawberry.scalars import JSON
+
+from formgate.schema.states import Phase
+from formgate.services.reporting.summaries import Summary
+from formgate.surveyjs.columns import in_locale
+from formgate.surveyjs.summary import amounts, crosstab
+from formgate.surveyjs.summary.tallies import MAX_UNLISTED, RECENT_TEXTS, Tally
+from formgate.surveyjs.table import QuestionKind
+from formgate.surveyjs.table.questions import Choice
+
+
+@strawberry.type
+class ChoiceCount:
+    value: JSON
+    label: str = strawberry.field(description="In the newest version that has the choice.")
+    count: int
+    mean_rank: float | None = strawberry.field(description="In a ranking. 1 is first.")
+
+    @staticmethod
+    def of(choice: Choice, locale: str | None, count: int, ranks: int = 0) -> "ChoiceCount":
+        return ChoiceCount(
+            value=JSON(choice.value),
+            label=in_locale(choice.label, locale),
+            count=count,
+            mean_rank=ranks / count if ranks and count else None,
+        )
+
+
+@strawberry.type(description="The numbers from `start` up to, but not including, `end`.")
+class Bin:
+    start: float
+    end: float
+    count: int
+
+
+@strawberry.type(
+    description="With over 2,000 different numbers, the median and histogram use rounded ones."
+)
+class Distribution:
+    count: int
+    mean: float
+    standard_deviation: float | None = strawberry.field(description="Of a sample. Null for one.")
+    min: float
+    median: float
+    max: float
+    histogram: list[Bin]
+
+    @staticmethod
+    def of(numbers: amounts.Amounts) -> "Distribution | None":
+        if not numbers.count:
+            return None
+        return Distribution(
+            count=numbers.count,
+            mean=numbers.mean,
+            standard_deviation=numbers.standard_deviation,
+            min=numbers.lowest,
+            median=numbers.median,
+            max=numbers.highest,
+            histogram=[Bin(start=b.start, end=b.end, count=b.size) for b in numbers.histogram()],
+        )
+
+
+@strawberry.type(description="Promoters answered 9 or 10, and detractors 6 or less.")
+class NetPromoterScore:
+    score: float = strawberry.field(description="From -100 to 100.")
+    promoters: int
+    passives: int
+    detractors: int
+
+
+@strawberry.type
+class QuestionSummary:
+    name: str
+    title: str
+    kind: QuestionKind
+    answered_count: int = strawberry.field(description="Responses, however many repeats they have.")
+    choices: list[ChoiceCount] = strawberry.field(
+        description=f"The form's own, then up to {MAX_UNLISTED} values that it doesn't list."
+    )
+    uncounted_picks: int = strawberry.field(description="Of unlisted values beyond those.")
+    mean: float | None = strawberry.field(description="Of the answers that are numbers.")
+    distribution: Distribution | None
+    nps: NetPromoterScore | None = strawberry.field(description="For a scale from 0 to 10.")
+    recent_texts: list[str] = strawberry.field(
+        description=f"The start of the last {RECENT_TEXTS} texts, newest response first."
+    )
+    earliest: str | None = strawberry.field(description="For a date or time.")
+    latest: str | None
+    parts: list["QuestionSummary"] = strawberry.field(
+        description="Its rows, cells, repeated questions and comments, at any depth."
+    )
+
+    @staticmethod
+    def of(tally: Tally, locale: str | None) -> "QuestionSummary":
+        question, nps = tally.question, tally.net_promoter
+        is_ranking = question.kind is QuestionKind.RANKING
+        return QuestionSummary(
+            name=question.name,
+            title=question.title(locale),
+            kind=question.kind,
+            answered_count=tally.answered,
+            choices=[
+                ChoiceCount.of(choice, locale, tally.counts[key], tally.rank_sums[key] * is_ranking)
+                for key, choice in tally.choices.items()
+            ],
+            uncounted_picks=tally.uncounted,
+            mean=tally.amounts.mean if tally.amounts.count else None,
+            distribution=Distribution.of(tally.amounts),
+            nps=NetPromoterScore(score=nps.score, **nps._asdict()) if nps else None,
+            recent_texts=list(reversed(tally.recent)),
+            earliest=tally.earliest,
+            latest=tally.latest,
+            parts=[],
+        )
+
+
+@strawberry.type
+class DropOff:
+    page: str | None = strawberry.field(description="Null for those who named no page of the form.")
+    title: str | None
+    count: int = strawberry.field(description="Unfinished responses that were last on this page.")
+
+
+@strawberry.type
+class DayCount:
+    day: date
+    started: int
+    completed: int
+
+
+@strawberry.type(description="Of the submissions that `submissions` lists for the same filter.")
+class FormSummary:
+    response_count: int = strawberry.field(description="All of them, even if only opened.")
+    started_count: int = strawberry.field(description="Those that got as far as an answer.")
+    completed_count: int
+    duration: Distribution | None = strawberry.field(description="Seconds, for completed ones.")
+    drop_off: list[DropOff]
+    days: list[DayCount] = strawberry.field(description="Days with none are left out.")
+    questions: list[QuestionSummary] = strawberry.field(description="The top-level ones.")
+
+    @staticmethod
+    def of(summary: Summary, locale: str | None) -> "FormSummary":
+        roots: dict[str, QuestionSummary] = {}
+        questions: list[QuestionSummary] = []
+        for name, tally in summary.tallies.by_name.items():
+            own, parent = QuestionSummary.of(tally, locale), tally.question.parent
+            roots[name] = roots.get(parent or name, own)
+            (questions if roots[name] is own else roots[name].parts).append(own)
+        pages = {name: in_locale(title, locale) for name, title in summary.pages.items()}
+        return FormSummary(
+            response_count=summary.phases.total(),
+            started_count=summary.phases.total() - summary.phases[Phase.PENDING],
+            completed_count=summary.phases[Phase.COMPLETED],
+            duration=Distribution.of(summary.durations),
+            drop_off=[
+                DropOff(page=name, title=pages.get(name or ""), count=summary.stopped[name])
+                for name in [*pages, *[None] * (None in summary.stopped)]
+            ],
+            days=[
+                DayCount(
+                    day=day, started=summary.started_on[day], completed=summary.completed_on[day]
+                )
+                for day in sorted(summary.started_on.keys() | summary.completed_on.keys())
+            ],
+            questions=questions,
+        )
+
+
+@strawberry.type(description="A response counts once for each pair of choices that it picked.")
+class Crosstab:
+    response_count: int = strawberry.field(description="Those that answer both questions.")
+    rows: list[ChoiceCount] = strawberry.field(description="Counted among those.")
+    columns: list[ChoiceCount]
+    counts: list[list[int]] = strawberry.field(description="By row, then column.")
+
+    @staticmethod
+    def of(table: crosstab.Crosstab, locale: str | None) -> "Crosstab":
+        rows, columns = (
+            [
+                ChoiceCount.of(choice, locale, side.totals[key])
+                for key, choice in side.choices.items()
+            ]
+            for side in (table.rows, table.columns)
+        )
+        return Crosstab(
+            response_count=table.response_count,
+            rows=rows,
+            columns=columns,
+            counts=[
+                [table.counts[r, c] for c in table.columns.choices] for r in table.rows.choices
+            ],
+        )

@@ -1,0 +1,118 @@
+from typing import Any
+
+import strawberry
+from strawberry.scalars import JSON
+
+from formgate.auth.callers import Permission
+from formgate.domain.paging import DateRange
+from formgate.domain.reporting import EVERYONE, View, ViewSettings
+from formgate.schema.context import Info
+from formgate.schema.fields import field
+from formgate.schema.payloads import Payload
+from formgate.schema.selections import (
+    SubmissionFilter,
+    SubmissionSort,
+    submission_filter,
+    submission_sort,
+)
+
+
+@strawberry.type(description="A saved way of looking at a form's submissions.")
+class SubmissionView:
+    id: strawberry.ID
+    name: str
+    revision: int
+    is_shared: bool = strawberry.field(description="If not, only its owner sees it.")
+    search: str | None
+    filter: JSON = strawberry.field(description="A `SubmissionFilter`, to send back as it is.")
+    sort: JSON = strawberry.field(description="A `SubmissionSort`, likewise.")
+    columns: list[str] | None = strawberry.field(description="Names from `questions`, in order.")
+
+    @field("Whether the caller may update and delete it.")
+    def is_editable(self, info: Info) -> bool:
+        return not self.is_shared or info.context.caller.can(Permission.FORMS_EDIT)
+
+    @staticmethod
+    def of(view: View) -> "SubmissionView":
+        settings = view.settings
+        where, sort = settings.where, settings.sort
+        conditions = [
+            {"question": c.question, "operator": c.operator.name, "value": c.value}
+            for c in where.answers
+        ]
+        return SubmissionView(
+            id=strawberry.ID(str(view.id)),
+            name=view.name,
+            revision=view.revision,
+            is_shared=view.owner_id == EVERYONE,
+            search=settings.search,
+            filter=_given(
+                phases=None if where.phases is None else [phase.name for phase in where.phases],
+                isFlagged=where.is_flagged,
+                tests=where.tests.name,
+                created=_days(where.created),
+                started=_days(where.started),
+                completed=_days(where.completed),
+                answers=conditions or None,
+            ),
+            sort=_given(
+                by=sort.by.name,
+                question=sort.detail or None,
+                direction="DESC" if sort.descending else "ASC",
+            ),
+            columns=None if settings.columns is None else list(settings.columns),
+        )
+
+
+def _given(**fields: Any) -> JSON:
+    return JSON({name: value for name, value in fields.items() if value is not None})
+
+
+def _days(days: DateRange) -> dict[str, str] | None:
+    ends = {"from": days.first, "to": days.last}
+    return {name: day.isoformat() for name, day in ends.items() if day} or None
+
+
+@strawberry.type
+class SubmissionViewPayload(Payload):
+    view: SubmissionView | None = None
+
+
+@strawberry.input
+class ViewSettingsInput:
+    search: str | None = None
+    filter: SubmissionFilter | None = None
+    sort: SubmissionSort | None = None
+    columns: list[str] | None = None
+
+    def settings(self) -> ViewSettings:
+        return ViewSettings(
+            submission_filter(self.search, self.filter),
+            self.search,
+            submission_sort(self.sort),
+            None if self.columns is None else tuple(self.columns),
+        )
+
+
+@strawberry.input
+class CreateSubmissionViewInput:
+    form_id: strawberry.ID
+    name: str
+    settings: ViewSettingsInput
+    is_shared: bool = False
+
+
+@strawberry.input(description="A field that is left out keeps its value.")
+class UpdateSubmissionViewInput:
+    id: strawberry.ID
+    revision: int = strawberry.field(description="As last read. A stale one is a `CONFLICT`.")
+    name: str | None = None
+    settings: ViewSettingsInput | None = strawberry.field(
+        default=None, description="Replaces all of them."
+    )
+    is_shared: bool | None = None
+
+
+@strawberry.input
+class DeleteSubmissionViewInput:
+    id: strawberry.ID

@@ -1,0 +1,118 @@
+"""Exports as jobs. The core writes CSV, and the reporting module plugs in the other formats."""
+
+import re
+from collections.abc import Awaitable, Callable
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from formgate.adapters.files import FileStore
+from formgate.adapters.sheets import csv
+from formgate.auth.callers import Caller, Permission
+from formgate.domain.clock import Clock
+from formgate.domain.documents import Document
+from formgate.domain.errors import FeatureDisabledError, InvalidError
+from formgate.domain.exports import ExportFormat, ExportOptions, ExportProfile, ExportRequest
+from formgate.domain.jobs import Job, JobFile, JobKind, job_folder
+from formgate.domain.paging import Page, PageRequest
+from formgate.jobs.runner import Report
+from formgate.persistence.database import Database
+from formgate.services.exports.attempt import Attempt
+from formgate.services.exports.profile import DefaultProfile, check_columns
+from formgate.services.forms import existing
+from formgate.services.rows import RowSource, unflattened
+from formgate.services.tables import Tables
+
+CSV_TYPE = "text/csv; charset=utf-8"
+
+
+class Exporter(NamedTuple):
+    # What the file's name ends with.
+    suffix: str
+    media_type: str
+    write: Callable[[Attempt, Path], Awaitable[None]]
+
+
+def core_exporter(options: ExportOptions, source: RowSource = unflattened) -> Exporter:
+    if (options.format, options.profile) != (ExportFormat.CSV, ExportProfile.DEFAULT):
+        raise FeatureDisabledError
+
+    async def write(attempt: Attempt, path: Path) -> None:
+        writer = partial(csv.write, for_spreadsheets=not options.raw)
+        await attempt.write_rows(DefaultProfile(attempt.tables, attempt.form, source), writer, path)
+
+    return Exporter(".csv", CSV_TYPE, write)
+
+
+class ExportService:
+    def __init__(
+        self,
+        db: Database,
+        files: FileStore,
+        tables: Tables,
+        clock: Clock,
+        retention: timedelta,
+        exporter: Callable[[ExportOptions], Exporter],
+    ) -> None:
+        self._db = db
+        self._files = files
+        self._tables = tables
+        self._clock = clock
+        self._retention = retention
+        self._exporter = exporter
+
+    async def start(self, caller: Caller, request: ExportRequest) -> Job:
+        caller.require(Permission.SUBMISSIONS_EXPORT)
+        # What is wrong with the request is said now, rather than by a failed job.
+        self._exporter(request.options)
+        await self._tables.select(caller.tenant_id, request.form_id, request.where)
+        if request.columns is not None:
+            table = await self._tables.table(caller.tenant_id, request.form_id)
+            check_columns(table, request.columns)
+        async with self._db.write(caller.tenant_id) as work:
+            form, now = existing(await work.forms.get(request.form_id), "formId"), self._clock()
+            job = Job(
+                id=self._db.new_id(),
+                tenant_id=caller.tenant_id,
+                kind=JobKind.EXPORT,
+                form_id=form.id,
+                payload=Document.of(msgspec.to_builtins(request)),
+                created_at=now,
+                expires_at=now + self._retention,
+            )
+            await work.jobs.add(job)
+        return job
+
+    async def history(self, caller: Caller, form_id: int, request: PageRequest) -> Page[Job]:
+        caller.require(Permission.SUBMISSIONS_EXPORT)
+        async with self._db.read(caller.tenant_id) as work:
+            existing(await work.forms.get(form_id), "formId")
+            return await work.jobs.page(form_id, JobKind.EXPORT, self._clock(), request)
+
+    async def run(self, job: Job, report: Report) -> JobFile:
+        request = request_of(job)
+        try:
+            exporter = self._exporter(request.options)
+        except FeatureDisabledError as error:
+            raise InvalidError(str(error)) from error
+        async with self._db.read(job.tenant_id) as work:
+            form = existing(await work.forms.get(request.form_id))
+        # Each attempt has its own key, so one that was taken over can't touch its successor's file.
+        folder = job_folder(job.tenant_id, job.id)
+        key = f"{folder}/{job.attempt_count}"
+        with self._files.scratch(folder) as scratch:
+            attempt = Attempt(self._db, self._tables, form, request, scratch, report)
+            path = scratch / f"export{exporter.suffix}"
+            await exporter.write(attempt, path)
+            await self._files.write(key, path)
+            size = path.stat().st_size
+        name = re.sub(r"\W+", "-", form.name).strip("-") or "form"
+        name = f"{name}-{job.created_at:%Y-%m-%d}{exporter.suffix}"
+        return JobFile(key, name, exporter.media_type, size, attempt.row_count, (*attempt.notes,))
+
+
+def request_of(job: Job) -> ExportRequest:
+    return msgspec.convert(job.payload.value, ExportRequest)

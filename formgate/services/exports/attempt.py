@@ -1,0 +1,127 @@
+"""One attempt at an export. Rows wait on disk, since the header is known only after the last."""
+
+import asyncio
+import pickle
+from collections.abc import Callable, Iterator
+from datetime import UTC
+from itertools import islice
+from pathlib import Path
+from typing import TypeVar
+
+from formgate.adapters.sheets import Batch, Sheet, Writer
+from formgate.domain.exports import ExportRequest
+from formgate.domain.forms import Form
+from formgate.domain.rows import Row
+from formgate.jobs.runner import Report
+from formgate.persistence.database import Database
+from formgate.services.exports.presentation import present
+from formgate.services.exports.profile import Grid, Profile
+from formgate.services.rows import RowReader, batch_rows, extras_of
+from formgate.services.tables import Tables
+from formgate.surveyjs import table
+from formgate.surveyjs.columns import Column
+from formgate.surveyjs.table.versions import OVERFLOW
+
+T = TypeVar("T")
+
+# So that a few respondents can't make every row of an export millions of columns wide.
+MAX_ADDED_COLUMNS = 20_000
+# The share of the progress bar for reading submissions; writing the file takes the rest.
+_READING = 0.4
+_REPORT_EVERY_SECONDS = 0.1
+
+
+class Attempt:
+    def __init__(
+        self,
+        db: Database,
+        tables: Tables,
+        form: Form,
+        request: ExportRequest,
+        scratch: Path,
+        report: Report,
+    ) -> None:
+        self.tables = tables
+        self.form = form
+        self.options = request.options
+        self.row_count: int | None = None
+        self.notes: list[str] = []
+        self._db = db
+        self._request = request
+        self._spool = scratch / "rows"
+        self._report = report
+        self._progress = _READING
+        self._is_stopped = False
+
+    async def write_rows(self, profile: Profile, writer: Writer, path: Path) -> None:
+        self.notes += await self.with_sheet(profile, lambda sheet, _: writer(sheet, path))
+
+    async def with_sheet(self, profile: Profile, use: Callable[[Sheet, list[Column]], T]) -> T:
+        """`use` runs in a thread, and is stopped if the job is."""
+        grid = await profile.grid(await self._collect(profile))
+        wanted = self._request.columns
+        kept = [
+            place
+            for place, column in enumerate(grid.columns)
+            if wanted is None or column.root in ("", *wanted)
+        ]
+        columns = [grid.columns[place] for place in kept]
+
+        def run() -> T:
+            raw = Sheet(
+                self.form.name, (), self.row_count or 0, lambda: self._read(grid, kept), UTC
+            )
+            return use(present(raw, columns, self.options, self.notes), columns)
+
+        running = asyncio.ensure_future(asyncio.to_thread(run))
+        try:
+            while not running.done():
+                await self._report(self._progress)
+                await asyncio.wait([running], timeout=_REPORT_EVERY_SECONDS)
+        finally:
+            self._is_stopped = True
+            await asyncio.gather(running, return_exceptions=True)
+        return running.result()
+
+    async def _collect(self, profile: Profile) -> set[table.Path]:
+        """Spools the rows, and returns the columns that only some of them need."""
+        tenant_id = self.form.tenant_id
+        selection = await self.tables.select(tenant_id, self.form.id, self._request.where)
+        width = len((await profile.grid(())).columns)
+        async with self._db.read(tenant_id) as work:
+            total = await work.submissions.count(selection)
+        reader = RowReader(self._db, tenant_id, profile.source, profile.flattener)
+        extras: set[table.Path] = set()
+        self.row_count = 0
+        with self._spool.open("wb") as spool:
+
+            def keep(rows: list[Row]) -> None:
+                pickle.dump(list(map(tuple, rows)), spool)
+                for row in rows:
+                    for path, _ in extras_of(row):
+                        is_full = len(extras) >= MAX_ADDED_COLUMNS and path not in extras
+                        extras.add(OVERFLOW if is_full else path)
+
+            async for rows in reader.batches(selection, width):
+                await asyncio.to_thread(keep, rows)
+                self.row_count += len(rows)
+                await self._report(_READING * self.row_count / max(total, self.row_count, 1))
+        if OVERFLOW in extras:
+            self.notes.append(
+                f"Responses needed over {MAX_ADDED_COLUMNS:,} columns of their own. "
+                "The rest are in unlisted__more, as JSON."
+            )
+        return extras
+
+    def _read(self, grid: Grid, kept: list[int]) -> Iterator[Batch]:
+        """A writer may read several times, so each pass takes most of what is left of the bar."""
+        start, size = self._progress, self._spool.stat().st_size
+        with self._spool.open("rb") as spool:
+            while spool.tell() < size:
+                rows = map(Row._make, pickle.load(spool))
+                while batch := list(islice(rows, batch_rows(len(grid.columns)))):
+                    if self._is_stopped:
+                        raise InterruptedError
+                    columns = grid.spread(batch)
+                    yield [columns[place] for place in kept]
+                self._progress = start + 0.7 * (1 - start) * spool.tell() / size

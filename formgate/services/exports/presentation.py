@@ -1,0 +1,110 @@
+"""Applies an export's options to its cells and headers, alike for every format."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime, tzinfo
+from typing import Any
+
+from formgate.adapters.sheets import Batch, Heading, Sheet
+from formgate.domain.exports import (
+    ExportFormat,
+    ExportHeaders,
+    ExportOptions,
+    ExportValues,
+    time_zone,
+)
+from formgate.surveyjs.columns import CellType, Column, in_locale
+from formgate.surveyjs.table.questions import choice_key
+
+Convert = Callable[[Any], Any]
+
+_LINE_BREAK = re.compile("\r\n|[\n\r\v\f\x85\u2028\u2029]")
+_NAMES_IN_A_NOTE = 5
+
+
+def present(raw: Sheet, columns: list[Column], options: ExportOptions, notes: list[str]) -> Sheet:
+    zone, locale = time_zone(options.time_zone), options.locale
+    values = ExportValues.CODES if options.format is ExportFormat.SPSS else options.values
+    coded = _codable(raw, columns, notes) if values is ExportValues.CODES else set()
+    headings: list[Heading] = []
+    conversions: list[tuple[int, Convert]] = []
+    for place, (column, name) in enumerate(zip(columns, _names(columns, options), strict=True)):
+        heading = Heading(name, column.type, column.title(locale))
+        labels = {
+            category.code: in_locale(category.label, locale) for category in column.categories
+        }
+        codes = {choice_key(category.value): category.code for category in column.categories}
+        if column.type is CellType.INSTANT:
+            conversions.append((place, _in_zone(zone)))
+        elif place in coded:
+            heading = replace(heading, type=CellType.NUMBER, value_labels=labels)
+            conversions.append((place, _looked_up(codes)))
+        elif values is ExportValues.LABELS and labels:
+            # The points of a plain scale are their own labels, and stay numbers.
+            named = {key: labels[code] for key, code in codes.items() if labels[code] != key}
+            if named:
+                heading = replace(heading, type=CellType.TEXT)
+                conversions.append((place, _looked_up(named)))
+        if options.flatten_line_breaks and column.root:
+            conversions.append((place, _on_one_line))
+        headings.append(heading)
+
+    def batches() -> Iterator[Batch]:
+        for batch in map(list, raw.batches()):
+            for place, convert in conversions:
+                batch[place] = [None if cell is None else convert(cell) for cell in batch[place]]
+            yield batch
+
+    return replace(raw, headings=headings, batches=batches, time_zone=zone)
+
+
+def _names(columns: Sequence[Column], options: ExportOptions) -> list[str]:
+    if options.headers is not ExportHeaders.TITLES:
+        return [column.key for column in columns]
+    names: dict[str, str] = {}
+    for column in columns:
+        name = column.title(options.locale)
+        # The key tells apart columns with one title, and doesn't depend on their order.
+        while name.casefold() in names:
+            name = f"{name} ({column.key})"
+        names[name.casefold()] = name
+    return list(names.values())
+
+
+def _codable(raw: Sheet, columns: Sequence[Column], notes: list[str]) -> set[int]:
+    """The columns in which every answer has a code. Codes among values could be taken for them."""
+    listed = {
+        place: {choice_key(category.value) for category in column.categories}
+        for place, column in enumerate(columns)
+        if column.categories
+    }
+    uncoded: set[int] = set()
+    for batch in raw.batches() if listed else ():
+        for place in listed.keys() - uncoded:
+            if not listed[place].issuperset(choice_key(c) for c in batch[place] if c is not None):
+                uncoded.add(place)
+    if keys := [columns[place].key for place in sorted(uncoded)]:
+        more = f" and {len(keys) - _NAMES_IN_A_NOTE} more" if keys[_NAMES_IN_A_NOTE:] else ""
+        notes.append(
+            "These columns hold lists, or answers that the form doesn't list, so they have values "
+            f"rather than codes: {', '.join(keys[:_NAMES_IN_A_NOTE])}{more}."
+        )
+    return listed.keys() - uncoded
+
+
+def _looked_up(by_choice: dict[str, Any]) -> Convert:
+    def convert(cell: Any) -> Any:
+        if type(cell) is list:
+            return [convert(item) for item in cell]
+        return by_choice.get(choice_key(cell), cell)
+
+    return convert
+
+
+def _in_zone(zone: tzinfo) -> Convert:
+    return lambda instant: datetime.fromtimestamp(instant.timestamp() // 1, zone)
+
+
+def _on_one_line(cell: Any) -> Any:
+    return _LINE_BREAK.sub(" ", cell) if type(cell) is str else cell

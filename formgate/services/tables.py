@@ -1,0 +1,55 @@
+"""A form's columns and questions, across all of its versions."""
+
+import asyncio
+from functools import partial
+
+from cachetools import LRUCache
+
+from formgate.domain.documents import Document
+from formgate.domain.selections import Selection, SubmissionFilter
+from formgate.persistence.database import Database
+from formgate.services.compiled import Compiled
+from formgate.services.forms import existing
+from formgate.surveyjs.table import Layout, Table
+from formgate.surveyjs.table.conditions import answer_test
+
+# A table holds on to the layouts of all its versions, so only the few in use are kept.
+_TABLES_KEPT = 16
+
+
+class Tables:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._layouts = Compiled(Layout)
+        self._tables: LRUCache[tuple[int, ...], Table] = LRUCache(_TABLES_KEPT)
+
+    async def layout(self, tenant_id: int, version_id: int) -> Layout:
+        return await self._layouts.get(version_id, partial(self.definition, tenant_id, version_id))
+
+    async def definition(self, tenant_id: int, version_id: int) -> Document:
+        async with self._db.read(tenant_id) as work:
+            return (await work.versions.definitions([version_id]))[version_id]
+
+    async def version_numbers(self, tenant_id: int, form_id: int) -> dict[int, int]:
+        """By id, oldest first."""
+        async with self._db.read(tenant_id) as work:
+            existing(await work.forms.get(form_id), "formId")
+            return {version.id: version.number for version in await work.versions.of_form(form_id)}
+
+    async def table(self, tenant_id: int, form_id: int) -> Table:
+        ids = tuple(await self.version_numbers(tenant_id, form_id))
+        if (table := self._tables.get(ids)) is None:
+            layouts = {version_id: await self.layout(tenant_id, version_id) for version_id in ids}
+            table = self._tables[ids] = await asyncio.to_thread(Table, layouts)
+        return table
+
+    async def select(self, tenant_id: int, form_id: int, where: SubmissionFilter) -> Selection:
+        """Raises `InvalidError` for a condition that doesn't suit the form."""
+        if not where.answers:
+            return Selection(form_id, where)
+        table = await self.table(tenant_id, form_id)
+        tests = (
+            answer_test(table, condition, ["filter", "answers", index])
+            for index, condition in enumerate(where.answers)
+        )
+        return Selection(form_id, where, tuple(tests))

@@ -1,0 +1,66 @@
+"""Finds, in a batch of flat rows, the columns of each question."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from formgate.surveyjs.table import Flat, QuestionKind, Table
+from formgate.surveyjs.table.shapes import UNLISTED, Description, Path
+
+Rows = Sequence[tuple[int, Flat]]
+
+# One response with a thousand repeats would otherwise widen all the rows beside it.
+_MAX_ADDED_CELLS = 200_000
+
+
+class Filled(NamedTuple):
+    """A column with its cells."""
+
+    question: str
+    # The choice that it ticks or ranks.
+    pick: str | None
+    # Its cells are answers, or lists of them.
+    has_values: bool
+    cells: Sequence[Any]
+
+
+class ColumnReader:
+    def __init__(self, table: Table, only: Sequence[str] | None = None) -> None:
+        self._table, self._only = table, only
+        self._standing = self._wanted(table.paths)
+        self._spread = table.spreader(list(self._standing))
+
+    def read(self, rows: Rows) -> Iterator[list[Filled]]:
+        """The rows in order, in one or more pieces."""
+        paths = {path: None for _, flat in rows for path, _ in flat.extras}
+        if len(rows) > 1 and len(paths) * len(rows) > _MAX_ADDED_CELLS:
+            yield from self.read(rows[: len(rows) // 2])
+            yield from self.read(rows[len(rows) // 2 :])
+            return
+        wanted = self._standing | self._wanted(list(paths))
+        is_usual = len(wanted) == len(self._standing)
+        spread = self._spread if is_usual else self._table.spreader(list(wanted))
+        yield [
+            Filled(found.question.name, found.pick, _has_values(path, found), cells)
+            for (path, found), cells in zip(wanted.items(), spread(rows), strict=True)
+            if found.question
+        ]
+
+    def _wanted(self, paths: Sequence[Path]) -> dict[Path, Description]:
+        described = zip(paths, map(self._table.describe, paths), strict=True)
+        return {
+            path: found
+            for path, found in described
+            if found.question and (self._only is None or found.question.name in self._only)
+        }
+
+
+def _has_values(path: Path, found: Description) -> bool:
+    takes_any = found.question is not None and found.question.kind is QuestionKind.CHOICES
+    return found.is_answer or (takes_any and path[-1] == UNLISTED)
+
+
+def values_in(cell: Any) -> list[Any]:
+    """A choice with a comment is wrapped in an object."""
+    items = cell if type(cell) is list else [cell]
+    values = (item.get("value") if type(item) is dict else item for item in items)
+    return [value for value in values if type(value) in (str, int, float, bool) and value != ""]

@@ -1,0 +1,68 @@
+from collections import Counter
+from itertools import product
+
+from formgate.domain.errors import InvalidError
+from formgate.surveyjs.columns import wording
+from formgate.surveyjs.summary.columns import ColumnReader, Filled, Rows, values_in
+from formgate.surveyjs.table import QuestionKind, Table
+from formgate.surveyjs.table.questions import Choice, choice_key
+
+# Enough for the countries of the world.
+MAX_SIDE = 300
+_MAX_KEY_LENGTH = 1_000
+
+
+class Side:
+    def __init__(self, table: Table, name: str, field: str) -> None:
+        self.question = question = table.question(name, [field])
+        if question.kind not in (QuestionKind.CHOICE, QuestionKind.CHOICES, QuestionKind.OTHER):
+            raise InvalidError(f'"{name}" isn\'t a question with choices.', [field])
+        self._field = field
+        self.choices = dict(question.choices)
+        self.totals: Counter[str] = Counter()
+        self._check_size()
+
+    def picks(self, columns: list[Filled], row_count: int) -> list[set[str]]:
+        picks: list[set[str]] = [set() for _ in range(row_count)]
+        for column in (c for c in columns if c.question == self.question.name):
+            for chosen, cell in zip(picks, column.cells, strict=True):
+                if column.pick is not None and cell:
+                    chosen.add(column.pick)
+                elif column.has_values and cell is not None:
+                    chosen.update(map(self._key, values_in(cell)))
+        return picks
+
+    def _key(self, value: object) -> str:
+        key = choice_key(value)[:_MAX_KEY_LENGTH]
+        if key not in self.choices:
+            self.choices[key] = Choice(
+                value if len(key) < _MAX_KEY_LENGTH else key, wording(None, key)
+            )
+            self._check_size()
+        return key
+
+    def _check_size(self) -> None:
+        if len(self.choices) > MAX_SIDE:
+            message = f'"{self.question.name}" has over {MAX_SIDE} values, too many for a table.'
+            raise InvalidError(message, [self._field])
+
+
+class Crosstab:
+    """Counts the responses that answer both questions, once for each pair of their picks."""
+
+    def __init__(self, table: Table, rows: str, columns: str) -> None:
+        self.rows, self.columns = Side(table, rows, "rows"), Side(table, columns, "columns")
+        self._reader = ColumnReader(table, [self.rows.question.name, self.columns.question.name])
+        self.counts: Counter[tuple[str, str]] = Counter()
+        self.response_count = 0
+
+    def add(self, rows: Rows) -> None:
+        for filled in self._reader.read(rows):
+            size = len(filled[0].cells) if filled else 0
+            both = zip(self.rows.picks(filled, size), self.columns.picks(filled, size), strict=True)
+            for down, across in both:
+                if down and across:
+                    self.response_count += 1
+                    self.rows.totals.update(down)
+                    self.columns.totals.update(across)
+                    self.counts.update(product(down, across))

@@ -1,0 +1,281 @@
+"""Gives each question of a definition its shape."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from formgate.domain.errors import InvalidError
+from formgate.surveyjs.checking.source import Source
+from formgate.surveyjs.columns import CellType, Wording, wording
+from formgate.surveyjs.definitions import Element, item_text
+from formgate.surveyjs.table.questions import (
+    Choice,
+    Question,
+    QuestionKind,
+    cell_type_of,
+    choices_of,
+    has_other,
+    has_outside_choices,
+    kind_of,
+    listed,
+)
+from formgate.surveyjs.table.shapes import Field, Files, Loop, Pick, Picks, Record, Repeat, Shape
+
+MAX_COLUMNS = 100_000
+TOO_WIDE = f"This form needs over {MAX_COLUMNS:,} columns, which is more than a table can have."
+# survey-core lets a respondent add no more.
+_MOST_REPEATS = 1000
+_LOOP_KEYS = ("itemValue", "itemText", "loopIndex")
+_WITH_CHOICES = (QuestionKind.CHOICE, QuestionKind.CHOICES, QuestionKind.RANKING)
+
+
+@dataclass(frozen=True, slots=True)
+class _Around:
+    """What a question is inside of."""
+
+    parent: Question | None = None
+    is_repeated: bool = False
+    # In a matrix or a plain dynamic panel each question has one column, as in Endatix.
+    spreads: bool = True
+
+
+class Builder:
+    def __init__(self, definition: Element, usual_repeats: int) -> None:
+        self._usual_repeats = usual_repeats
+        self._form = Source(definition)
+        self._comment_suffix = self._form.text("commentSuffix", "commentPrefix") or "-Comment"
+        self._by_name: dict[str, Source] = {}
+        self.questions: dict[str, Question] = {}
+
+    def response(self) -> Record:
+        fields = self._fields(list(_answerable(self._form)), _Around())
+        for source in self._form.objects("calculatedValues"):
+            name = source.text("name")
+            if name.strip() and not any(field.stored_as == name for field in fields):
+                question = self._add(name.strip(), wording(None, name), name, _Around())
+                is_stored = source.flag("includeIntoResult")
+                fields.append(_field(question, name.strip(), Shape(question), is_stored))
+        return Record(None, fields)
+
+    def pages(self) -> dict[str, Wording]:
+        """Their titles, by the names that SurveyJS gives them."""
+        pages = enumerate(self._form.objects("pages") or [Source({})], 1)
+        named = ((page.name or f"page{number}", page.get("title")) for number, page in pages)
+        return {name: wording(title, name) for name, title in named}
+
+    def _fields(self, sources: list[Source], around: _Around) -> list[Field]:
+        sources = _without_twins(sources)
+        for source in sources:
+            self._by_name.setdefault(source.name, source)
+        wrapping = {_stored_as(s): s for s in sources if s.text("valuePropertyName")}
+        shared = {_stored_as(s) for s in sources if _type(s) == "paneldynamic"}
+
+        def block(source: Source) -> int:
+            if _type(source) != "paneldynamic":
+                return 0
+            return 1 if source.entries("loopSource") else 2 * (_stored_as(source) in wrapping)
+
+        fields = []
+        for source in sorted(sources, key=block):
+            kind, stored_as = kind_of(source), _stored_as(source)
+            question = self._question(source, kind, around)
+            if block(source):
+                shape: Shape = self._loop(source, question, wrapping.get(stored_as))
+            elif kind is QuestionKind.GROUP:
+                shape = self._group(source, question, around)
+            else:
+                shape = _simple(source, question, around, is_shared=stored_as in shared)
+            fields.append(_field(question, source.name, shape, stored_as=stored_as))
+            fields += self._beside(source, question, around)
+        return fields
+
+    def _question(self, source: Source, kind: QuestionKind, around: _Around) -> Question:
+        title = wording(source.get("title"), source.name)
+        choices = self._choices(source) if kind in _WITH_CHOICES else {}
+        question = self._add(source.name, title, _stored_as(source), around)
+        wrapper = source.text("valuePropertyName") if kind is QuestionKind.CHOICES else ""
+        question = self.questions[question.name] = replace(
+            question,
+            kind=kind,
+            choices=choices,
+            cell_type=cell_type_of(source, kind, choices),
+            stored_at=question.stored_at + (wrapper,) * bool(wrapper),
+        )
+        return question
+
+    def _add(self, name: str, title: Wording, stored_as: str, around: _Around) -> Question:
+        parent = around.parent
+        name = wanted = f"{parent.name}__{name}" if parent else name
+        copy = 1
+        while name in self.questions:
+            copy += 1
+            name = f"{wanted}_{copy}"
+        if len(self.questions) >= MAX_COLUMNS:
+            raise InvalidError(TOO_WIDE, ["formId"])
+        self.questions[name] = Question(
+            name=name,
+            titles=(*parent.titles, title) if parent else (title,),
+            kind=QuestionKind.OTHER,
+            stored_at=(*parent.stored_at, stored_as) if parent else (stored_as,),
+            parent=parent.name if parent else None,
+            is_repeated=around.is_repeated,
+        )
+        return self.questions[name]
+
+    def _choices(self, source: Source) -> dict[str, Choice]:
+        origin, seen = source, set()
+        while (name := origin.text("choicesFromQuestion")) and name not in seen:
+            seen.add(name)
+            origin = self._by_name.get(name.removeprefix("panel.").removeprefix("row."), origin)
+        return choices_of(source, {} if origin is source else listed(origin, "choices"))
+
+    def _beside(self, source: Source, question: Question, around: _Around) -> Iterator[Field]:
+        """What SurveyJS stores under keys of their own: comments, other-text and totals."""
+        stored_as = _stored_as(source)
+        comment = stored_as + self._comment_suffix
+        has_area = source.flag("showCommentArea", "hasComment")
+        parts: list[tuple[str, str, str | None]] = []
+        if has_other(source):
+            parts.append(("other_text", "Other", None if has_area else comment))
+        if has_area:
+            parts.append(("comment", "Comment", comment))
+        for key, title, name in parts:
+            part = self._part(question, key, title, name or stored_as, around)
+            part = self.questions[part.name] = replace(
+                part, kind=QuestionKind.TEXT, cell_type=CellType.TEXT
+            )
+            is_standing = around.spreads and (key == "comment" or _type(source) != "ranking")
+            yield _field_beside(source, question, part, name, Shape(part), is_standing)
+        totalled = [c for c in source.objects("columns") if c.get("totalType", "totalExpression")]
+        if totalled:
+            part = self._part(question, "total", "Total", f"{stored_as}-total", around)
+            part = self.questions[part.name] = replace(part, kind=QuestionKind.GROUP)
+            sums = [Source({"name": c.name, "title": c.get("title")}) for c in totalled]
+            totals = Record(part, self._fields(sums, replace(around, parent=part)))
+            yield _field_beside(source, question, part, f"{stored_as}-total", totals, False)
+
+    def _part(self, of: Question, key: str, title: str, name: str, around: _Around) -> Question:
+        part = self._add(key, wording(None, title), name, replace(around, parent=of))
+        return replace(part, stored_at=(*(around.parent.stored_at if around.parent else ()), name))
+
+    def _group(self, source: Source, question: Question, around: _Around) -> Shape:
+        name, inside = _type(source), _Around(question, around.is_repeated, spreads=False)
+        if name in ("paneldynamic", "matrixdynamic"):
+            is_panel = name == "paneldynamic"
+            children = list(_answerable(source)) if is_panel else _cells(source)
+            each = Record(question, self._fields(children, replace(inside, is_repeated=True)))
+            limits = ("maxPanelCount",) if is_panel else ("maxRowCount", "rowCount")
+            usual = min(source.count(*limits, default=self._usual_repeats), self._usual_repeats)
+            # Ten of each at every level would multiply.
+            is_inner = around.parent is not None and (is_panel or not around.spreads)
+            return Repeat(question, each, 0 if is_inner else usual, _MOST_REPEATS)
+        if name == "multipletext":
+            items = [Source(item.json | {"type": "text"}) for item in _named(source, "items")]
+            return Record(question, self._fields(items, inside))
+        fields = []
+        for key, row in listed(source, "rows").items():
+            as_row = {"name": key, "valueName": item_text(row.value), "title": row.label}
+            if name == "matrix":
+                picker = "checkbox" if source.text("cellType") == "checkbox" else "radiogroup"
+                as_row |= {"type": picker, "choices": source.get("columns")}
+                fields += self._fields([Source(as_row)], inside)
+            else:
+                part = self._question(Source(as_row), QuestionKind.GROUP, inside)
+                cells = self._fields(_cells(source), replace(inside, parent=part))
+                fields.append(_field(part, key, Record(part, cells)))
+        return Record(question, fields)
+
+    def _loop(self, source: Source, question: Question, driver: Source | None) -> Loop:
+        """Endatix's `loopSource`, or a dynamic panel that shares a checkbox's value."""
+        names = [item_text(name) for name, _ in source.entries("loopSource")]
+        drivers = [self._by_name.get(name) for name in names] or [driver]
+        over: dict[str, Choice] = {}
+        for found in filter(None, drivers):
+            choices = self._choices(found).items()
+            over |= {key: c for key, c in choices if key not in over and key != "none"}
+        by = "itemValue" if names or not driver else driver.text("valuePropertyName")
+        inside = _Around(question, is_repeated=True, spreads=bool(names))
+        fields = self._fields(list(_answerable(source)), inside)
+        item = self._question(Source({"name": by, "type": "text"}), QuestionKind.TEXT, inside)
+        spare = Record(question, [_field(item, by, Shape(item)), *fields], ["loopIndex"])
+        each = Record(question, fields, _LOOP_KEYS if names else [by])
+        return Loop(question, by, over, each, Repeat(question, spare, 0, _MOST_REPEATS))
+
+
+def _simple(source: Source, question: Question, around: _Around, *, is_shared: bool) -> Shape:
+    is_typed = has_other(source) and not has_outside_choices(source)
+    other_text = f"{source.name}\nother_text" if is_typed else None
+    if question.kind is QuestionKind.CHOICE:
+        return Pick(question, other_text)
+    if around.spreads and question.kind in (QuestionKind.CHOICES, QuestionKind.RANKING):
+        return Picks(question, other_text, source.text("valuePropertyName"), is_shared)
+    is_file = around.spreads and question.kind is QuestionKind.FILE
+    return Files(question) if is_file else Shape(question)
+
+
+def _field(
+    question: Question, name: str, shape: Shape, is_standing: bool = True, stored_as: str = ""
+) -> Field:
+    stored_as = stored_as or question.stored_at[-1]
+    return Field(name, stored_as, (name,), question.titles[-1:], shape, is_standing)
+
+
+def _field_beside(
+    source: Source, of: Question, part: Question, name: str | None, shape: Shape, is_standing: bool
+) -> Field:
+    key = part.name.removeprefix(f"{of.name}__")
+    titles = part.titles[-2:]
+    return Field(f"{source.name}\n{key}", name, (source.name, key), titles, shape, is_standing)
+
+
+def _type(source: Source) -> str:
+    return source.text("type").lower()
+
+
+def _stored_as(source: Source) -> str:
+    return source.text("valueName") or source.name
+
+
+def _answerable(container: Source) -> Iterator[Source]:
+    """Looks through pages and static panels, and at the questions that a choice reveals."""
+    for page in container.objects("pages"):
+        yield from _answerable(page)
+    for source in container.objects("templateElements", "elements", "questions"):
+        if _type(source) in ("panel", "page", "flowpanel"):
+            yield from _answerable(source)
+        elif source.name and _type(source) not in ("html", "image", "empty"):
+            yield source
+            for choice in source.objects("choices"):
+                yield from _answerable(choice)
+
+
+def _without_twins(sources: list[Source]) -> list[Source]:
+    """Questions with one name and one answer are one, with the choices of both."""
+    found: dict[str, Source] = {}
+    for source in sources:
+        name, copy = source.name, 1
+        while (twin := found.get(name)) and _stored_as(twin) != _stored_as(source):
+            copy += 1
+            name = f"{source.name}_{copy}"
+        if twin:
+            both = [entry for s in (twin, source) for entry, _ in s.entries("choices")]
+            found[name] = Source(twin.json | {"choices": both})
+        else:
+            found[name] = Source(source.json | {"name": name, "valueName": _stored_as(source)})
+    return list(found.values())
+
+
+def _named(source: Source, name: str) -> list[Source]:
+    entries = (entry for entry, _ in source.entries(name))
+    items = [Source(entry if type(entry) is dict else {"name": entry}) for entry in entries]
+    return [item for item in items if item.name]
+
+
+def _cells(matrix: Source) -> list[Source]:
+    """The questions in each row of a matrix."""
+    cells = []
+    for column in _named(matrix, "columns"):
+        own = column.text("cellType")
+        cell_type = own if own not in ("", "default") else matrix.text("cellType") or "dropdown"
+        choices = column.get("choices") or matrix.get("choices")
+        cells.append(Source(column.json | {"type": cell_type, "choices": choices}))
+    return [*cells, *_answerable(Source({"elements": matrix.get("detailElements")}))]

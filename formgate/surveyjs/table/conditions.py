@@ -1,0 +1,107 @@
+"""Reads a filter's conditions, and a sort, by the kind of question that they name."""
+
+from dataclasses import replace
+from typing import Any
+
+from formgate.domain.answer_index import (
+    SEPARATOR,
+    AnswerOrder,
+    AnswerSource,
+    AnswerTest,
+    Keys,
+    as_text,
+    comparable,
+    joined,
+)
+from formgate.domain.errors import InvalidError, LimitExceededError
+from formgate.domain.selections import AnswerCondition, AnswerOperator
+from formgate.surveyjs.columns import CellType
+from formgate.surveyjs.table.questions import Question, QuestionKind
+from formgate.surveyjs.table.versions import Table
+
+MAX_VALUES = 100
+MAX_VALUE_LENGTH = 2_000
+# A longer list, such as one of countries, sorts by its values.
+_MAX_LISTED_IN_ORDER = 100
+_LISTS = (QuestionKind.CHOICES, QuestionKind.RANKING)
+
+
+def answer_test(table: Table, condition: AnswerCondition, place: list[str | int]) -> AnswerTest:
+    question = table.question(condition.question, [*place, "question"])
+    test, operator = AnswerTest(_source(table, question)), condition.operator
+    if operator in (AnswerOperator.IS_EMPTY, AnswerOperator.IS_NOT_EMPTY):
+        return replace(test, is_negated=operator is AnswerOperator.IS_EMPTY)
+    _require_values(table, question, [*place, "operator"])
+
+    place = [*place, "value"]
+    texts = _texts(question, condition.value, place)
+    # A day stands for all of its moments.
+    whole = [SEPARATOR + t if question.kind is QuestionKind.DATE else joined([t]) for t in texts]
+    if operator is AnswerOperator.ANY_OF:
+        return replace(test, any_of=tuple(whole))
+    if operator is AnswerOperator.CONTAINS:
+        return replace(test, all_of=tuple(whole if question.kind in _LISTS else texts))
+    if operator in (AnswerOperator.EQUALS, AnswerOperator.NOT_EQUALS):
+        is_exact = (question.kind in _LISTS or len(texts) > 1) and not question.is_repeated
+        return replace(
+            test,
+            all_of=(joined(texts),) if question.kind is QuestionKind.RANKING else tuple(whole),
+            length=len(joined(texts)) if is_exact else None,
+            is_negated=operator is AnswerOperator.NOT_EQUALS,
+        )
+
+    at_end = operator in (AnswerOperator.AT_MOST, AnswerOperator.GREATER_THAN)
+    if len(texts) > 1 or (bound := comparable(texts[0], at_end=at_end)) is None:
+        raise InvalidError("Compare with a number, or a date such as 2026-01-31.", place)
+    test = replace(test, is_inclusive=operator in (AnswerOperator.AT_MOST, AnswerOperator.AT_LEAST))
+    is_below = operator in (AnswerOperator.LESS_THAN, AnswerOperator.AT_MOST)
+    return replace(test, below=bound) if is_below else replace(test, above=bound)
+
+
+def answer_order(table: Table, name: str) -> AnswerOrder:
+    question = table.question(name, ["sort", "question"])
+    _require_values(table, question, ["sort", "question"])
+    source, choices = _source(table, question), question.choices.values()
+    is_listed = question.kind is QuestionKind.CHOICE and len(choices) <= _MAX_LISTED_IN_ORDER
+    if is_listed and question.cell_type not in (CellType.NUMBER, CellType.BOOLEAN):
+        return AnswerOrder(source, listed=tuple(joined([as_text(c.value)]) for c in choices))
+    return AnswerOrder(source, by_number=question.kind not in (QuestionKind.TEXT, *_LISTS))
+
+
+def _require_values(table: Table, question: Question, place: list[str | int]) -> None:
+    if question.kind is QuestionKind.FILE:
+        raise InvalidError(f'"{question.name}" holds files: it is only empty or not.', place)
+    if question.kind is QuestionKind.GROUP:
+        part = next((q.name for q in table.questions.values() if q.parent == question.name), None)
+        hint = f' Name one of them, such as "{part}".' if part else ""
+        raise InvalidError(f'"{question.name}" is made of parts.{hint}', place)
+
+
+def _texts(question: Question, value: Any, place: list[str | int]) -> list[str]:
+    values = value if type(value) is list else [value]
+    texts = list(dict.fromkeys(map(as_text, values)))
+    if not texts or not all(texts):
+        raise InvalidError("Give a value, or a list of them. For no answer, use IS_EMPTY.", place)
+    if len(texts) > MAX_VALUES or max(map(len, texts)) > MAX_VALUE_LENGTH:
+        raise LimitExceededError(
+            f"A condition has at most {MAX_VALUES} values of {MAX_VALUE_LENGTH:,} characters."
+        )
+    if question.kind is QuestionKind.NUMBER:
+        try:
+            return [as_text(float(text)) if "." in text else str(int(text)) for text in texts]
+        except ValueError:
+            raise InvalidError(f'"{question.name}" holds numbers, such as 1.5.', place) from None
+    if question.kind is QuestionKind.DATE and not all(map(comparable, texts)):
+        raise InvalidError("Give a date such as 2026-01-31, or a time such as 14:30.", place)
+    return texts
+
+
+def _source(table: Table, question: Question) -> AnswerSource:
+    versions: dict[Keys, list[int]] = {}
+    for version_id, layout in table.layouts.items():
+        if own := layout.questions.get(question.name):
+            versions.setdefault(own.stored_at, []).append(version_id)
+    return tuple(
+        (keys, None if len(ids) == len(table.layouts) else tuple(ids))
+        for keys, ids in versions.items()
+    )

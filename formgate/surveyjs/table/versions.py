@@ -1,0 +1,163 @@
+"""Lays the responses to all versions of a form out under one header."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+from functools import cached_property
+from operator import itemgetter
+from typing import Any
+
+from formgate.domain.errors import InvalidError
+from formgate.surveyjs.columns import Category, CellType, Column, Wording, wording
+from formgate.surveyjs.table.layout import Flat, Layout
+from formgate.surveyjs.table.questions import Question
+from formgate.surveyjs.table.shapes import UNLISTED, Description, Path
+
+# Takes, by key, the cells of any columns that the header has no room for.
+OVERFLOW: Path = (UNLISTED, UNLISTED)
+_WHOLE_NUMBER = re.compile("-?[1-9][0-9]{0,8}|0")
+
+
+class Table:
+    """A new version only adds columns, at the end. The newest version's wording counts."""
+
+    def __init__(self, layouts: Mapping[int, Layout]) -> None:
+        """`layouts` is by version id, oldest first."""
+        self.layouts = layouts
+        self.paths = list(dict.fromkeys(p for layout in layouts.values() for p in layout.paths))
+        self._codes: dict[str, dict[str, int]] = {}
+        self.questions: dict[str, Question] = {}
+        self.pages: dict[str, Wording] = {}
+        for layout in layouts.values():
+            self.pages = layout.pages | self.pages | layout.pages
+            for name, question in layout.questions.items():
+                self.questions[name] = _merged(self.questions.get(name, question), question)
+                _assign_codes(self._codes.setdefault(name, {}), question)
+
+    def describe(self, path: Path) -> Description:
+        """By the newest version that has the column."""
+        if path == OVERFLOW:
+            return Description(("unlisted", "more"), (wording(None, "Unlisted columns"),))
+        found = (layout.describe(path) for layout in reversed(list(self.layouts.values())))
+        return next(filter(None, found))
+
+    def question(self, name: str, place: Iterable[str | int]) -> Question:
+        found = self.questions.get(name) or self.questions.get(name.replace(".", "__"))
+        if found is None:
+            near = get_close_matches(name[:100], self.questions, n=1)
+            hint = f' Did you mean "{near[0]}"?' if near else ""
+            raise InvalidError(f'No published version has a question "{name[:100]}".{hint}', place)
+        return found
+
+    def root_of(self, question: Question) -> str:
+        while question.parent is not None:
+            question = self.questions[question.parent]
+        return question.name
+
+    def columns(self, extras: Iterable[Path] = (), taken: Iterable[str] = ()) -> dict[Path, Column]:
+        """The standing columns, with the `extras` beside their questions. No key is `taken`."""
+        added = sorted(set(extras).difference(self.paths), key=_in_order)
+        keys, copies = set(taken), dict[str, int]()
+        columns = {}
+        # Standing columns get their keys first, so that no answer can take one away.
+        for path in (*self.paths, *added):
+            found = self.describe(path)
+            key = plain = "__".join(found.key)
+            while key in keys:
+                copies[plain] = copies.get(plain, 1) + 1
+                key = f"{plain}_{copies[plain]}"
+            keys.add(key)
+            columns[path] = self._column(key, found)
+
+        places: dict[Path, float] = {path: place for place, path in enumerate(self.paths)}
+        places |= {path: self._ends.get(_root_id(path), len(self.paths)) + 0.5 for path in added}
+        return {path: columns[path] for path in sorted(columns, key=places.__getitem__)}
+
+    @cached_property
+    def _ends(self) -> dict[str | int, int]:
+        """Where each question's columns ended, in the version that first had it."""
+        places = {path: place for place, path in enumerate(self.paths)}
+        ends: dict[str | int, int] = {}
+        for layout in self.layouts.values():
+            ends = {_root_id(path): places[path] for path in layout.paths} | ends
+        return ends
+
+    def _column(self, key: str, found: Description) -> Column:
+        if found.question is None:
+            return Column(key, found.type, found.titles, "unlisted")
+        question = self.questions[found.question.name]
+        column = Column(key, found.type, found.titles, self.root_of(question))
+        if not found.is_answer:
+            return column
+        return replace(column, type=question.cell_type, categories=self._categories[question.name])
+
+    @cached_property
+    def _categories(self) -> dict[str, tuple[Category, ...]]:
+        return {
+            name: tuple(
+                Category(choice.value, self._codes[name][key], choice.label)
+                for key, choice in question.choices.items()
+            )
+            for name, question in self.questions.items()
+        }
+
+    def spreader(
+        self, paths: Sequence[Path]
+    ) -> Callable[[Iterable[tuple[int, Flat]]], list[Sequence[Any]]]:
+        """Gives a function that turns rows, each with its version's id, into these columns."""
+        places = {path: place for place, path in enumerate(paths)}
+        pickers = {}
+        for version_id, layout in self.layouts.items():
+            own = {path: place for place, path in enumerate(layout.paths)}
+            # -1 is the blank that each row gains. With two more, the result is always a tuple.
+            pickers[version_id] = itemgetter(*(own.get(path, -1) for path in paths), -1, -1)
+
+        def spread(rows: Iterable[tuple[int, Flat]]) -> list[Sequence[Any]]:
+            laid_out = []
+            for version_id, (cells, extras) in rows:
+                row = pickers[version_id]([*cells, None])
+                laid_out.append(self._with_extras(list(row), extras, places) if extras else row)
+            columns: list[Sequence[Any]] = list(zip(*laid_out, strict=True))
+            return columns[:-2] if laid_out else [()] * len(paths)
+
+        return spread
+
+    def _with_extras(
+        self, row: list[Any], extras: list[tuple[Path, Any]], places: dict[Path, int]
+    ) -> list[Any]:
+        overflow = {}
+        for path, value in extras:
+            if path in places:
+                row[places[path]] = value
+            elif OVERFLOW in places:
+                overflow["__".join(self.describe(path).key)] = value
+        if overflow:
+            row[places[OVERFLOW]] = overflow
+        return row
+
+
+def _merged(old: Question, new: Question) -> Question:
+    choices = {**new.choices, **{k: c for k, c in old.choices.items() if k not in new.choices}}
+    cell_type = new.cell_type if new.cell_type is old.cell_type else CellType.ANY
+    return replace(new, choices=choices, cell_type=cell_type)
+
+
+def _assign_codes(codes: dict[str, int], question: Question) -> None:
+    """A whole number is its own code, unless that is taken. Others count on from the highest."""
+    taken = set(codes.values())
+    for key, choice in question.choices.items():
+        is_numeric = type(choice.value) is bool or _WHOLE_NUMBER.fullmatch(key)
+        if key not in codes and is_numeric and int(choice.value) not in taken:
+            codes[key] = int(choice.value)
+            taken.add(codes[key])
+    new = [key for key in question.choices if key not in codes]
+    codes |= {key: code for code, key in enumerate(new, max(taken | {0}) + 1)}
+
+
+def _root_id(path: Path) -> str | int:
+    return path[0].partition("\n")[0] if isinstance(path[0], str) else path[0]
+
+
+def _in_order(path: Path) -> list[tuple[int, str | int]]:
+    return [(0, step) if isinstance(step, str) else (1 + (step < 0), abs(step)) for step in path]
