@@ -124,9 +124,13 @@ def clock():
 
 
 @pytest.fixture
-def start_site(storage, clock, faults):
-    """Starts a node on this test's database."""
-    return partial(run_site, clock, **storage)
+def start_site(storage, backend, clock, faults, request):
+    """Starts a node on this test's database.
+
+    The core must work without the reporting module, so on SQLite its tests run without it.
+    """
+    is_core = "reporting" not in request.path.parts and not request.node.get_closest_marker("whole")
+    return partial(run_site, clock, reporting=bool(backend) or not is_core, **storage)
 
 
 @pytest.fixture

@@ -8,6 +8,8 @@ import pytest
 from formgate.domain.users import Role
 from tests.support.api import questions
 
+pytestmark = pytest.mark.whole
+
 PUBLIC = {
     "setupRequired",
     "completeSetup",

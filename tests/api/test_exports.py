@@ -2,6 +2,7 @@ import asyncio
 import codecs
 from urllib.parse import unquote
 
+from formgate.services.exports import attempt
 from tests.support.api import codes, csv_rows, questions
 
 LEADING = """FormId Id IsComplete CreatedAt ModifiedAt StartedAt CompletedAt DurationSeconds
@@ -74,7 +75,8 @@ async def test_text_survives_and_formulas_do_not_run(admin, anyone):
     assert for_excel.startswith(codecs.BOM_UTF8)
 
 
-async def test_count_list_and_export_agree_beyond_one_batch(admin, anyone, form):
+async def test_count_list_and_export_agree_beyond_one_batch(admin, anyone, form, monkeypatch):
+    monkeypatch.setattr("formgate.services.rows._MAX_BATCH_ROWS", 35)
     await asyncio.gather(
         *(anyone.submit(form, {"a": f"n{n}"}, complete=n >= 3) for n in range(104))
     )
@@ -114,3 +116,69 @@ async def test_an_unknown_form_starts_no_job(admin):
     payload = await admin.mutate("startExport", "job { id }", formId="1", format="CSV")
 
     assert (codes(payload), payload["job"]) == ([("NOT_FOUND", "formId")], None)
+
+
+async def test_titles_that_collide_get_distinct_headers(admin):
+    titles = {"city": "Town", "q2": {"default": "city", "de": "Stadt"}, "q3": "city", "q4": "Id"}
+    elements = [{"type": "text", "name": name, "title": title} for name, title in titles.items()]
+    form = await admin.live_form({"elements": elements})
+    await admin.submit(form, {"city": "1", "q2": "2", "q3": "3", "q4": "a\r\nb"})
+
+    english = await admin.export(form, headers="TITLES", flattenLineBreaks=True)
+    german = await admin.export(form, headers="TITLES", locale="de", columns=["q2"])
+
+    assert answer_cells(english) == [{"Town": "1", "city": "2", "city (q3)": "3", "Id (q4)": "a b"}]
+    assert answer_cells(german) == [{"Stadt": "2"}]
+
+
+async def test_a_time_zone_moves_times_and_not_answers(clock, site):
+    day = {"type": "text", "name": "day", "inputType": "date", "maxValueExpression": "today()"}
+    clock.advance(hours=11.5)
+    admin = await site.add_user()
+    form = await admin.live_form({"elements": [day]})
+    await admin.submit(form, {"day": "2026-03-01"})
+
+    (row,) = await admin.export(form, timeZone="europe/berlin")
+
+    assert (row["CompletedAt"], row["day"]) == ("2026-03-02T00:30:00+01:00", "2026-03-01")
+
+
+async def test_codes_are_used_only_where_every_answer_has_one(admin):
+    picks = [{"type": "dropdown", "name": name, "choices": ["x", "y"]} for name in "ab"]
+    form = await admin.live_form({"elements": picks}, answerChecking="OFF")
+    await admin.submit(form, {"a": "y", "b": "y"})
+    await admin.submit(form, {"a": "x", "b": 2})
+
+    job = await admin.start_export(form, values="CODES")
+
+    rows = csv_rows((await admin.download(job)).content)
+    assert answer_cells(rows) == [{"a": "2", "b": "y"}, {"a": "1", "b": "2"}]
+    query = "query($id: ID!) { job(id: $id) { file { notes } } }"
+    (note,) = (await admin.query(query, id=job["id"]))["file"]["notes"]
+    assert note.endswith("values rather than codes: b.")
+
+
+async def test_columns_past_the_limit_share_one(admin, monkeypatch):
+    monkeypatch.setattr(attempt, "MAX_ADDED_COLUMNS", 1)
+    rows = {"type": "matrixdynamic", "name": "m", "rowCount": 1, "columns": [{"name": "c"}]}
+    form = await admin.live_form({"elements": [rows]}, answerChecking="OFF")
+    await admin.submit(form, {"m": [{"c": n} for n in range(4)]})
+
+    assert answer_cells(await admin.export(form)) == [
+        {"m__0__c": "0", "m__1__c": "1", "unlisted__more": '{"m__2__c":2,"m__3__c":3}'}
+    ]
+
+
+async def test_options_that_make_no_sense_start_no_job(admin, form):
+    for options, path in [
+        ({"timeZone": "../etc/passwd"}, ("timeZone",)),
+        ({"locale": "German, please"}, ("locale",)),
+        ({"headers": "CRUNCH_ALIASES"}, ("headers",)),
+        ({"columns": ["a", "c"]}, ("columns", "1")),
+        (
+            {"filter": {"answers": [{"question": "c", "operator": "IS_EMPTY"}]}},
+            ("filter", "answers", "0", "question"),
+        ),
+    ]:
+        payload = await admin.mutate("startExport", formId=form["id"], format="CSV", **options)
+        assert codes(payload) == [("INVALID", *path)]

@@ -1,11 +1,12 @@
 import asyncio
 from contextlib import aclosing
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 import sqlalchemy as sa
 
-from formgate.adapters.files import FileStore
+from formgate.adapters.sheets import csv
 from formgate.domain.jobs import JobStatus
 from formgate.jobs import runner
 from formgate.persistence import tables
@@ -22,7 +23,7 @@ def without_waiting(monkeypatch):
 
 
 class Disk:
-    """Runs a step of the test's after the first piece of each file is written."""
+    """Runs a step of the test's while each file is being written."""
 
     def __init__(self):
         self.reached, self.resume = asyncio.Event(), asyncio.Event()
@@ -37,18 +38,17 @@ class Disk:
 
 
 @pytest.fixture
-def disk(monkeypatch):
-    disk, write = Disk(), FileStore.write
+async def disk(monkeypatch):
+    disk, write, loop = Disk(), csv.write, asyncio.get_running_loop()
 
-    async def interrupted(chunks):
-        yield await anext(chunks)
-        await disk.halfway()
-        async for chunk in chunks:
-            yield chunk
+    def interrupted(sheet, path, **options):
+        def batches():
+            yield from sheet.batches()
+            asyncio.run_coroutine_threadsafe(disk.halfway(), loop).result(20)
 
-    monkeypatch.setattr(
-        FileStore, "write", lambda s, key, chunks: write(s, key, interrupted(chunks))
-    )
+        return write(replace(sheet, batches=batches), path, **options)
+
+    monkeypatch.setattr(csv, "write", interrupted)
     return disk
 
 
@@ -110,7 +110,7 @@ async def test_a_failure_halfway_is_retried_from_the_start(admin, form, disk, fa
 
     assert [row["a"] for row in csv_rows(file.content)] == ["x"]
     assert [(await admin.job(job))[key] for key in ("attemptCount", "error")] == [2, None]
-    assert stored_files(storage) == [f"{job['id']}-2.csv"]
+    assert stored_files(storage) == ["2"]
     assert job["id"] in faults.pop().getMessage()
 
 
@@ -172,3 +172,27 @@ async def test_an_export_of_a_form_deleted_meanwhile_fails_without_retrying(star
 
         async with start_site():
             assert await eventually(lambda: site.rows(failed)) == [(1,)]
+
+
+async def test_a_job_and_its_file_expire(admin, anyone, form, site, clock, storage):
+    job = await admin.start_export(form)
+    await admin.download(job)
+    history = (
+        "query($id: ID!) { exports(formId: $id) { items { id expiresAt file { rowCount } } } }"
+    )
+    clock.advance(days=7, seconds=-1)
+    await site.runtime.clean_up()
+    admin = await site.add_user(beside=admin)
+    link = (await admin.job(job))["downloadUrl"]
+    listed = await admin.query(history, id=form["id"])
+    assert (await anyone.http.get(link)).status_code == 200
+
+    clock.advance(seconds=1)
+
+    assert listed["items"] == [
+        {"id": job["id"], "expiresAt": "2026-03-08T12:00:00+00:00", "file": {"rowCount": 0}}
+    ]
+    assert (await anyone.http.get(link)).status_code == 404
+    assert await admin.query(history, id=form["id"]) == {"items": []}
+    await site.runtime.clean_up()
+    assert (stored_files(storage), await site.rows(sa.select(tables.jobs.c.id))) == ([], [])

@@ -25,7 +25,17 @@ def expected_cells(question, answer):
         return {f"{name}__{row}": value for row, value in answer.items()}
     if kind in ("matrixdropdown", "matrixdynamic", "paneldynamic"):
         rows = answer.items() if kind == "matrixdropdown" else enumerate(answer)
-        return {f"{name}__{i}__{key}": value for i, row in rows for key, value in row.items()}
+        inner = by_value_name({"elements": question.get("templateElements", ())})
+        cells = {}
+        for i, row in rows:
+            for key, value in row.items():
+                child = inner.get(key, {})
+                is_panel = child.get("type") == "paneldynamic"
+                own = expected_cells(child, value) if is_panel else {key: value}
+                cells |= {f"{name}__{i}__{end}": cell for end, cell in own.items()}
+        return cells
+    if name.endswith("-total"):
+        return {f"{name}__{column}": value for column, value in answer.items()}
     if kind == "file":
         return {name: "; ".join(file["content"] for file in answer)}
     return {name: answer}

@@ -16,9 +16,8 @@ async def test_a_job_and_its_queue_entry_roll_back_together(start_site, backend)
         db, tenant_id = site.runtime.db, (await site.add_user()).tenant_id
 
         async def add_job(*, then_fail):
-            job = Job(
-                db.new_id(), tenant_id, JobKind.EXPORT, None, Document.of({}), datetime.now(UTC)
-            )
+            now = datetime.now(UTC)
+            job = Job(db.new_id(), tenant_id, JobKind.EXPORT, None, Document.of({}), now, now)
             async with db.write(tenant_id) as work:
                 await work.jobs.add(job)
                 if then_fail:

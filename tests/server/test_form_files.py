@@ -1,4 +1,4 @@
-"""`formgate check` and `formgate lint`."""
+"""`formgate check`, `formgate lint` and `formgate flatten`."""
 
 import json
 import subprocess
@@ -89,3 +89,30 @@ def test_lint_prints_each_finding_with_its_place(run):
     assert warning.startswith("warning: elements[0].visibleIf: Nothing here is called {b}")
     assert (done.returncode, strict.returncode) == (0, 1)
     assert run("lint --strict form.json").returncode == 0
+
+
+ROWS = {"elements": [{"type": "matrixdynamic", "name": "m", "columns": [{"name": "c"}]}]}
+THREE_ROWS = '{}\n\n{"m": [{"c": 1}, {"c": 2}, {"c": "é"}]}\n'
+
+
+@pytest.mark.parametrize(
+    ("options", "last"),
+    [
+        ("--max-rows 2", {"m__0__c": 1, "m__1__c": 2, "m__2__c": "é"}),
+        ("--max-rows 2 --profile endatix", {"m__0__c": 1, "m__1__c": 2}),
+    ],
+)
+def test_flatten_gives_every_row_every_key(run, options, last):
+    rows = run(f"flatten form.json - {options}", ROWS, THREE_ROWS)
+    keys = run(f"flatten form.json answers.jsonl --columns {options}", ROWS, THREE_ROWS)
+
+    assert list(map(json.loads, rows.stdout.splitlines())) == [dict.fromkeys(last), last]
+    assert json.loads(keys.stdout) == list(last)
+
+
+def test_flatten_needs_no_answers_for_the_keys_and_names_what_it_cannot_read(run):
+    listed = run("flatten form.json answers.jsonl", answers="[{}]")
+
+    assert json.loads(run("flatten form.json --columns").stdout) == ["név", "day"]
+    assert (listed.returncode, listed.stdout) == (2, "")
+    assert "answers.jsonl: response 1 is not a JSON object" in listed.stderr

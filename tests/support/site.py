@@ -83,6 +83,7 @@ class Site:
 
         def note(_connection, _cursor, sql, *_):
             background = any(f" {name}" in sql for name in ("notices", "leases", "outbox", "jobs"))
+            background |= asyncio.current_task().get_name() == "Flattening"
             if sql.startswith("SELECT") and "FROM" in sql and not background:
                 seen.append(sql)
 

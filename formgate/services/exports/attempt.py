@@ -76,8 +76,8 @@ class Attempt:
         running = asyncio.ensure_future(asyncio.to_thread(run))
         try:
             while not running.done():
-                await self._report(self._progress)
                 await asyncio.wait([running], timeout=_REPORT_EVERY_SECONDS)
+                await self._report(self._progress)
         finally:
             self._is_stopped = True
             await asyncio.gather(running, return_exceptions=True)

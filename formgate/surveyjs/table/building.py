@@ -18,7 +18,17 @@ from formgate.surveyjs.table.questions import (
     kind_of,
     listed,
 )
-from formgate.surveyjs.table.shapes import Field, Files, Loop, Pick, Picks, Record, Repeat, Shape
+from formgate.surveyjs.table.shapes import (
+    AlsoWhole,
+    Field,
+    Files,
+    Loop,
+    Pick,
+    Picks,
+    Record,
+    Repeat,
+    Shape,
+)
 
 MAX_COLUMNS = 100_000
 TOO_WIDE = f"This form needs over {MAX_COLUMNS:,} columns, which is more than a table can have."
@@ -52,7 +62,8 @@ class Builder:
             name = source.text("name")
             if name.strip() and not any(field.stored_as == name for field in fields):
                 question = self._add(name.strip(), wording(None, name), name, _Around())
-                is_stored = source.flag("includeIntoResult")
+                # SurveyJS's default is false, but Endatix has the column, and scripts expect it.
+                is_stored = source.flag("includeIntoResult", default=True)
                 fields.append(_field(question, name.strip(), Shape(question), is_stored))
         return Record(None, fields)
 
@@ -82,6 +93,8 @@ class Builder:
                 shape: Shape = self._loop(source, question, wrapping.get(stored_as))
             elif kind is QuestionKind.GROUP:
                 shape = self._group(source, question, around)
+                if not around.spreads and _type(source) != "paneldynamic":
+                    shape = AlsoWhole(shape)
             else:
                 shape = _simple(source, question, around, is_shared=stored_as in shared)
             fields.append(_field(question, source.name, shape, stored_as=stored_as))

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from formgate.surveyjs.columns import CellType, Wording, wording
+from formgate.surveyjs.expressions.values import is_empty
 from formgate.surveyjs.table.questions import Choice, Question, QuestionKind, choice_key
 
 # A column's identity in every version of a form. A number from 0 up counts a repeat.
@@ -160,6 +161,26 @@ class Picks(Pick):
         if path[1:]:
             return Shape(self.question).describe(path[1:], found)
         return replace(found, type=CellType.NUMBER, pick=key)
+
+
+class AlsoWhole(Shape):
+    """Endatix has one column of JSON for a matrix in a panel. This adds its parts."""
+
+    def __init__(self, parts: Shape) -> None:
+        super().__init__(parts.question)
+        self._parts = parts
+
+    def standing(self) -> Iterator[Path]:
+        yield ()
+        yield from self._parts.standing()
+
+    def read(self, path: Path, answer: Any, cells: Cells) -> None:
+        if not is_empty(answer):
+            cells[path] = answer
+            self._parts.read(path, answer, cells)
+
+    def describe(self, path: Path, found: Description) -> Description | None:
+        return self._parts.describe(path, found) if path else super().describe(path, found)
 
 
 class Field(NamedTuple):

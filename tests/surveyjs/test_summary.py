@@ -1,0 +1,68 @@
+import random
+import statistics
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from formgate.domain.answer_index import as_text, comparable, index_answers
+from formgate.schema.reporting.summaries import QuestionSummary
+from formgate.surveyjs.summary.amounts import Amounts
+from formgate.surveyjs.summary.tallies import MAX_UNLISTED, Tallies
+from formgate.surveyjs.table import Layout, Table
+from tests.surveyjs.test_table import ANSWERS, TEXT, elements
+
+
+def test_many_different_numbers_keep_an_exact_mean_and_a_close_median():
+    generator = random.Random(1)
+    numbers = [generator.gauss(1e6, 1e3) for _ in range(20_000)]
+    amounts = Amounts()
+
+    for start in range(0, len(numbers), 1000):
+        amounts.add(Counter(numbers[start : start + 1000]))
+
+    assert amounts.mean == pytest.approx(statistics.mean(numbers), rel=1e-12)
+    assert amounts.standard_deviation == pytest.approx(statistics.stdev(numbers), rel=1e-9)
+    assert amounts.median == pytest.approx(statistics.median(numbers), abs=10)
+    assert sum(bin.size for bin in amounts.histogram()) == len(numbers)
+
+
+def test_unlisted_values_are_counted_up_to_a_limit():
+    layout = Layout({"elements": [{"type": "dropdown", "name": "q"}]})
+    tallies = Tallies(Table({1: layout}))
+
+    tallies.add([(1, layout.flatten({"q": f"v{n}"})) for n in range(MAX_UNLISTED + 3)])
+
+    tally = tallies.by_name["q"]
+    assert (len(tally.choices), tally.uncounted) == (MAX_UNLISTED, 3)
+
+
+FINITE = st.floats(-1e29, 1e29).map(lambda number: round(number, 12))
+
+
+@given(FINITE, FINITE)
+def test_numbers_keep_their_order_as_text(one, other):
+    assert (comparable(as_text(one)) < comparable(as_text(other))) == (one < other)
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(elements(st.just([TEXT])), min_size=1, max_size=2),
+    st.lists(
+        st.dictionaries(
+            st.sampled_from("qrt"), ANSWERS | st.floats(allow_nan=False) | st.just(10**400)
+        ),
+        max_size=4,
+    ),
+)
+def test_any_answers_to_any_versions_are_summed_up_and_indexed(versions, responses):
+    layouts = {n: Layout({"elements": questions}) for n, questions in enumerate(versions)}
+    rows = [(n, layout.flatten(answers)) for n, layout in layouts.items() for answers in responses]
+    tallies = Tallies(Table(layouts))
+
+    tallies.add(rows)
+
+    for tally in tallies.by_name.values():
+        assert QuestionSummary.of(tally, None).answered_count <= len(rows)
+    assert all(key.isalnum() for answers in responses for key in index_answers(answers).facts)
