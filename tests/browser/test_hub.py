@@ -66,7 +66,9 @@ async def test_the_export_holds_what_the_filters_show(api, hub, server):
     await hub.get_by_label("Show").select_option("Completed")
     await see(hub, "1 response")
 
-    await button(hub, "Export CSV").click()
+    await button(hub, "Export").click()
+    await see(hub, "Exports the 1 response that the filters show. None is unfinished.")
+    await button(hub, "Start export").click()
     async with hub.expect_download() as download:
         await button(hub, "Download").click()
     rows = csv_rows((await (await download.value).path()).read_bytes())
@@ -102,7 +104,8 @@ async def test_a_waiting_export_can_be_canceled(page, tmp_path):
         form = await api.live_form()
         await api.submit(form, {"a": "x"})
         await sign_in(page, f"{server.url}/forms/{form['id']}/responses")
-        await button(page, "Export CSV").click()
+        await button(page, "Export").click()
+        await button(page, "Start export").click()
         await see(page, "Waiting to start")
         await check_screen(page, "export-waiting")
         await button(page, "Cancel").click()

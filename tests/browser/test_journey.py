@@ -108,9 +108,12 @@ async def answer(page, url):
 
 
 async def export(hub):
-    await button(hub, "Export CSV").click()
-    await expect(hub.get_by_role("progressbar")).to_have_attribute("aria-valuenow", "100")
     await check_screen(hub, "responses")
+    await button(hub, "Export").click()
+    await check_screen(hub, "export")
+    await button(hub, "Start export").click()
     async with hub.expect_download() as download:
         await button(hub, "Download").click()
+    await check_screen(hub, "exported")
+    await button(hub, "Close").click()
     return csv_rows((await (await download.value).path()).read_bytes())

@@ -28,6 +28,7 @@ export function Shell(): ReactNode {
     <>
       <Box
         component="header"
+        className="screen-only"
         bg="var(--fg-surface)"
         style={{ borderBottom: "1px solid var(--fg-line)" }}
       >

@@ -33,6 +33,7 @@ function toFormgateError({ graphQLErrors: [first], networkError }: CombinedError
 export interface Load<Data> {
   data: Data | undefined;
   error: FormgateError | undefined;
+  isFetching: boolean;
   reload: () => void;
 }
 
@@ -41,11 +42,11 @@ export function useLoad<Data, Variables extends AnyVariables>(
   query: TypedDocumentNode<Data, Variables>,
   variables: NoInfer<Variables>,
 ): Load<Data> {
-  const [{ data, error }, run] = useQuery({ query, variables });
+  const [{ data, error, fetching }, run] = useQuery({ query, variables });
   const [kept, keep] = useState(data);
   if (data && !error && data !== kept) keep(data);
   const reload = useCallback(() => run(), [run]);
-  return { data: kept, error: error && toFormgateError(error), reload };
+  return { data: kept, error: error && toFormgateError(error), isFetching: fetching, reload };
 }
 
 type Mutate = <Data, Variables extends AnyVariables>(

@@ -7,11 +7,14 @@ import { Loading } from "../ui/Loaded";
 import { Crash, NotFound } from "./Fallbacks";
 import { Shell } from "./Shell";
 
-// Screens that need SurveyJS or the code editor load on demand.
+// Screens that need SurveyJS, charts or the code editor load on demand.
 const newForm = async () => (await import("../features/forms/NewFormPage")).NewFormPage;
 const editor = async () => (await import("../features/editor/EditorPage")).EditorPage;
 const submissions = async () =>
   (await import("../features/submissions/SubmissionsPage")).SubmissionsPage;
+const submission = async () =>
+  (await import("../features/submissions/SubmissionPage")).SubmissionPage;
+const summary = async () => (await import("../features/summaries/SummaryPage")).SummaryPage;
 
 const screens = [
   { index: true, Component: FormsPage },
@@ -24,6 +27,8 @@ const screens = [
       { index: true, element: <Navigate to="edit" replace /> },
       { path: "edit", lazy: { Component: editor } },
       { path: "responses", lazy: { Component: submissions } },
+      { path: "responses/:submissionId", lazy: { Component: submission } },
+      { path: "summary", lazy: { Component: summary } },
       { path: "settings", Component: SettingsPage },
     ],
   },

@@ -1,7 +1,6 @@
-import { TextInput } from "@mantine/core";
-import { useDebouncedCallback } from "@mantine/hooks";
 import { Search } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
+import { PausingInput } from "./PausingInput";
 
 interface Props {
   label: string;
@@ -9,23 +8,15 @@ interface Props {
   onChange: (value: string) => void;
 }
 
-/** Reports its text when typing pauses. */
-export function SearchInput({ label, value, onChange }: Props): ReactNode {
-  const [typed, setTyped] = useState<string>();
-  const report = useDebouncedCallback(onChange, 250);
-  if (typed === value) setTyped(undefined);
+export function SearchInput({ label, ...props }: Props): ReactNode {
   return (
-    <TextInput
+    <PausingInput
       type="search"
       aria-label={label}
       placeholder={label}
       leftSection={<Search size={16} />}
       flex="1 1 12rem"
-      value={typed ?? value}
-      onChange={({ currentTarget }) => {
-        setTyped(currentTarget.value);
-        report(currentTarget.value);
-      }}
+      {...props}
     />
   );
 }

@@ -7,3 +7,33 @@ export function formatTime(timestamp: string): string {
 export function formatCount(count: number, noun: string): string {
   return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+export const BROWSER_TIME_ZONE = dateTime.resolvedOptions().timeZone;
+
+export function formatNumber(number: number): string {
+  const digits =
+    Math.abs(number) < 1 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 2 };
+  return number.toLocaleString(undefined, digits);
+}
+
+export function formatShare(part: number, whole: number): string {
+  return whole === 0 ? "–" : (part / whole).toLocaleString(undefined, { style: "percent" });
+}
+
+export function formatSize(bytes: number): string {
+  const step = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 3);
+  if (step === 0) return formatCount(bytes, "byte");
+  const unit = ["kilobyte", "megabyte", "gigabyte"][step - 1];
+  return (bytes / 1000 ** step).toLocaleString(undefined, {
+    style: "unit",
+    unit,
+    maximumFractionDigits: 1,
+  });
+}
+
+export function formatDuration(seconds: number): string {
+  const whole = Math.round(seconds);
+  if (whole < 60) return `${whole} s`;
+  if (whole < 3600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
+  return `${Math.floor(whole / 3600).toLocaleString()} h ${Math.floor((whole % 3600) / 60)} min`;
+}

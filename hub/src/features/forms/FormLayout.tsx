@@ -2,10 +2,11 @@ import { FormDocument, type FormFieldsFragment } from "@formgate/client";
 import { Anchor, Button, Group, Title } from "@mantine/core";
 import { ExternalLink } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link, NavLink, Outlet, useOutletContext, useParams } from "react-router";
+import { Link, NavLink, Outlet, useLocation, useOutletContext, useParams } from "react-router";
 import { useLoad } from "../../app/api";
 import { NotFound } from "../../app/Fallbacks";
 import { Loaded } from "../../ui/Loaded";
+import { useHasReporting } from "../sessions/SessionGate";
 import classes from "./FormLayout.module.css";
 import { FormStatus } from "./FormStatus";
 
@@ -37,34 +38,46 @@ function FormScreens({ id }: { id: string }): ReactNode {
 }
 
 function FormHeader({ form }: { form: FormFieldsFragment }): ReactNode {
+  const hasReporting = useHasReporting();
+  // The grid and the summary share their filters, which are in the address.
+  const { search } = useLocation();
   return (
     <div>
       <title>{`${form.name} · Formgate`}</title>
-      <Anchor component={Link} to="/" size="sm" c="dimmed">
+      <Anchor component={Link} to="/" size="sm" c="dimmed" className="screen-only">
         ← Forms
       </Anchor>
       <Group gap="sm">
         <Title style={{ overflowWrap: "anywhere" }}>{form.name}</Title>
         <FormStatus form={form} />
-      </Group>
-      <nav aria-label="Form" className={classes.tabs}>
-        <NavLink to="edit">Edit</NavLink>
-        <NavLink to="responses">Responses</NavLink>
-        <NavLink to="settings">Settings</NavLink>
         {form.activeVersion && (
-          <Button
-            component="a"
-            href={form.url}
-            target="_blank"
-            variant="subtle"
-            size="compact-sm"
-            ml="auto"
-            rightSection={<ExternalLink size={14} />}
-          >
-            Open form
-          </Button>
+          <Group gap={4} ml={{ sm: "auto" }} className="screen-only">
+            <OutwardLink href={`${form.url}?test`}>Try it as a test</OutwardLink>
+            <OutwardLink href={form.url}>Open form</OutwardLink>
+          </Group>
         )}
+      </Group>
+      <nav aria-label="Form" className={`${classes.tabs ?? ""} screen-only`}>
+        <NavLink to="edit">Edit</NavLink>
+        <NavLink to={{ pathname: "responses", search }}>Responses</NavLink>
+        {hasReporting && <NavLink to={{ pathname: "summary", search }}>Summary</NavLink>}
+        <NavLink to="settings">Settings</NavLink>
       </nav>
     </div>
+  );
+}
+
+function OutwardLink({ href, children }: { href: string; children: ReactNode }): ReactNode {
+  return (
+    <Button
+      component="a"
+      href={href}
+      target="_blank"
+      variant="subtle"
+      size="compact-sm"
+      rightSection={<ExternalLink size={14} />}
+    >
+      {children}
+    </Button>
   );
 }

@@ -28,11 +28,14 @@ import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { ErrorAlert } from "../../ui/ErrorAlert";
 import { SAVED, UnsavedGuard } from "../../ui/UnsavedGuard";
 import { useAction } from "../../ui/useAction";
+import { useHasReporting } from "../sessions/SessionGate";
+import { FlatRows } from "./FlatRows";
 import { useCurrentForm } from "./FormLayout";
 import { FormLink } from "./FormLink";
 
 export function SettingsPage(): ReactNode {
   const form = useCurrentForm();
+  const hasReporting = useHasReporting();
   return (
     <Stack maw={640}>
       <Paper p="lg">
@@ -44,6 +47,11 @@ export function SettingsPage(): ReactNode {
             Link
           </Title>
           <FormLink url={form.url} />
+        </Paper>
+      )}
+      {form.activeVersion && hasReporting && (
+        <Paper p="lg">
+          <FlatRows formId={form.id} />
         </Paper>
       )}
       <Paper p="lg">

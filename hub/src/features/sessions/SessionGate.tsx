@@ -17,6 +17,11 @@ export function useUser(): UserFieldsFragment {
   return user;
 }
 
+/** Without the reporting module there are no summaries, views, presets or formats but CSV. */
+export function useHasReporting(): boolean {
+  return useUser().tenant.hasReporting;
+}
+
 export async function loadSession(): Promise<{ setupRequired: boolean }> {
   if (await client.session.refresh()) return { setupRequired: false };
   return client.request(SetupRequiredDocument, {});

@@ -9,13 +9,13 @@ import { formatTime } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
 import { readEverything } from "./answers";
 import { AnswerValue } from "./AnswerValue";
-import { PhaseBadge } from "./PhaseBadge";
+import { StatusBadges } from "./StatusBadges";
 
-export function SubmissionDetail({ id }: { id: string }): ReactNode {
+export function SubmissionDetail({ formId, id }: { formId: string; id: string }): ReactNode {
   return (
     <Loaded load={useLoad(SubmissionDocument, { id })}>
       {({ submission }) =>
-        submission ? (
+        submission?.form.id === formId ? (
           <Answers submission={submission} />
         ) : (
           <Text>This response does not exist.</Text>
@@ -30,7 +30,7 @@ function Answers({
 }: {
   submission: NonNullable<SubmissionQuery["submission"]>;
 }): ReactNode {
-  const { id, phase, version, answers, createdAt, startedAt, completedAt } = submission;
+  const { id, version, answers, createdAt, startedAt, completedAt } = submission;
   const entries = useMemo(
     () => readEverything(createSurvey(version.definition as JsonObject), answers as JsonObject),
     [version.definition, answers],
@@ -44,7 +44,7 @@ function Answers({
   return (
     <>
       <Group gap="xs">
-        <PhaseBadge phase={phase} isFlagged={submission.isFlagged} />
+        <StatusBadges submission={submission} />
         <Text size="sm" c="dimmed">
           Version {version.number} · ID {id}
         </Text>
@@ -72,7 +72,7 @@ function Answers({
       <Divider />
       <Stack component="dl" m={0} style={{ overflowWrap: "anywhere" }}>
         {entries.map(({ name, title, value }) => (
-          <div key={name}>
+          <div key={name} style={{ breakInside: "avoid" }}>
             <Text component="dt" size="sm" fw={600}>
               {title}
             </Text>

@@ -1,126 +1,116 @@
-import {
-  PublishedDefinitionDocument,
-  SubmissionChangedDocument,
-  SubmissionsDocument,
-  type FormFieldsFragment,
-} from "@formgate/client";
-import { Badge, Button, Drawer, Paper } from "@mantine/core";
-import { useThrottledCallback } from "@mantine/hooks";
-import { Inbox, SearchX, Send } from "lucide-react";
-import type { ReactNode } from "react";
-import { Link } from "react-router";
-import { useLive, useLoad } from "../../app/api";
-import type { JsonObject } from "../../survey/json";
-import { EmptyState } from "../../ui/EmptyState";
-import { Loaded } from "../../ui/Loaded";
+import { SubmissionsDocument } from "@formgate/client";
+import { Button, Drawer, Group } from "@mantine/core";
+import { Maximize2 } from "lucide-react";
+import { lazy, Suspense, type ReactNode } from "react";
+import { useNavigate, useSearchParams } from "react-router";
+import { useLoad } from "../../app/api";
+import { Loading } from "../../ui/Loaded";
 import { pageInput, Pager } from "../../ui/Pager";
 import { useUrlState } from "../../ui/useUrlState";
-import { ExportBar } from "../exports/ExportBar";
-import { useCurrentForm } from "../forms/FormLayout";
-import { FormLink } from "../forms/FormLink";
-import { Filters, isFiltered, selectionOf, UNFILTERED } from "./Filters";
-import { SubmissionDetail } from "./SubmissionDetail";
+import { sortOf, withSort } from "../filters/address";
+import { shownColumns } from "./cells";
+import { ColumnChooser } from "./ColumnChooser";
+import { Explorer, type Exploration } from "./Explorer";
+import { Neighbours } from "./Neighbours";
+import { Results } from "./Results";
+import type { CameFrom } from "./SubmissionPage";
 import { SubmissionsTable } from "./SubmissionsTable";
+import { useReloadOn } from "./useChanges";
+
+// It needs SurveyJS, which the grid does without.
+const SubmissionDetail = lazy(async () => ({
+  default: (await import("./SubmissionDetail")).SubmissionDetail,
+}));
 
 export function SubmissionsPage(): ReactNode {
-  const form = useCurrentForm();
-  return (
-    <Loaded load={useLoad(PublishedDefinitionDocument, { id: form.id })}>
-      {({ form: published }) =>
-        published?.activeVersion ? (
-          <Submissions form={form} definition={published.activeVersion.definition as JsonObject} />
-        ) : (
-          <Paper>
-            <EmptyState
-              icon={Send}
-              title="Not published yet"
-              text="Publish the form to get a link that people can answer."
-            >
-              <Button component={Link} to="../edit" variant="light">
-                Go to the editor
-              </Button>
-            </EmptyState>
-          </Paper>
-        )
-      }
-    </Loaded>
-  );
+  return <Explorer Tools={ColumnChooser} Content={Grid} />;
 }
 
-function Submissions({
-  form,
-  definition,
-}: {
-  form: FormFieldsFragment;
-  definition: JsonObject;
-}): ReactNode {
-  const [view, setView] = useUrlState({ ...UNFILTERED, response: "" });
-  const selection = selectionOf(view);
+function Grid(exploration: Exploration): ReactNode {
+  const { form, questions, address, onChange, selection, changes } = exploration;
+  const [{ page, response }, move] = useUrlState({ response: "" });
+  const sort = sortOf(address);
   const load = useLoad(SubmissionsDocument, {
     formId: form.id,
     ...selection,
-    page: pageInput(view.page),
+    sort,
+    page: pageInput(page),
   });
-  // Only the server knows where a change falls under the filters, so an event reloads the page.
-  const reload = useThrottledCallback(load.reload, 1000);
-  const live = useLive(
-    SubmissionChangedDocument,
-    { formId: form.id },
-    { onData: reload, onConnect: reload },
-  );
+  useReloadOn(changes, load);
 
   return (
     <>
-      <ExportBar
-        formId={form.id}
-        selection={selection}
-        count={load.data?.submissions.totalCount ?? 0}
+      <Results
+        exploration={exploration}
+        load={load}
+        countOf={({ submissions }) => submissions.totalCount}
       >
-        <Badge variant="dot" size="lg" color={live.isConnected ? "pine.5" : "gray.5"} role="status">
-          {live.isConnected ? "Live" : live.error ? "Not live" : "Connecting…"}
-        </Badge>
-      </ExportBar>
-      <Filters view={view} onChange={setView} />
-      <Loaded load={load}>
-        {({ submissions }) =>
-          submissions.totalCount > 0 ? (
-            <>
-              <SubmissionsTable definition={definition} submissions={submissions.items} />
-              <Pager list={submissions} noun="response" onChange={(page) => setView({ page })} />
-            </>
-          ) : (
-            <Paper>
-              {isFiltered(view) ? (
-                <EmptyState
-                  icon={SearchX}
-                  title="No response matches"
-                  text="Try other words or a wider range of days. A choice is found by its stored value, not by its label."
-                >
-                  <Button variant="light" onClick={() => setView(UNFILTERED)}>
-                    Clear filters
-                  </Button>
-                </EmptyState>
-              ) : (
-                <EmptyState
-                  icon={Inbox}
-                  title="No responses yet"
-                  text="Share the link. Answers appear here as they arrive."
-                >
-                  <FormLink url={form.url} />
-                </EmptyState>
-              )}
-            </Paper>
-          )
-        }
-      </Loaded>
+        {({ submissions }) => (
+          <>
+            <SubmissionsTable
+              columns={shownColumns(questions, address)}
+              submissions={submissions.items}
+              sort={sort}
+              onSort={(changed) => onChange(withSort(changed))}
+            />
+            <Pager list={submissions} noun="response" onChange={(page) => move({ page })} />
+          </>
+        )}
+      </Results>
       <Drawer
         title="Response"
         size="lg"
-        opened={view.response !== ""}
-        onClose={() => setView({ response: "", page: view.page })}
+        opened={response !== ""}
+        onClose={() => move({ response: "", page })}
       >
-        {view.response && <SubmissionDetail key={view.response} id={view.response} />}
+        {response && (
+          <Peek
+            formId={form.id}
+            id={response}
+            ids={load.data?.submissions.items.map(({ id }) => id) ?? []}
+            onGo={(id) => move({ response: id, page })}
+          />
+        )}
       </Drawer>
+    </>
+  );
+}
+
+function Peek({
+  formId,
+  id,
+  ids,
+  onGo,
+}: {
+  formId: string;
+  id: string;
+  ids: string[];
+  onGo: (id: string) => void;
+}): ReactNode {
+  const navigate = useNavigate();
+  const [params] = useSearchParams();
+  const openPage = (): void => {
+    const search = new URLSearchParams(
+      [...params].filter(([key]) => key !== "response"),
+    ).toString();
+    void navigate(id, { state: { ids, search } satisfies CameFrom });
+  };
+  return (
+    <>
+      <Group gap="xs" mb="md">
+        <Neighbours ids={ids} id={id} onGo={onGo} />
+        <Button
+          variant="default"
+          size="xs"
+          leftSection={<Maximize2 size={14} />}
+          onClick={openPage}
+        >
+          Open as a page
+        </Button>
+      </Group>
+      <Suspense fallback={<Loading />}>
+        <SubmissionDetail key={id} formId={formId} id={id} />
+      </Suspense>
     </>
   );
 }

@@ -1,4 +1,4 @@
-import type { Question, SurveyModel } from "survey-core";
+import { QuestionPanelDynamicModel, type Question, type SurveyModel } from "survey-core";
 import { isJsonObject, type JsonObject } from "../../survey/json";
 
 export interface Answer {
@@ -21,7 +21,7 @@ export function isPicture(value: unknown): value is string {
   return typeof value === "string" && /^data:image\/[\w+]+;base64,/.test(value);
 }
 
-export function questionsOf(survey: SurveyModel): Question[] {
+function questionsOf(survey: SurveyModel): Question[] {
   return survey.getAllQuestions().filter((question) => !question.isDescendantOf("nonvalue"));
 }
 
@@ -50,10 +50,11 @@ export function readEverything(survey: SurveyModel, stored: JsonObject): Answer[
 }
 
 /** One stored answer as the respondent saw it. */
-export function displayValue(survey: SurveyModel, question: Question, stored: JsonObject): unknown {
+function displayValue(survey: SurveyModel, question: Question, stored: JsonObject): unknown {
   const name = question.getValueName();
   const value = Object.hasOwn(stored, name) ? stored[name] : undefined;
   if (value == null || ["file", "signaturepad"].includes(question.getType())) return value;
+  if (!hasItsShape(question, value)) return value;
   try {
     // Rows, panels and the text of "other" take their labels from the model's own data.
     const commentName = name + survey.commentSuffix;
@@ -63,6 +64,28 @@ export function displayValue(survey: SurveyModel, question: Question, stored: Js
   } catch {
     // The API stores answers in shapes that SurveyJS would never produce.
     return value;
+  }
+}
+
+/** SurveyJS walks whatever it is given as rows, so it would take a text apart into letters. */
+function hasItsShape(question: Question, value: unknown): boolean {
+  if (value == null) return true;
+  if (question instanceof QuestionPanelDynamicModel) {
+    const isPanel = (panel: unknown): boolean =>
+      isJsonObject(panel) &&
+      question.template.questions.every((inner) => hasItsShape(inner, panel[inner.getValueName()]));
+    return Array.isArray(value) && value.every(isPanel);
+  }
+  switch (question.getType()) {
+    case "matrix":
+    case "multipletext":
+      return isJsonObject(value);
+    case "matrixdropdown":
+      return isJsonObject(value) && Object.values(value).every(isJsonObject);
+    case "matrixdynamic":
+      return Array.isArray(value) && value.every(isJsonObject);
+    default:
+      return true;
   }
 }
 

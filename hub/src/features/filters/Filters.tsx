@@ -1,0 +1,100 @@
+import { Button, Group, NativeSelect, Pill, Text, TextInput } from "@mantine/core";
+import { ListFilter } from "lucide-react";
+import type { ReactNode } from "react";
+import { SearchInput } from "../../ui/SearchInput";
+import { conditionsOf, SHOWN, withConditions, type Address, type ChangeAddress } from "./address";
+import { Conditions } from "./Conditions";
+import type { Questions } from "./questions";
+
+const TESTS = [
+  { value: "EXCLUDE", label: "Without tests" },
+  { value: "INCLUDE", label: "With tests" },
+  { value: "ONLY", label: "Only tests" },
+];
+const FILLS_A_PHONE = { base: "1 1 9rem", sm: "none" };
+
+interface Props {
+  questions: Questions;
+  address: Address;
+  onChange: ChangeAddress;
+}
+
+export function Filters({ questions, address, onChange }: Props): ReactNode {
+  const conditions = conditionsOf(address);
+  const day = (end: "from" | "to", label: string): ReactNode => (
+    <TextInput
+      type="date"
+      aria-label={`Opened ${end} (UTC)`}
+      title="The day on which the response was opened, in UTC"
+      leftSection={
+        <Text size="xs" c="dimmed">
+          {label}
+        </Text>
+      }
+      leftSectionWidth={end === "from" ? 44 : 30}
+      max="9999-12-31"
+      flex={FILLS_A_PHONE}
+      value={address[end]}
+      onChange={(event) => onChange({ [end]: event.currentTarget.value })}
+    />
+  );
+  return (
+    <>
+      <Group gap="xs" className="screen-only">
+        <SearchInput
+          label="Search answers"
+          value={address.search}
+          onChange={(search) => onChange({ search })}
+        />
+        <NativeSelect
+          aria-label="Show"
+          flex={FILLS_A_PHONE}
+          data={SHOWN.map(({ value, label }) => ({ value, label }))}
+          value={address.show}
+          onChange={(event) => onChange({ show: event.currentTarget.value })}
+        />
+        <NativeSelect
+          aria-label="Test responses"
+          flex={FILLS_A_PHONE}
+          data={TESTS}
+          value={address.tests}
+          onChange={(event) => onChange({ tests: event.currentTarget.value })}
+        />
+        {day("from", "From")}
+        {day("to", "To")}
+        <Button
+          variant="default"
+          flex={FILLS_A_PHONE}
+          leftSection={<ListFilter size={16} />}
+          onClick={() =>
+            onChange(withConditions([...conditions, { question: "", operator: "EQUALS" }]))
+          }
+        >
+          Filter by answer
+        </Button>
+      </Group>
+      {address.also && (
+        <Group>
+          <Pill
+            size="md"
+            bg="gray.2"
+            withRemoveButton
+            removeButtonProps={{
+              "aria-label": "Remove these filters",
+              "aria-hidden": false,
+              tabIndex: 0,
+            }}
+            onRemove={() => onChange({ also: "" })}
+          >
+            Also filtered by {address.also}
+          </Pill>
+        </Group>
+      )}
+      <Conditions
+        questions={questions}
+        conditions={conditions}
+        onChange={(changed) => onChange(withConditions(changed))}
+      />
+    </>
+  );
+}

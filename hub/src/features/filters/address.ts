@@ -1,0 +1,149 @@
+/** Translates between what the address says about a form's responses and what the API takes. */
+import type {
+  AnswerCondition,
+  SubmissionFilter,
+  SubmissionPhase,
+  SubmissionSort,
+  SubmissionViewFieldsFragment,
+  TestResponses,
+  ViewSettingsInput,
+} from "@formgate/client";
+import { isJsonObject } from "../../survey/json";
+import { isComplete, OPERATORS } from "./operators";
+
+export const UNFILTERED = {
+  search: "",
+  show: "answered",
+  from: "",
+  to: "",
+  tests: "EXCLUDE",
+  /** Answer conditions, as JSON. */
+  where: "",
+  /** What a view that was saved through the API filters by and the Hub has no control for. */
+  also: "",
+};
+export const UNSORTED = { sort: "CREATED_AT", question: "", direction: "DESC" };
+/** `view` and `revision` name the saved view that the rest began as. */
+export const DEFAULTS = { ...UNFILTERED, ...UNSORTED, columns: "", view: "", revision: "" };
+
+export type Address = typeof DEFAULTS;
+export type ChangeAddress = (changes: Partial<Address>) => void;
+
+export const SHOWN: {
+  value: string;
+  label: string;
+  phases?: SubmissionPhase[];
+  isFlagged?: boolean;
+}[] = [
+  { value: "answered", label: "With answers", phases: ["ACTIVE", "COMPLETED", "CLOSED", "LAPSED"] },
+  { value: "completed", label: "Completed", phases: ["COMPLETED"] },
+  { value: "flagged", label: "Flagged", isFlagged: true },
+  { value: "unflagged", label: "Completed, not flagged", phases: ["COMPLETED"], isFlagged: false },
+  { value: "active", label: "In progress", phases: ["ACTIVE"] },
+  { value: "opened", label: "Only opened", phases: ["PENDING"] },
+  { value: "all", label: "Everything" },
+];
+
+export interface Selection {
+  search: string | null;
+  filter: SubmissionFilter;
+}
+
+/** The grid, the summary and the export all take this, so that they hold the same rows. */
+export function selectionOf(address: Address): Selection {
+  const { phases, isFlagged } = SHOWN.find(({ value }) => value === address.show) ?? {};
+  const also = parsed(address.also);
+  return {
+    search: address.search || null,
+    filter: {
+      phases,
+      isFlagged,
+      tests: address.tests as TestResponses,
+      created: { from: address.from || null, to: address.to || null },
+      answers: conditionsOf(address).filter(isComplete),
+      ...(isJsonObject(also) && also),
+    },
+  };
+}
+
+export function isFiltered(address: Address): boolean {
+  return Object.entries(UNFILTERED).some(([key, value]) => address[key as keyof Address] !== value);
+}
+
+export function conditionsOf({ where }: Address): AnswerCondition[] {
+  return listIn(where).filter(
+    (item): item is AnswerCondition =>
+      isJsonObject(item) &&
+      typeof item.question === "string" &&
+      typeof item.operator === "string" &&
+      Object.hasOwn(OPERATORS, item.operator),
+  );
+}
+
+export function withConditions(conditions: AnswerCondition[]): Pick<Address, "where"> {
+  return { where: conditions.length > 0 ? JSON.stringify(conditions) : "" };
+}
+
+export function sortOf({ sort, question, direction }: Address): Required<SubmissionSort> {
+  return { by: sort, question: question || null, direction } as Required<SubmissionSort>;
+}
+
+export function withSort({ by, question, direction = "ASC" }: SubmissionSort): typeof UNSORTED {
+  return { sort: by, question: question ?? "", direction };
+}
+
+/** Null until someone chooses. */
+export function columnsOf({ columns }: Address): string[] | null {
+  return columns ? [...new Set(listIn(columns).filter((name) => typeof name === "string"))] : null;
+}
+
+export function withColumns(columns: string[] | null): Pick<Address, "columns"> {
+  return { columns: columns ? JSON.stringify(columns) : "" };
+}
+
+export function settingsOf(address: Address): ViewSettingsInput {
+  return { ...selectionOf(address), sort: sortOf(address), columns: columnsOf(address) };
+}
+
+export function addressOf(view: SubmissionViewFieldsFragment): Address {
+  const { phases, isFlagged, tests, created, answers, ...rest } = view.filter as SubmissionFilter;
+  const shown = SHOWN.find(
+    (choice) =>
+      choice.isFlagged === isFlagged &&
+      choice.phases?.toSorted().join() === phases?.toSorted().join(),
+  );
+  const also = JSON.stringify(shown ? rest : { phases, isFlagged, ...rest });
+  return {
+    search: view.search ?? "",
+    show: shown?.value ?? "all",
+    from: created?.from ?? "",
+    to: created?.to ?? "",
+    tests: tests ?? UNFILTERED.tests,
+    also: also === "{}" ? "" : also,
+    // One order of keys and no nulls, so that equal conditions make equal addresses.
+    ...withConditions(
+      (answers ?? []).map(({ question, operator, value }) => ({
+        question,
+        operator,
+        value: value ?? undefined,
+      })),
+    ),
+    ...withSort(view.sort as SubmissionSort),
+    ...withColumns(view.columns),
+    view: view.id,
+    revision: String(view.revision),
+  };
+}
+
+function listIn(text: string): unknown[] {
+  const value = parsed(text);
+  return Array.isArray(value) ? value : [];
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,40 @@
+import "@mantine/charts/styles.css";
+
+import { SummaryDocument } from "@formgate/client";
+import type { ReactNode } from "react";
+import { useLoad } from "../../app/api";
+import { NotFound } from "../../app/Fallbacks";
+import { BROWSER_TIME_ZONE } from "../../ui/format";
+import { useHasReporting } from "../sessions/SessionGate";
+import { Explorer, type Exploration } from "../submissions/Explorer";
+import { Results } from "../submissions/Results";
+import { useReloadOn } from "../submissions/useChanges";
+import { Crosstab } from "./Crosstab";
+import { Overview } from "./Overview";
+import { QuestionCards } from "./QuestionCards";
+import { REST_MS } from "./rest";
+
+export function SummaryPage(): ReactNode {
+  return useHasReporting() ? <Explorer Content={Summary} /> : <NotFound />;
+}
+
+function Summary(exploration: Exploration): ReactNode {
+  const { form, selection, changes } = exploration;
+  const load = useLoad(SummaryDocument, {
+    formId: form.id,
+    ...selection,
+    timeZone: BROWSER_TIME_ZONE,
+  });
+  useReloadOn(changes, load, REST_MS);
+  return (
+    <Results exploration={exploration} load={load} countOf={({ summary }) => summary.responseCount}>
+      {({ summary }) => (
+        <>
+          <Overview summary={summary} isUpdating={load.isFetching} />
+          <Crosstab {...exploration} />
+          <QuestionCards summary={summary} />
+        </>
+      )}
+    </Results>
+  );
+}

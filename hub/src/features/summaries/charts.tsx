@@ -1,0 +1,62 @@
+import type { DayCount, DistributionFieldsFragment } from "@formgate/client";
+import { BarChart } from "@mantine/charts";
+import type { ReactNode } from "react";
+
+const DAY_MS = 86_400_000;
+// Beyond this, a day's bars are too thin to see.
+const MOST_DAYS = 92;
+const LOOK = {
+  maxBarWidth: 48,
+  tickLine: "none",
+  gridColor: "gray.3",
+  yAxisProps: { allowDecimals: false, width: "auto" },
+} as const;
+
+export function Timeline({ days }: { days: DayCount[] }): ReactNode {
+  const byTime = new Map(days.map((day) => [Date.parse(day.day), day]));
+  const [first, last] = [Math.min(...byTime.keys()), Math.max(...byTime.keys())];
+  const unit: Intl.DateTimeFormatOptions =
+    last - first > MOST_DAYS * DAY_MS ? { year: "numeric" } : { day: "numeric" };
+  // The days are already in the browser's zone, and were parsed as UTC.
+  const naming = new Intl.DateTimeFormat(undefined, { ...unit, month: "short", timeZone: "UTC" });
+  const periods = new Map<string, { period: string; Started: number; Completed: number }>();
+  for (let time = first; time <= last; time += DAY_MS) {
+    const period = naming.format(time);
+    const sums = periods.get(period) ?? { period, Started: 0, Completed: 0 };
+    sums.Started += byTime.get(time)?.started ?? 0;
+    sums.Completed += byTime.get(time)?.completed ?? 0;
+    periods.set(period, sums);
+  }
+  const series = [
+    { name: "Started", color: "pine.3" },
+    { name: "Completed", color: "pine.6" },
+  ];
+  return (
+    <BarChart
+      {...LOOK}
+      h={200}
+      withLegend
+      data={[...periods.values()]}
+      dataKey="period"
+      series={series}
+    />
+  );
+}
+
+export function Histogram({ bins }: { bins: DistributionFieldsFragment["histogram"] }): ReactNode {
+  const exact = (number: number): string =>
+    number.toLocaleString(undefined, { maximumSignificantDigits: 15 });
+  const data = bins.map(({ start, end, count }) => ({
+    range: `${exact(start)} to <${exact(end)}`,
+    Answers: count,
+  }));
+  return (
+    <BarChart
+      {...LOOK}
+      h={160}
+      data={data}
+      dataKey="range"
+      series={[{ name: "Answers", color: "pine.5" }]}
+    />
+  );
+}
