@@ -13,8 +13,8 @@ run: setup
 test: setup
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
 
-bench: .venv/.installed node_modules/.installed
-	$(BIN)/python -m bench.checking
+bench: setup
+	$(foreach name,$(or $(ARGS),checking reporting),$(BIN)/python -m bench.$(name) &&) true
 
 setup: .venv/.installed $(HUB)
 

@@ -43,6 +43,8 @@ class AnswerTest:
     """There is an answer, and it meets every part that is given."""
 
     source: AnswerSource
+    # The question can hold several values, of which any may pass.
+    has_several: bool
     # Pieces of its TEXT fact.
     any_of: tuple[str, ...] = ()
     all_of: tuple[str, ...] = ()

@@ -52,10 +52,9 @@ def answer_key(order: AnswerOrder, *, descending: bool) -> sa.ColumnElement[str]
 
 
 def _passes(test: AnswerTest) -> sa.ColumnElement[bool]:
+    """Each mention of a fact makes PostgreSQL unpack them all, so there are as few as can be."""
     text, lowest = _fact(test.source, Fact.TEXT), _fact(test.source, Fact.LOWEST)
-    # Also keeps the rest from being NULL, which a negation would leave NULL.
-    parts: list[sa.ColumnElement[bool]] = [text.is_not(None)]
-    parts += [contains(text, piece) for piece in test.all_of]
+    parts = [contains(text, piece) for piece in test.all_of]
     if test.any_of:
         parts.append(sa.or_(*(contains(text, piece) for piece in test.any_of)))
     if test.length is not None:
@@ -66,8 +65,10 @@ def _passes(test: AnswerTest) -> sa.ColumnElement[bool]:
     if test.above is not None:
         highest = sa.func.coalesce(_fact(test.source, Fact.HIGHEST), lowest)
         compare = operator.ge if test.is_inclusive else operator.gt
-        parts.append(compare(ByCodePoint(highest), test.above))
-    return ~sa.and_(*parts) if test.is_negated else sa.and_(*parts)
+        parts.append(compare(ByCodePoint(highest if test.has_several else lowest), test.above))
+    holds = sa.and_(*parts) if parts else text.is_not(None)
+    # Without an answer it is NULL, which NOT would leave NULL.
+    return sa.case((holds, 1), else_=0) == 0 if test.is_negated else holds
 
 
 def _fact(source: AnswerSource, fact: Fact) -> sa.ColumnElement[str]:

@@ -105,7 +105,7 @@ def _row(submission: Submission) -> dict[str, Any]:
 
 def rows_query(scope: TenantScope, selection: Selection, after: Row | None, size: int) -> Query:
     column = submissions.c
-    is_flagged = sa.type_coerce(sa.case((column.problems.is_(None), 0), else_=1), sa.Boolean)
+    is_flagged = sa.cast(sa.case((column.problems.is_(None), 0), else_=1), sa.Boolean)
     names = Row._fields[: Row._fields.index("cells")]
     query = selected(scope, selection, *(column.get(name, is_flagged) for name in names))
     if after is not None:

@@ -59,7 +59,15 @@ async def test_columns_come_from_every_version(admin, anyone):
 
 
 async def test_text_survives_and_formulas_do_not_run(admin, anyone):
-    safe = ["Zoë 日本 🙂", 'a\r\n"b", c', "00420", "9007199254740993", "-5.5", "x" * 200_000]
+    safe = [
+        "null",
+        "Zoë 日本 🙂",
+        'a\r\n"b", c',
+        "00420",
+        "9007199254740993",
+        "-5.5",
+        "x" * 200_000,
+    ]
     formulas = ["=44 20 1234", "+1+2", "+44201234", "-2+3", "@SUM(A1)", "\t=1", " =1", "-1\n=2"]
     form = await admin.live_form(questions("a", "=b"), answerChecking="OFF")
     for value in [*safe, *formulas, -5]:

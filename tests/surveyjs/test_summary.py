@@ -1,6 +1,5 @@
 import random
 import statistics
-from collections import Counter
 
 import pytest
 from hypothesis import given, settings
@@ -20,7 +19,7 @@ def test_many_different_numbers_keep_an_exact_mean_and_a_close_median():
     amounts = Amounts()
 
     for start in range(0, len(numbers), 1000):
-        amounts.add(Counter(numbers[start : start + 1000]))
+        amounts.add(numbers[start : start + 1000])
 
     assert amounts.mean == pytest.approx(statistics.mean(numbers), rel=1e-12)
     assert amounts.standard_deviation == pytest.approx(statistics.stdev(numbers), rel=1e-9)

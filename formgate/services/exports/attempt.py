@@ -1,12 +1,13 @@
 """One attempt at an export. Rows wait on disk, since the header is known only after the last."""
 
 import asyncio
-import pickle
 from collections.abc import Callable, Iterator
 from datetime import UTC
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
+
+import msgspec
 
 from formgate.adapters.sheets import Batch, Sheet, Writer
 from formgate.domain.exports import ExportRequest
@@ -49,6 +50,8 @@ class Attempt:
         self._db = db
         self._request = request
         self._spool = scratch / "rows"
+        # The size of each batch in the spool.
+        self._pieces: list[int] = []
         self._report = report
         self._progress = _READING
         self._is_stopped = False
@@ -96,8 +99,8 @@ class Attempt:
         with self._spool.open("wb") as spool:
 
             def keep(rows: list[Row]) -> None:
-                pickle.dump(list(map(tuple, rows)), spool)
-                for row in rows:
+                self._pieces.append(spool.write(msgspec.msgpack.encode(rows)))
+                for row in (row for row in rows if row.extras):
                     for path, _ in extras_of(row):
                         is_full = len(extras) >= MAX_ADDED_COLUMNS and path not in extras
                         extras.add(OVERFLOW if is_full else path)
@@ -117,8 +120,8 @@ class Attempt:
         """A writer may read several times, so each pass takes most of what is left of the bar."""
         start, size = self._progress, self._spool.stat().st_size
         with self._spool.open("rb") as spool:
-            while spool.tell() < size:
-                rows = map(Row._make, pickle.load(spool))
+            for piece in self._pieces:
+                rows = iter(msgspec.msgpack.decode(spool.read(piece), type=list[Row]))
                 while batch := list(islice(rows, batch_rows(len(grid.columns)))):
                     if self._is_stopped:
                         raise InterruptedError

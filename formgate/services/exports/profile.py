@@ -1,5 +1,6 @@
 """Which columns an export has, and what is in them."""
 
+import asyncio
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -49,8 +50,8 @@ class DefaultProfile:
             "IsFlagged": (CellType.BOOLEAN, lambda row: row.is_flagged),
             "IsTest": (CellType.BOOLEAN, lambda row: row.is_test),
         }
-        columns = table.columns(extras, taken=leading)
-        spread = table.spreader(list(columns))
+        columns = await asyncio.to_thread(table.columns, extras, leading)
+        spread = await asyncio.to_thread(table.spreader, list(columns))
         return led_by(leading, Grid(list(columns.values()), lambda rows: spread(decode(rows))))
 
 

@@ -37,14 +37,14 @@ class Summary:
 
     def add(self, rows: Sequence[Row]) -> None:
         self.tallies.add(decode(rows))
-        durations: Counter[float] = Counter()
+        durations = []
         for row in rows:
             self.phases[row.phase] += 1
             if row.phase is not Phase.PENDING and row.started_at:
                 self.started_on[row.started_at.astimezone(self.zone).date()] += 1
             if row.completed_at:
                 self.completed_on[row.completed_at.astimezone(self.zone).date()] += 1
-                durations[row.duration_seconds or 0] += 1
+                durations.append(row.duration_seconds or 0)
             elif row.phase is not Phase.PENDING:
                 self.stopped[row.current_page if row.current_page in self.pages else None] += 1
         self.durations.add(durations)

@@ -1,7 +1,7 @@
 import math
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ _MAX_DISTINCT = 2_000
 # Its square, times any count, is still a float.
 _LARGEST = 1e140
 _BINS = 12
+_ALL_DIGITS = 17
 
 
 class Bin(NamedTuple):
@@ -27,18 +28,20 @@ class Amounts:
         self.lowest, self.highest = math.inf, -math.inf
         self._squares = 0.0
         self._seen: Counter[float] = Counter()
-        self._digits = 17
+        self._digits = _ALL_DIGITS
 
-    def add(self, counts: Mapping[float, int]) -> None:
-        for number, times in counts.items():
-            if abs(number) > _LARGEST:
-                continue
-            self.count += times
-            off = number - self.mean
-            self.mean += off * (times / self.count)
-            self._squares += off * (number - self.mean) * times
-            self.lowest, self.highest = min(self.lowest, number), max(self.highest, number)
-            self._seen[self._rounded(number)] += times
+    def add(self, numbers: Sequence[float]) -> None:
+        numbers = [float(number) for number in numbers if -_LARGEST < number < _LARGEST]
+        if not numbers:
+            return
+        # Chan's way of merging a batch's mean and spread, which loses no precision to large sums.
+        size, mean = len(numbers), math.fsum(numbers) / len(numbers)
+        off, share = mean - self.mean, size / (self.count + size)
+        self._squares += math.dist(numbers, [mean] * size) ** 2 + off * off * self.count * share
+        self.mean += off * share
+        self.count += size
+        self.lowest, self.highest = min(self.lowest, *numbers), max(self.highest, *numbers)
+        self._seen.update(numbers if self._digits == _ALL_DIGITS else map(self._rounded, numbers))
         while len(self._seen) > _MAX_DISTINCT and self._digits > 1:
             self._digits -= 1
             finer, self._seen = self._seen, Counter()
@@ -46,7 +49,7 @@ class Amounts:
                 self._seen[self._rounded(number)] += times
 
     def _rounded(self, number: float) -> float:
-        return float(number if self._digits == 17 else f"{number:.{self._digits}g}")
+        return float(f"{number:.{self._digits}g}")
 
     @property
     def standard_deviation(self) -> float | None:

@@ -58,8 +58,9 @@ class Tally:
         kind = self.question.kind
         for column in columns:
             if column.pick is not None:
-                self.counts[column.pick] += sum(map(bool, column.cells))
-                self.rank_sums[column.pick] += sum(filter(None, column.cells))
+                ranks = list(filter(None, column.cells))
+                self.counts[column.pick] += len(ranks)
+                self.rank_sums[column.pick] += sum(ranks)
         values = [column.cells for column in columns if column.has_values]
         if kind is QuestionKind.TEXT:
             newest_first = (c for row in zip(*map(reversed, values), strict=True) for c in row)
@@ -71,7 +72,11 @@ class Tally:
                 self._add_values(cells)
 
     def _add_values(self, cells: Sequence[Any]) -> None:
-        kind, counted = self.question.kind, _counted(cells)
+        kind = self.question.kind
+        if kind is QuestionKind.NUMBER:
+            self.amounts.add([cell for cell in cells if type(cell) in (int, float)])
+            return
+        counted = _counted(cells)
         if kind is QuestionKind.DATE:
             known = [self.earliest, self.latest, *(value for value, _ in counted)]
             days = [day[:30] for day in known if type(day) is str]
@@ -81,15 +86,14 @@ class Tally:
             for cell in cells:
                 for rank, value in enumerate(values_in(cell), 1):
                     self.rank_sums[choice_key(value)] += rank * (choice_key(value) in self.choices)
-        numbers: Counter[float] = Counter()
+        numbers: list[float] = []
         for value, times in counted:
             is_amount = kind is QuestionKind.CHOICE or type(value) is not str
             if is_amount and (number := as_number(value)) is not None:
-                numbers[number] += times
-                if kind in (QuestionKind.NUMBER, QuestionKind.OTHER):
+                numbers += [number] * times
+                if kind is QuestionKind.OTHER:
                     continue
-            if kind is not QuestionKind.NUMBER:
-                self._count(value, times)
+            self._count(value, times)
         if kind not in (QuestionKind.CHOICES, QuestionKind.RANKING):
             self.amounts.add(numbers)
 
@@ -115,7 +119,7 @@ class Tallies:
             own: dict[str, list[Filled]] = {}
             within: dict[str, list[Sequence[Any]]] = {}
             for column in columns:
-                if column.cells.count(None) < len(column.cells):
+                if any(cell is not None for cell in column.cells):
                     own.setdefault(column.question, []).append(column)
                     for name in self._with_groups(column.question):
                         within.setdefault(name, []).append(column.cells)

@@ -143,32 +143,39 @@ class Builder:
 
     def _beside(self, source: Source, question: Question, around: _Around) -> Iterator[Field]:
         """What SurveyJS stores under keys of their own: comments, other-text and totals."""
-        stored_as = _stored_as(source)
+        stored_as, name = _stored_as(source), source.name
         comment = stored_as + self._comment_suffix
         has_area = source.flag("showCommentArea", "hasComment")
-        parts: list[tuple[str, str, str | None]] = []
-        if has_other(source):
-            parts.append(("other_text", "Other", None if has_area else comment))
-        if has_area:
-            parts.append(("comment", "Comment", comment))
-        for key, title, name in parts:
-            part = self._part(question, key, title, name or stored_as, around)
-            part = self.questions[part.name] = replace(
-                part, kind=QuestionKind.TEXT, cell_type=CellType.TEXT
+
+        def part(key: str, title: str, stored_as: str, kind: QuestionKind) -> Question:
+            added = self._add(
+                key, wording(None, title), stored_as, replace(around, parent=question)
             )
-            is_standing = around.spreads and (key == "comment" or _type(source) != "ranking")
-            yield _field_beside(source, question, part, name, Shape(part), is_standing)
+            stored_at = (*(around.parent.stored_at if around.parent else ()), stored_as)
+            added = replace(added, kind=kind, cell_type=CellType.TEXT, stored_at=stored_at)
+            self.questions[added.name] = added
+            return added
+
+        def field(key: str, read_from: str | None, shape: Shape, is_standing: bool) -> Field:
+            titles = shape.question.titles[-2:] if shape.question else ()
+            return Field(f"{name}\n{key}", read_from, (name, key), titles, shape, is_standing)
+
+        if has_other(source):
+            # Beside a comment area, the text is stored in the pick's place.
+            text = part(
+                "other_text", "Other", stored_as if has_area else comment, QuestionKind.TEXT
+            )
+            is_standing = around.spreads and _type(source) != "ranking"
+            yield field("other_text", None if has_area else comment, Shape(text), is_standing)
+        if has_area:
+            text = part("comment", "Comment", comment, QuestionKind.TEXT)
+            yield field("comment", comment, Shape(text), around.spreads)
         totalled = [c for c in source.objects("columns") if c.get("totalType", "totalExpression")]
         if totalled:
-            part = self._part(question, "total", "Total", f"{stored_as}-total", around)
-            part = self.questions[part.name] = replace(part, kind=QuestionKind.GROUP)
+            group = part("total", "Total", f"{stored_as}-total", QuestionKind.GROUP)
             sums = [Source({"name": c.name, "title": c.get("title")}) for c in totalled]
-            totals = Record(part, self._fields(sums, replace(around, parent=part)))
-            yield _field_beside(source, question, part, f"{stored_as}-total", totals, False)
-
-    def _part(self, of: Question, key: str, title: str, name: str, around: _Around) -> Question:
-        part = self._add(key, wording(None, title), name, replace(around, parent=of))
-        return replace(part, stored_at=(*(around.parent.stored_at if around.parent else ()), name))
+            totals = Record(group, self._fields(sums, replace(around, parent=group)))
+            yield field("total", f"{stored_as}-total", totals, False)
 
     def _group(self, source: Source, question: Question, around: _Around) -> Shape:
         name, inside = _type(source), _Around(question, around.is_repeated, spreads=False)
@@ -230,14 +237,6 @@ def _field(
 ) -> Field:
     stored_as = stored_as or question.stored_at[-1]
     return Field(name, stored_as, (name,), question.titles[-1:], shape, is_standing)
-
-
-def _field_beside(
-    source: Source, of: Question, part: Question, name: str | None, shape: Shape, is_standing: bool
-) -> Field:
-    key = part.name.removeprefix(f"{of.name}__")
-    titles = part.titles[-2:]
-    return Field(f"{source.name}\n{key}", name, (source.name, key), titles, shape, is_standing)
 
 
 def _type(source: Source) -> str:

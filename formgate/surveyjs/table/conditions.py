@@ -28,7 +28,8 @@ _LISTS = (QuestionKind.CHOICES, QuestionKind.RANKING)
 
 def answer_test(table: Table, condition: AnswerCondition, place: list[str | int]) -> AnswerTest:
     question = table.question(condition.question, [*place, "question"])
-    test, operator = AnswerTest(_source(table, question)), condition.operator
+    has_several = question.is_repeated or question.kind in (*_LISTS, QuestionKind.OTHER)
+    test, operator = AnswerTest(_source(table, question), has_several), condition.operator
     if operator in (AnswerOperator.IS_EMPTY, AnswerOperator.IS_NOT_EMPTY):
         return replace(test, is_negated=operator is AnswerOperator.IS_EMPTY)
     _require_values(table, question, [*place, "operator"])

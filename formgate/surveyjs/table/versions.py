@@ -107,19 +107,14 @@ class Table:
     ) -> Callable[[Iterable[tuple[int, Flat]]], list[Sequence[Any]]]:
         """Gives a function that turns rows, each with its version's id, into these columns."""
         places = {path: place for place, path in enumerate(paths)}
-        pickers = {}
-        for version_id, layout in self.layouts.items():
-            own = {path: place for place, path in enumerate(layout.paths)}
-            # -1 is the blank that each row gains. With two more, the result is always a tuple.
-            pickers[version_id] = itemgetter(*(own.get(path, -1) for path in paths), -1, -1)
+        arrangers = {v: _arranger(layout.paths, paths) for v, layout in self.layouts.items()}
 
         def spread(rows: Iterable[tuple[int, Flat]]) -> list[Sequence[Any]]:
             laid_out = []
             for version_id, (cells, extras) in rows:
-                row = pickers[version_id]([*cells, None])
+                row = arrangers[version_id](cells)
                 laid_out.append(self._with_extras(list(row), extras, places) if extras else row)
-            columns: list[Sequence[Any]] = list(zip(*laid_out, strict=True))
-            return columns[:-2] if laid_out else [()] * len(paths)
+            return list(zip(*laid_out, strict=True)) if laid_out else [() for _ in paths]
 
         return spread
 
@@ -135,6 +130,15 @@ class Table:
         if overflow:
             row[places[OVERFLOW]] = overflow
         return row
+
+
+def _arranger(own: list[Path], wanted: Sequence[Path]) -> Callable[[list[Any]], Sequence[Any]]:
+    if own == wanted:
+        return lambda cells: cells
+    places = {path: place for place, path in enumerate(own)}
+    # -1 is the blank that each row gains. With two more, the result is always a tuple.
+    pick = itemgetter(*(places.get(path, -1) for path in wanted), -1, -1)
+    return lambda cells: pick([*cells, None])[:-2]
 
 
 def _merged(old: Question, new: Question) -> Question:

@@ -44,6 +44,20 @@ async def test_rows_follow_events_and_an_autosave_is_never_missed(admin, anyone,
     assert await cells(admin, form) == ["last", "large"]
 
 
+async def test_stored_rows_give_the_file_that_fresh_ones_do(admin, site):
+    rows = {"type": "matrixdynamic", "name": "m", "rowCount": 1, "columns": [{"name": "c"}]}
+    form = await admin.live_form({"elements": [rows]}, answerChecking="FLAG")
+    await admin.submit(form, {"m": [{"c": 1.5}, {"c": [True, 'null,"x"']}]})
+    await admin.submit(form, {"stray": 1}, complete=False)
+    await reach(admin, form, "PROCESSED", "PROCESSED")
+    stored = await admin.export(form)
+
+    await site.rows(tables.flat_rows.delete())
+
+    assert stored == await admin.export(form)
+    assert [row["IsFlagged"] for row in stored] == ["true", "false"]
+
+
 async def test_a_rebuild_mends_rows_and_a_new_layout_ignores_them(admin, form, site, monkeypatch):
     await admin.submit(form, {"a": "true"})
     await reach(admin, form, "PROCESSED")
