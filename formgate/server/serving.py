@@ -1,6 +1,7 @@
 """Runs Formgate as a process of its own."""
 
 import asyncio
+import gc
 import logging
 import signal
 import socket
@@ -47,7 +48,7 @@ def serve(settings: Settings, say: Say) -> None:
                     say(f"Create your account with this one-time link:\n\n  {setup_url}\n")
                 await server.serve([listener])
 
-        _start_logging()
+        _prepare_process()
         with asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
             runner.run(main())
 
@@ -61,7 +62,7 @@ def work(settings: Settings, say: Say) -> None:
             say("The Formgate worker is running")
             await stopped.wait()
 
-    _start_logging()
+    _prepare_process()
     asyncio.run(main())
 
 
@@ -79,5 +80,7 @@ def listen(settings: Settings) -> socket.socket:
     return listener
 
 
-def _start_logging() -> None:
+def _prepare_process() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    # Each batch of an export sets off a collection, which needn't walk all that has been imported.
+    gc.freeze()
