@@ -33,7 +33,10 @@ OPINIONS = [
         "type": "paneldynamic",
         "name": "guests",
         "title": "Guests",
-        "templateElements": [{"type": "text", "name": "guest", "title": "Name"}],
+        "templateElements": [
+            {"type": "text", "name": "guest", "title": "Name"},
+            {"type": "boolean", "name": "dines", "title": "Stays for dinner"},
+        ],
     },
 ]
 DEFINITION = {
@@ -48,6 +51,7 @@ COMPLETED = [
     ("Cleo", "res", 51, ["Tue"], "2026-04-02", 7, (2, 2), ["Oslo", "Porto"]),
     ("Dev", "stu", 24, ["Mon"], "2026-04-20", 3, (3, 3), ["Porto", "Oslo"]),
 ]
+GUESTS = [{"guest": "Kim", "dines": True}, {"guest": "Lou", "dines": True}]
 
 
 async def conference(api):
@@ -57,6 +61,6 @@ async def conference(api):
     for row in COMPLETED:
         answers = dict(zip(names, row, strict=True))
         answers["rate"] = dict(zip(("talks", "food"), answers["rate"], strict=True))
-        await api.submit(form, answers | {"guests": [{"guest": "Kim"}, {"guest": "Lou"}]})
+        await api.submit(form, answers | {"guests": GUESTS})
     await api.anonymous.save(form, {"name": "Eve", "role": "eng"}, currentPage="opinions")
     return form

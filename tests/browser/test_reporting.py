@@ -212,15 +212,16 @@ async def test_the_summary_follows_the_filters_and_new_responses(api, hub, serve
     await expect(figure(card(hub, "Your age"), "Mean")).to_have_text("30")
     await expect(figure(hub, "Net Promoter Score")).to_have_text("+25")
     await expect(card(hub, "Where next?").get_by_role("rowheader")).to_have_text(["Porto", "Oslo"])
+    await expect(card(hub, "Guests").get_by_role("row", name="Yes 8 100%")).to_be_visible()
     talks = card(hub, "Rate each part").get_by_role("row", name="Talks").get_by_role("cell")
-    await expect(talks).to_have_text(["0 0%", "1 25%", "3 75%", "4"])
+    await expect(talks).to_have_text(["0 (0%)", "1 (25%)", "3 (75%)", "4"])
 
     await pick(hub, combobox(hub, "In rows"), "Your role")
     await pick(hub, combobox(hub, "In columns"), "Rate each part - Talks")
     researchers = card(hub, "Compare").get_by_role("row", name="Researcher").get_by_role("cell")
-    await expect(researchers).to_have_text(["0 0%", "1 50%", "1 50%", "2"])
+    await expect(researchers).to_have_text(["0 (0%)", "1 (50%)", "1 (50%)", "2"])
     await api.submit(form, {"name": "Finn", "role": "res", "rate": {"talks": 1}})
-    await expect(researchers).to_have_text(["1 33%", "1 33%", "1 33%", "3"])
+    await expect(researchers).to_have_text(["1 (33%)", "1 (33%)", "1 (33%)", "3"])
     await expect(card(hub, "Your name").locator("blockquote").first).to_have_text("Finn")
     await hub.set_viewport_size({"width": 1280, "height": 2600})
     await check_screen(hub, "summary")
@@ -243,10 +244,11 @@ async def test_a_slow_summary_is_not_asked_for_again_while_it_runs(api, hub, ser
     held, release = asyncio.Queue(), asyncio.Event()
 
     async def hold_summaries(route):
+        reply = await route.fetch()
         if "query Summary" in route.request.post_data:
             held.put_nowait(route)
             await release.wait()
-        await route.continue_()
+        await route.fulfill(response=reply)
 
     await hub.clock.install()
     await hub.route("**/graphql", hold_summaries)
@@ -257,6 +259,7 @@ async def test_a_slow_summary_is_not_asked_for_again_while_it_runs(api, hub, ser
         await hub.clock.run_for(3000)
     assert held.empty()
     release.set()
+    # The held reply is from before these, so they take one more request.
     await see(hub, "later 2")
 
 

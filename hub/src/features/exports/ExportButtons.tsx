@@ -1,6 +1,6 @@
 import { ActionIcon, Button, Modal, Tabs } from "@mantine/core";
 import { FileDown, History } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { useRef, useState, type ReactNode } from "react";
 import { ExportHistory } from "./ExportHistory";
 import { NewExport, type Exportable } from "./NewExport";
 
@@ -10,6 +10,12 @@ export function ExportButtons(props: Exportable): ReactNode {
   const openAt = (wanted: string): void => {
     setTab(wanted);
     setOpen(true);
+  };
+  const historyTab = useRef<HTMLButtonElement>(null);
+  const follow = (): void => {
+    setTab("history");
+    // The button that had the focus is about to be hidden.
+    historyTab.current?.focus();
   };
   return (
     <>
@@ -35,10 +41,12 @@ export function ExportButtons(props: Exportable): ReactNode {
         <Tabs value={tab} onChange={setTab}>
           <Tabs.List mb="md">
             <Tabs.Tab value="new">New export</Tabs.Tab>
-            <Tabs.Tab value="history">History</Tabs.Tab>
+            <Tabs.Tab value="history" ref={historyTab}>
+              History
+            </Tabs.Tab>
           </Tabs.List>
           <Tabs.Panel value="new">
-            <NewExport {...props} onStarted={() => setTab("history")} />
+            <NewExport {...props} onStarted={follow} />
           </Tabs.Panel>
           <Tabs.Panel value="history">
             {tab === "history" && <ExportHistory formId={props.formId} />}

@@ -90,8 +90,9 @@ function Moment({
   value: string;
   onChange: (value: string) => void;
 }): ReactNode {
-  const [chosen, choose] = useState("date");
-  const unit = UNITS.find(({ pattern }) => pattern.test(value))?.value ?? chosen;
+  const written = UNITS.find(({ pattern }) => pattern.test(value))?.value;
+  const [chosen, choose] = useState(written ?? "date");
+  const unit = written ?? chosen;
   return (
     <Group gap="xs" flex={SHARED.flex}>
       <PausingInput {...SHARED} key={unit} type={unit} value={value} onChange={onChange} />

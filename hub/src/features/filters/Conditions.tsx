@@ -74,6 +74,7 @@ function Condition({
     <Group gap="xs" flex={1} miw={0} align="flex-start">
       <QuestionSelect
         aria-label="Question"
+        autoFocus={condition.question === ""}
         flex="2 1 14rem"
         questions={all}
         value={condition.question}

@@ -27,7 +27,9 @@ export function QuestionSelect({ questions, value, onChange, ...props }: Props):
       searchable
       allowDeselect={false}
       limit={MOST_OPTIONS}
-      placeholder="Choose a question"
+      placeholder={
+        questions.length > MOST_OPTIONS ? "Type to find a question" : "Choose a question"
+      }
       nothingFoundMessage="No such question"
       data={options}
       value={value || null}

@@ -1,6 +1,6 @@
 import { Button, Group, Paper, Stack } from "@mantine/core";
 import { Inbox, SearchX } from "lucide-react";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import type { Load } from "../../app/api";
 import { EmptyState } from "../../ui/EmptyState";
 import { ErrorAlert } from "../../ui/ErrorAlert";
@@ -18,7 +18,11 @@ interface Props<Data> {
 
 /** What the filters select, or why there is nothing to show. */
 export function Results<Data>({ exploration, load, countOf, children }: Props<Data>): ReactNode {
-  const { form, address, onChange } = exploration;
+  const { form, address, onChange, selection } = exploration;
+  // The last data stays up while other filters load, and is dimmed so as not to pass for theirs.
+  const wanted = JSON.stringify(selection);
+  const [shown, setShown] = useState(wanted);
+  if (shown !== wanted && !load.isFetching && !load.error) setShown(wanted);
   const clear = (
     <Button variant="light" onClick={() => onChange({ ...UNFILTERED, ...UNSORTED })}>
       Clear filters
@@ -37,7 +41,13 @@ export function Results<Data>({ exploration, load, countOf, children }: Props<Da
     <Loaded load={load}>
       {(data) =>
         countOf(data) > 0 ? (
-          children(data)
+          <Stack
+            aria-busy={shown !== wanted}
+            opacity={shown === wanted ? 1 : 0.45}
+            style={{ transition: "opacity 150ms 150ms" }}
+          >
+            {children(data)}
+          </Stack>
         ) : (
           <Paper>
             {isFiltered(address) ? (

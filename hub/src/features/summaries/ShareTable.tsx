@@ -26,7 +26,7 @@ export function ShareTable({ label, columns, rows }: Props): ReactNode {
                     {column}
                   </th>
                 ))}
-                <th scope="col">Responses</th>
+                <th scope="col">Total</th>
               </tr>
             </thead>
             <tbody>
@@ -35,7 +35,7 @@ export function ShareTable({ label, columns, rows }: Props): ReactNode {
                   <th scope="row">{label}</th>
                   {counts.map((count, column) => (
                     <td key={column} style={{ background: shade(total && count / total) }}>
-                      {count.toLocaleString()} <small>{formatShare(count, total)}</small>
+                      {count.toLocaleString()} <small>({formatShare(count, total)})</small>
                     </td>
                   ))}
                   <td>{total.toLocaleString()}</td>

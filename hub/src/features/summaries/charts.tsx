@@ -1,12 +1,13 @@
 import type { DayCount, DistributionFieldsFragment } from "@formgate/client";
-import { BarChart } from "@mantine/charts";
+import { BarChart, LineChart } from "@mantine/charts";
 import type { ReactNode } from "react";
 
 const DAY_MS = 86_400_000;
-// Beyond this, a day's bars are too thin to see.
-const MOST_DAYS = 92;
+// A longer span is summed by month.
+const MOST_DAYS = 120;
+// More pairs of bars than this are too thin to see on a phone.
+const MOST_BARS = 14;
 const LOOK = {
-  maxBarWidth: 48,
   tickLine: "none",
   gridColor: "gray.3",
   yAxisProps: { allowDecimals: false, width: "auto" },
@@ -31,15 +32,18 @@ export function Timeline({ days }: { days: DayCount[] }): ReactNode {
     { name: "Started", color: "pine.3" },
     { name: "Completed", color: "pine.6" },
   ];
-  return (
-    <BarChart
-      {...LOOK}
-      h={200}
-      withLegend
-      data={[...periods.values()]}
-      dataKey="period"
-      series={series}
-    />
+  const chart = {
+    ...LOOK,
+    h: 200,
+    withLegend: true,
+    data: [...periods.values()],
+    dataKey: "period",
+    series,
+  };
+  return periods.size > MOST_BARS ? (
+    <LineChart {...chart} curveType="linear" withDots={false} />
+  ) : (
+    <BarChart {...chart} maxBarWidth={48} />
   );
 }
 
@@ -54,6 +58,7 @@ export function Histogram({ bins }: { bins: DistributionFieldsFragment["histogra
     <BarChart
       {...LOOK}
       h={160}
+      maxBarWidth={48}
       data={data}
       dataKey="range"
       series={[{ name: "Answers", color: "pine.5" }]}
