@@ -125,6 +125,9 @@ def flatten(definition, answers, **options):
             {"q": [{"m": {"t": "x"}}]},
             {"q__0__m": {"t": "x"}, "q__0__m__t": "x"},
         ),
+        (CHECKBOX | {"choices": ["é"]}, {"q": ["e\u0301"]}, {"q__é": 1}),
+        (TEXT | {"inputType": "number"}, {"t": "-1.5"}, {"t": -1.5}),
+        (TEXT | {"inputType": "number"}, {"t": "007"}, {"t": "007"}),
         (TEXT, {"stray": 1, "t": False}, {"t": False, "unlisted": {"stray": 1}}),
     ],
 )

@@ -20,6 +20,7 @@ from formgate.surveyjs.table.questions import (
 )
 from formgate.surveyjs.table.shapes import (
     AlsoWhole,
+    Amount,
     Field,
     Files,
     Loop,
@@ -226,6 +227,8 @@ def _simple(source: Source, question: Question, around: _Around, *, is_shared: b
     other_text = f"{source.name}\nother_text" if is_typed else None
     if question.kind is QuestionKind.CHOICE:
         return Pick(question, other_text)
+    if question.kind is QuestionKind.NUMBER:
+        return Amount(question)
     if around.spreads and question.kind in (QuestionKind.CHOICES, QuestionKind.RANKING):
         return Picks(question, other_text, source.text("valuePropertyName"), is_shared)
     is_file = around.spreads and question.kind is QuestionKind.FILE

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from formgate.surveyjs.checking.kinds.simple import generated_rates
 from formgate.surveyjs.checking.source import Source
@@ -76,7 +77,7 @@ _MAX_RANGE = 200
 
 def choice_key(value: Any) -> str:
     """Equal for a number and its text, which SurveyJS takes for the same choice."""
-    return (value if type(value) is str else item_text(value)).strip()
+    return normalize("NFC", value).strip() if type(value) is str else item_text(value)
 
 
 def kind_of(source: Source) -> QuestionKind:

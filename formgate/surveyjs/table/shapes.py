@@ -3,6 +3,7 @@
 What has no column of its own goes, as it is, into the nearest `unlisted` one.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -14,6 +15,8 @@ from formgate.surveyjs.table.questions import Choice, Question, QuestionKind, ch
 # A column's identity in every version of a form. A number from 0 up counts a repeat.
 Path = tuple[str | int, ...]
 Cells = dict[Path, Any]
+
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?")
 
 UNLISTED, FILE_NAMES, COMMENT, SPARE = -1, -2, -3, -4
 _ADDED: dict[str | int, tuple[str, str, CellType]] = {
@@ -76,6 +79,14 @@ def _set_aside(path: Path, rest: Any, cells: Cells) -> None:
         cells[(*path, UNLISTED)] = rest
 
 
+class Amount(Shape):
+    """A number that was sent as text becomes one, unless that would change its spelling."""
+
+    def read(self, path: Path, answer: Any, cells: Cells) -> None:
+        is_spelt = type(answer) is str and len(answer) <= 15 and _PLAIN_NUMBER.fullmatch(answer)
+        cells[path] = (float if "." in answer else int)(answer) if is_spelt else answer
+
+
 class Files(Shape):
     def read(self, path: Path, answer: Any, cells: Cells) -> None:
         if type(answer) is not list or not all(map(_is_file, answer)):
@@ -111,7 +122,7 @@ class Pick(Shape):
         cells[path] = "other" if self._takes_as_other(path, answer, cells) else answer
 
     def _takes_as_other(self, path: Path, pick: Any, cells: Cells) -> bool:
-        if not self._other_text or type(pick) is not str or pick.strip() in self._choices:
+        if not self._other_text or type(pick) is not str or choice_key(pick) in self._choices:
             return False
         return cells.setdefault((*path[:-1], self._other_text), pick) is pick
 
