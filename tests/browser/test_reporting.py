@@ -148,6 +148,19 @@ async def test_a_refused_filter_says_why_and_can_be_mended(api, hub, server):
     await expect(hub.get_by_role("alert")).to_have_count(0)
 
 
+async def test_changes_that_come_faster_than_the_screen_all_count(api, hub, server):
+    await hub.goto(address(server, await api.live_form()))
+    # Awaiting lets the address change between the clicks, and gives React no turn to draw.
+    await button(hub, "Filter by answer").evaluate(
+        """async (add) => {
+            add.click();
+            for (let turn = 0; turn < 1000; turn++) await null;
+            add.click();
+        }"""
+    )
+    await expect(hub.get_by_role("group", name="Condition")).to_have_count(2)
+
+
 async def test_views_are_saved_and_no_change_is_overwritten_unasked(api, hub, server):
     form = await conference(api)
     await hub.goto(address(server, form, sort="ANSWER", question="name", direction="ASC"))

@@ -6,13 +6,15 @@ import { OPERATORS, operatorsFor, takesList, takesValue, valuesOf } from "./oper
 import type { Questions } from "./questions";
 import { QuestionSelect } from "./QuestionSelect";
 
+export type EditConditions = (edit: (current: AnswerCondition[]) => AnswerCondition[]) => void;
+
 interface Props {
   questions: Questions;
   conditions: AnswerCondition[];
-  onChange: (conditions: AnswerCondition[]) => void;
+  onEdit: EditConditions;
 }
 
-export function Conditions({ questions, conditions, onChange }: Props): ReactNode {
+export function Conditions({ questions, conditions, onEdit }: Props): ReactNode {
   if (conditions.length === 0) return null;
   return (
     <Paper p="sm">
@@ -29,12 +31,14 @@ export function Conditions({ questions, conditions, onChange }: Props): ReactNod
             <Condition
               questions={questions}
               condition={condition}
-              onChange={(changed) => onChange(conditions.with(index, changed))}
+              onChange={(changes) =>
+                onEdit((all) => all.map((one, at) => (at === index ? { ...one, ...changes } : one)))
+              }
             />
             <CloseButton
               aria-label="Remove"
               size="lg"
-              onClick={() => onChange(conditions.toSpliced(index, 1))}
+              onClick={() => onEdit((all) => all.toSpliced(index, 1))}
             />
           </Group>
         ))}
@@ -50,7 +54,7 @@ function Condition({
 }: {
   questions: Questions;
   condition: AnswerCondition;
-  onChange: (condition: AnswerCondition) => void;
+  onChange: (changes: Partial<AnswerCondition>) => void;
 }): ReactNode {
   const all = useMemo(() => [...questions.values()], [questions]);
   const question = questions.get(condition.question);
@@ -62,12 +66,12 @@ function Condition({
 
   const changeQuestion = (name: string): void => {
     const [operator] = Object.keys(operatorsFor(questions.get(name)));
-    onChange({ question: name, operator: operator as AnswerOperator });
+    onChange({ question: name, operator: operator as AnswerOperator, value: undefined });
   };
   const changeOperator = (operator: AnswerOperator): void => {
     const values = valuesOf(condition);
     const value = takesList(question, operator) ? values : values[0];
-    onChange({ ...condition, operator, value: takesValue(operator) ? value : undefined });
+    onChange({ operator, value: takesValue(operator) ? value : undefined });
   };
 
   return (
@@ -94,7 +98,7 @@ function Condition({
               key={condition.question}
               question={question}
               condition={condition}
-              onChange={(value) => onChange({ ...condition, value })}
+              onChange={(value) => onChange({ value })}
             />
           )}
         </>

@@ -3,7 +3,7 @@ import { ListFilter } from "lucide-react";
 import type { ReactNode } from "react";
 import { SearchInput } from "../../ui/SearchInput";
 import { conditionsOf, SHOWN, withConditions, type Address, type ChangeAddress } from "./address";
-import { Conditions } from "./Conditions";
+import { Conditions, type EditConditions } from "./Conditions";
 import type { Questions } from "./questions";
 
 const TESTS = [
@@ -20,7 +20,8 @@ interface Props {
 }
 
 export function Filters({ questions, address, onChange }: Props): ReactNode {
-  const conditions = conditionsOf(address);
+  const editConditions: EditConditions = (edit) =>
+    onChange((current) => withConditions(edit(conditionsOf(current))));
   const day = (end: "from" | "to", label: string): ReactNode => (
     <TextInput
       type="date"
@@ -67,7 +68,7 @@ export function Filters({ questions, address, onChange }: Props): ReactNode {
           flex={FILLS_A_PHONE}
           leftSection={<ListFilter size={16} />}
           onClick={() =>
-            onChange(withConditions([...conditions, { question: "", operator: "EQUALS" }]))
+            editConditions((conditions) => [...conditions, { question: "", operator: "EQUALS" }])
           }
         >
           Filter by answer
@@ -92,8 +93,8 @@ export function Filters({ questions, address, onChange }: Props): ReactNode {
       )}
       <Conditions
         questions={questions}
-        conditions={conditions}
-        onChange={(changed) => onChange(withConditions(changed))}
+        conditions={conditionsOf(address)}
+        onEdit={editConditions}
       />
     </>
   );

@@ -27,7 +27,9 @@ export const UNSORTED = { sort: "CREATED_AT", question: "", direction: "DESC" };
 export const DEFAULTS = { ...UNFILTERED, ...UNSORTED, columns: "", view: "", revision: "" };
 
 export type Address = typeof DEFAULTS;
-export type ChangeAddress = (changes: Partial<Address>) => void;
+export type ChangeAddress = (
+  changes: Partial<Address> | ((current: Address) => Partial<Address>),
+) => void;
 
 export const SHOWN: {
   value: string;
