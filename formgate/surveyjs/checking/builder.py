@@ -1,10 +1,12 @@
 """Reads a definition's pages into a tree of nodes, and gives each question its slot."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from formgate.surveyjs.checking.findings import FindingCode, Findings, Limit, refusal
 from formgate.surveyjs.checking.kinds import choices, grid, matrices, rows, simple, typed
 from formgate.surveyjs.checking.kinds.base import Kind, Rows
+from formgate.surveyjs.checking.loading import loaded, loaded_form, loaded_question
 from formgate.surveyjs.checking.model import (
     COMMENT_SUFFIX,
     Group,
@@ -55,7 +57,7 @@ _CLEARING = ("none", "onComplete", "onHidden", "onHiddenContainer")
 
 class Builder:
     def __init__(self, form: Source) -> None:
-        self.form = form
+        self.form = form = loaded_form(form)
         self.root = Group()
         self.findings = Findings()
         self.rules = Rules(self.root, self.findings)
@@ -71,7 +73,7 @@ class Builder:
     def add_pages(self) -> None:
         form = self.form
         elements = {key: v for key, v in form.json.items() if key in ("elements", "questions")}
-        sources = form.objects("pages") or [Source(elements)]
+        sources = [*map(loaded, form.objects("pages"))] or [replace(form, json=elements)]
         has_start = len(sources) > 1 and form.flag("firstPageIsStartPage", "firstPageIsStarted")
         for number, source in enumerate(sources, 1):
             page = Node(self.root, source.place, source, source.name or f"page{number}", None)
@@ -88,11 +90,11 @@ class Builder:
             raise refusal(f"Panels nest at most {MAX_NESTING} deep.", parent.place)
         for source in sources:
             if source.text("type").lower() in ("panel", "flowpanel"):
-                panel = Node(parent.group, source.place, source, source.name, parent)
+                panel = Node(parent.group, source.place, loaded(source), source.name, parent)
                 parent.children.append(panel)
                 self._add_container(panel)
             else:
-                self.add_question(parent, source, self.kind(source, source.text("type").lower()))
+                self.add_of_type(parent, source, source.text("type").lower())
         self._depth -= 1
 
     def _add_container(self, node: Node) -> None:
@@ -102,7 +104,12 @@ class Builder:
             self.findings.warn(FindingCode.DUPLICATE, (*node.place, "name"), message)
         self.add_elements(node, node.source.objects("elements", "questions"))
 
-    def kind(self, source: Source, name: str) -> type[Kind]:
+    def add_of_type(self, parent: Node, source: Source, type_name: str) -> Question:
+        if type_name in _KINDS:
+            source = loaded_question(source, type_name, is_in_row=parent.group is not self.root)
+        return self.add_question(parent, source, self._kind(source, type_name))
+
+    def _kind(self, source: Source, name: str) -> type[Kind]:
         if name in ("imagepicker", "imagemap") and source.flag(
             "multiSelect", default=name == "imagemap"
         ):

@@ -16,6 +16,8 @@ class Source:
 
     json: Element
     place: Place = ()
+    # The form's `locale`.
+    locale: str = ""
 
     def get(self, *names: str) -> Value:
         for name in names:
@@ -43,18 +45,20 @@ class Source:
         return item_text(self.get(*names))
 
     def wording(self, name: str) -> str:
-        """Text for respondents, in the form's default language."""
+        """Text for respondents, in the language that the form opens in."""
         value = self.get(name)
-        return Source(value).text("default", "en") if type(value) is dict else item_text(value)
+        if type(value) is not dict:
+            return item_text(value)
+        languages = (self.locale, self.locale.partition("-")[0], "default", "en")
+        return next(filter(None, (item_text(value.get(code)) for code in languages)), "")
 
     @property
     def name(self) -> str:
         return self.text("name").strip().replace("|", "", 1)
 
     def objects(self, *names: str) -> list["Source"]:
-        return [
-            Source(entry, place) for entry, place in self.entries(*names) if type(entry) is dict
-        ]
+        entries = self.entries(*names)
+        return [Source(entry, at, self.locale) for entry, at in entries if type(entry) is dict]
 
     def entries(self, *names: str) -> list[tuple[Value, Place]]:
         for name in names:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from formgate.surveyjs.checking import patterns
 from formgate.surveyjs.checking.findings import FindingCode, Limit
+from formgate.surveyjs.checking.loading import loaded
 from formgate.surveyjs.checking.model import Question, Validator
 from formgate.surveyjs.checking.names import Site
 from formgate.surveyjs.checking.scope import Scope
@@ -30,7 +31,7 @@ TOO_SLOW = "This answer took too long to check against its pattern. Try a shorte
 
 def read_validators(question: Question, rules: "Rules") -> list[Validator]:
     found = []
-    for source in question.source.objects("validators"):
+    for source in map(loaded, question.source.objects("validators")):
         rules.findings.spend(Limit.VALIDATORS, source.place)
         kind = source.text("type").lower().removesuffix("validator")
         if kind not in _READERS:

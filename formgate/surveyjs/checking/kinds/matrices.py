@@ -34,13 +34,12 @@ class Cells(Rows):
         for column in source.objects("columns"):
             kind = column.text("cellType").lower()
             kind = source.text("cellType").lower() if kind in ("", "default") else kind
-            cell = builder.add_question(template, column, builder.kind(column, kind or "dropdown"))
+            cell = builder.add_of_type(template, column, kind or "dropdown")
             self._hide_with_column(cell, builder)
             self._unique += [cell] if column.flag("isUnique") else []
         if source.text("detailPanelMode") not in ("", "none"):
             builder.add_elements(template, source.objects("detailElements"))
         self._unique += key_question(question, template, builder)
-        self._any_case = not source.flag("useCaseSensitiveComparison", "isUniqueCaseSensitive")
         if any(map(_total_expression, source.objects("columns"))):
             builder.add_beside(question, question.slot.name + TOTALS_SUFFIX, Totals)
 
@@ -73,15 +72,12 @@ class Cells(Rows):
         return [row for row in shown if row.values]
 
     def repeats(self, rows: list[Scope]) -> Iterable[tuple[Scope, Question]]:
-        return [
-            (row, cell)
-            for cell in self._unique
-            for row in repeated(rows, cell, any_case=self._any_case)
-        ]
+        return [(row, cell) for cell in self._unique for row in repeated(rows, cell, any_case=True)]
 
 
 class DynamicMatrix(Cells, RowList):
     noun, initial_count, largest_count = "row", 2, 1000
+    permissions = "allowAddRows", "allowRemoveRows"
 
     def split(self, value: Value, scope: Scope) -> dict[RowKey, Row]:
         if self.row_filter and value:

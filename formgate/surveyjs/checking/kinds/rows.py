@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from formgate.surveyjs.checking.findings import FindingCode
 from formgate.surveyjs.checking.kinds.base import NO_ROW, Row, Rows
 from formgate.surveyjs.checking.kinds.typed import Text
+from formgate.surveyjs.checking.loading import loaded_text_item
 from formgate.surveyjs.checking.model import Node, Question
 from formgate.surveyjs.checking.names import Site
 from formgate.surveyjs.checking.scope import UNKNOWN, RowKey, Scope
@@ -63,7 +64,7 @@ class Fields(Rows):
 
     def add_fields(self, builder: "Builder") -> None:
         for item in self.question.source.objects("items"):
-            builder.add_question(self.template, item, Text)
+            builder.add_question(self.template, loaded_text_item(item), Text)
 
     def holds_rows(self, value: Value) -> bool:
         return type(value) is dict
@@ -92,6 +93,8 @@ class RowList(Rows):
     initial_count: int
     # survey-core's own limit.
     largest_count: int
+    # The properties that allow adding and removing a row.
+    permissions: tuple[str, str]
 
     def __init__(self, question: Question, builder: "Builder") -> None:
         super().__init__(question, builder)
@@ -105,8 +108,7 @@ class RowList(Rows):
         self.min_count = min(source.count(f"min{title}Count"), self.largest_count)
         self._max_count = min(source.count(f"max{title}Count") or math.inf, self.largest_count)
         initial = max(min(initial, self.largest_count), self.min_count)
-        self._can_add = source.flag(f"allowAdd{title}", f"allowAdd{title}s", default=True)
-        self._can_remove = source.flag(f"allowRemove{title}", f"allowRemove{title}s", default=True)
+        self._can_add, self._can_remove = (source.flag(p, default=True) for p in self.permissions)
         self._initial = initial
         self._count = builder.rules.read(source, f"{noun}CountExpression", self.site)
         bound_to = Source(dict(as_row(source.get("bindings")))).text(f"{noun}Count")
@@ -159,6 +161,7 @@ class RowList(Rows):
 
 class Panels(RowList):
     noun, initial_count, largest_count = "panel", 0, 100
+    permissions = "allowAddPanel", "allowRemovePanel"
 
     def __init__(self, question: Question, builder: "Builder") -> None:
         super().__init__(question, builder)

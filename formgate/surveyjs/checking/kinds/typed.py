@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from formgate.surveyjs.checking.kinds.base import Kind
 from formgate.surveyjs.checking.model import Evaluate, Question
 from formgate.surveyjs.checking.scope import Scope
-from formgate.surveyjs.checking.validators import validate_email
+from formgate.surveyjs.checking.validators import outside, validate_email
 from formgate.surveyjs.expressions.dates import iso_text, to_date
 from formgate.surveyjs.expressions.operators import precedes
 from formgate.surveyjs.expressions.values import (
@@ -44,6 +44,11 @@ _FORMATS = {
 _NUMBERS = ("number", "range")
 _DATES = ("date", "datetime-local")
 _WITH_LENGTH = ("text", "search", "tel", "url", "email", "password")
+# survey-core clears `min` and `max` for these. It keeps them for a type that it doesn't know.
+_WITHOUT_LIMITS = ("text", "tel", "url", "email", "password", "color")
+_TIMES = (*_FORMATS, "week")
+# HTML's ends for a range without its own.
+_RANGE_START, _RANGE_END = 0, 100
 # survey-core's limit for a date without one of its own.
 _LAST_DATE = "2999-12-31"
 
@@ -101,9 +106,14 @@ class Text(Comment):
             self.question, name, f"{name}ValueExpression"
         )
         if rule is None:
-            return None if is_blank(constant) else lambda _: constant
+            return (lambda _: constant) if self._keeps_limit(constant) else None
         self.question.validation_rules.append(rule)
         return lambda scope: self._date_as_text(rule.evaluate(scope))
+
+    def _keeps_limit(self, limit: Value) -> bool:
+        if is_blank(limit) or self._type in _WITHOUT_LIMITS:
+            return False
+        return self._type not in (_NUMBERS if as_number(limit) is None else _TIMES)
 
     def _date_as_text(self, value: Value) -> Value:
         if type(value) is Date and self._type == "datetime-local":
@@ -124,6 +134,8 @@ class Text(Comment):
         return type(settings) is dict and is_truthy(settings.get("saveMaskedValue"))
 
     def misfit(self, value: Value, scope: Scope) -> str | None:
+        if self._type == "range" and is_number(value):
+            return self._off_the_track(to_number(value), scope)
         if self._type in _NUMBERS or (
             self._mask in ("numeric", "currency") and not self._saves_masked
         ):
@@ -135,6 +147,13 @@ class Text(Comment):
             return message
         is_real = self._type not in _DATES or _is_on_the_calendar(value.partition("T")[0])
         return None if is_real else message
+
+    def _off_the_track(self, number: float, scope: Scope) -> str | None:
+        """The author's own ends are left to `fault`."""
+        start = as_number(_or_none(self._min, scope)) or _RANGE_START
+        low = -math.inf if self._min else _RANGE_START
+        high = math.inf if self._max else max(start, _RANGE_END)
+        return outside(number, low, high, "Choose {}.")
 
     def fault(self, value: Value, scope: Scope) -> str | None:
         if is_blank(value):
