@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from difflib import get_close_matches
 
 from formgate.surveyjs.checking.findings import FindingCode, Findings, Limit, refusal
 from formgate.surveyjs.checking.kinds import choices, grid, matrices, rows, simple, typed
@@ -15,6 +16,7 @@ from formgate.surveyjs.checking.model import (
     Rule,
     Setter,
     Slot,
+    is_never,
 )
 from formgate.surveyjs.checking.names import Site
 from formgate.surveyjs.checking.rules import Rules
@@ -115,9 +117,20 @@ class Builder:
         ):
             return choices.Areas if name == "imagemap" else choices.MultiSelect
         if name not in _KINDS:
-            place = (*source.place, "type")
-            self.findings.leave_to_browser(place, f'the type "{name}"', "this question's answer")
+            self._report_type(source, name)
         return _KINDS.get(name, Kind)
+
+    def _report_type(self, source: Source, name: str) -> None:
+        is_cell = source.text("type").lower() != name
+        effect = "shows a text field instead" if is_cell else "won't show this question"
+        message = (
+            f'SurveyJS has no type "{name}", so Formgate\'s own page {effect}. '
+            "If your page adds the type, the server leaves the answer to the browser."
+        )
+        for near in get_close_matches(name, [*_KINDS, "panel"], n=1, cutoff=0.7):
+            message += f' Did you mean "{near}"?'
+        place = (*source.place, "cellType" if is_cell else "type")
+        self.findings.warn(FindingCode.LEFT_TO_BROWSER, place, message)
 
     def add_question(self, parent: Node, source: Source, kind: type[Kind]) -> Question:
         group = parent.group
@@ -143,9 +156,8 @@ class Builder:
         question.has_comment = source.flag("showCommentArea", "hasComment")
         self._place(question, source.text("valueName") or question.name, kind)
         question.validators = read_validators(question, self.rules)
-        if question.kind.takes_input:
-            self._read_default(question)
-            self._read_setters(question)
+        self._read_default(question)
+        self._read_setters(question)
         return question
 
     def add_beside(self, other: Question, name: str, kind: type[Kind]) -> None:
@@ -195,6 +207,8 @@ class Builder:
     def hide_unless(self, node: Node, condition: Callable[[Scope], bool]) -> None:
         """Adds to the node's own condition. What it reads must be among the node's needs."""
         own = node.visible
+        if own is False:
+            return
 
         def evaluate(scope: Scope) -> bool:
             verdict = scope.decides(own)
@@ -202,8 +216,12 @@ class Builder:
                 raise UndecidableError
             return verdict and condition(scope)
 
-        node.visible = Rule(node.group, node.place, evaluate)
-        node.visible.needs += [own] if isinstance(own, Rule) else []
+        def link() -> None:
+            both.is_never_true = is_never(own)
+
+        node.visible = both = Rule(node.group, node.place, evaluate)
+        both.needs += [own] if isinstance(own, Rule) else []
+        self.rules.later(link)
 
     def _read_conditions(self, node: Node) -> None:
         """A condition wins over the fixed property, unless it doesn't parse."""
@@ -243,7 +261,7 @@ class Builder:
         if reset:
             slot.setters.append(Setter(question.default or (lambda _: None), reset, (reset,)))
         if causes := tuple(filter(None, (when, value))):
-            slot.setters.append(Setter(lambda scope: value and value.evaluate(scope), when, causes))
+            slot.setters.append(Setter(value or (lambda _: None), when, causes, value))
         slot.computed_from += filter(None, (reset, when, value))
 
 

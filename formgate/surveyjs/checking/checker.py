@@ -8,6 +8,8 @@ from formgate.surveyjs.checking.builder import Builder
 from formgate.surveyjs.checking.cleaning import clean
 from formgate.surveyjs.checking.cycles import report_cycles
 from formgate.surveyjs.checking.findings import Finding, FindingCode, Severity, refusal
+from formgate.surveyjs.checking.history import INNER_ZONES, OUTER_ZONES
+from formgate.surveyjs.checking.later_pages import report_later_pages
 from formgate.surveyjs.checking.ordering import put_in_order
 from formgate.surveyjs.checking.ownership import assign_ownership
 from formgate.surveyjs.checking.problems import Problem
@@ -24,9 +26,8 @@ from formgate.surveyjs.expressions.values import Value
 # More than a form can have questions. Rows of blank required cells could give a million.
 MAX_PROBLEMS = 10_000
 
-# Hours ahead of UTC. With UTC itself, the two ends of the world see every date that it is anywhere.
-_OUTER_ZONES = (14, -12)
-_INNER_ZONES = tuple(hours for hours in range(-11, 14) if hours)
+# Each is a whole check.
+_MAX_TRIALS = 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +62,7 @@ class Checker:
         assign_ownership(self._root, builder.findings)
         put_in_order(self._root)
         report_cycles(self._root, builder.findings)
+        report_later_pages(builder)
         for page in builder.pages:
             mark_constants(page)
         self._route = Route(builder, jumps)
@@ -68,38 +70,70 @@ class Checker:
         self.findings: tuple[Finding, ...] = builder.findings.listed()
 
     def check(
-        self, answers: Value, now: datetime, variables: Mapping[str, Value] | None = None
+        self,
+        answers: Value,
+        now: datetime,
+        variables: Mapping[str, Value] | None = None,
+        *,
+        started: datetime | None = None,
     ) -> Verdict:
-        """Judges answers as complete. `variables` are names that expressions may read."""
+        """Judges answers as complete. `variables` are names that expressions may read.
+
+        `started` is when the response was begun: a default such as `today()` may date from then.
+        """
         if type(answers) is not dict:
             return Verdict({}, (Problem((), "Answers are a JSON object, keyed by question name."),))
+        now = now.astimezone(UTC)
+        start = None if started is None else on_clock(started.astimezone(UTC))
+        run = Run(on_clock(now), dict(variables or {}), Budget(), start)
         try:
-            return self._check_in_any_zone(answers, now.astimezone(UTC), dict(variables or {}))
+            return self._check_in_any_zone(answers, now, run)
         except (TooCostlyError, RecursionError):
             return Verdict(answers, (Problem((), "These answers are too large to check."),))
 
-    def _check_in_any_zone(
-        self, answers: dict[str, Value], now: datetime, variables: dict[str, Value]
-    ) -> Verdict:
+    def _check_in_any_zone(self, answers: dict[str, Value], now: datetime, run: Run) -> Verdict:
         """The respondent's time zone is unknown, so the one that best explains the answers wins."""
 
         def distance(verdict: Verdict) -> tuple[int, int]:
             changed = sum(verdict.answers.get(name) != value for name, value in answers.items())
             return len(verdict.problems), changed
 
-        run = Run(on_clock(now), variables, Budget())
-        best = self._check(answers, run)
+        best = self._check_in_any_order(answers, run)
         if not run.clock_readings:
             return best
-        zones = _OUTER_ZONES + _INNER_ZONES if run.has_read_time and best.problems else _OUTER_ZONES
+        zones = OUTER_ZONES + INNER_ZONES if run.has_read_time and best.problems else OUTER_ZONES
         for hours in zones:
             if distance(best) == (0, 0):
                 break
             there = on_clock(now + timedelta(hours=hours))
             if run.would_differ_at(there):
-                verdict = self._check(answers, Run(there, variables, run.budget))
+                verdict = self._check_in_any_order(answers, run.afresh(there))
                 best = min(best, verdict, key=distance)
         return best
+
+    def _check_in_any_order(self, answers: dict[str, Value], run: Run) -> Verdict:
+        """A value that another order may have left counts, if it saves a response or an answer."""
+        first = self._check(answers, run)
+        if not run.doubts:
+            return first
+
+        def harm(verdict: Verdict) -> tuple[int, int]:
+            missing = map(self._root.slots.get, answers.keys() - verdict.answers.keys())
+            lost = [s for s in missing if s and not s.is_locked and s not in run.doubts]
+            return len(verdict.problems), len(lost)
+
+        trials = [{slot: value} for slot, values in run.doubts.items() for value in values]
+        if len(run.doubts) > 1:
+            trials.insert(0, {slot: values[0] for slot, values in run.doubts.items()})
+        best, assumed = first, run.assumed
+        for trial in trials[:_MAX_TRIALS]:
+            if harm(best) == (0, 0):
+                break
+            other = run.afresh(run.now)
+            other.assumed = {**assumed, **trial}
+            if harm(verdict := self._check(answers, other)) < harm(best):
+                best, assumed = verdict, other.assumed
+        return best if best.is_valid else first
 
     def _check(self, answers: dict[str, Value], run: Run) -> Verdict:
         scope = Scope(run, self._root, answers)

@@ -31,6 +31,8 @@ class Rule(Part):
     evaluate: Evaluate
     # The variables that it reads.
     inputs: list[Evaluate] = field(default_factory=list, init=False)
+    # It is false whatever the answers and the time.
+    is_never_true: bool = field(default=False, init=False)
 
     def __call__(self, scope: "Scope") -> Value:
         return self.evaluate(scope)
@@ -45,6 +47,10 @@ class Rule(Part):
     def has_input(self, scope: "Scope") -> bool:
         """The browser runs a trigger when an input changes, so not while all are untouched."""
         return not self.inputs or not all(is_empty(read(scope)) for read in self.inputs)
+
+
+def is_never(condition: bool | Rule | None) -> bool:
+    return condition is False or (isinstance(condition, Rule) and condition.is_never_true)
 
 
 @dataclass(eq=False, slots=True)
@@ -72,6 +78,13 @@ class Node(Part):
             yield node
             node = node.parent
 
+    def surroundings(self) -> Iterator["Node"]:
+        """Its lineage, and on through the questions whose rows it is in."""
+        for node in self.lineage():
+            yield node
+            if node.owner is not None:
+                yield from node.owner.surroundings()
+
     def questions(self) -> Iterator["Question"]:
         for child in self.children:
             if isinstance(child, Question):
@@ -96,7 +109,7 @@ class Question(Node):
     validation_rules: list[Rule] = field(default_factory=list)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, slots=True)
 class Setter:
     """One way in which the form itself sets a value."""
 
@@ -104,6 +117,8 @@ class Setter:
     when: Rule | None = None
     # The rules whose inputs set it off. With none, it runs all the time.
     causes: tuple[Rule, ...] = ()
+    # The rule behind `value`, unless that is a constant or the default.
+    formula: Rule | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -135,6 +150,8 @@ class Slot(Part):
     # It is set in a way that the server doesn't follow, so it is taken as sent.
     is_trusted: bool = False
     is_variable: bool = False
+    # An expression names it.
+    is_read: bool = False
     # Its question, if it has just one and respondents may answer it.
     sole_question: Question | None = None
 

@@ -2,7 +2,7 @@
 
 from formgate.surveyjs.checking.findings import FindingCode, Findings
 from formgate.surveyjs.checking.kinds.choices import MultiSelect
-from formgate.surveyjs.checking.model import COMMENT_SUFFIX, Group, Question, Rule, Slot
+from formgate.surveyjs.checking.model import COMMENT_SUFFIX, Group, Question, Rule, Slot, is_never
 
 
 def assign_ownership(group: Group, findings: Findings, *, is_filled_in: bool = False) -> None:
@@ -33,9 +33,8 @@ def _lock(slot: Slot, findings: Findings) -> None:
         slot.is_locked = slot.rows is None or any(q.kind.takes_input for q in questions)
         has_source = slot.has_source or slot.rows is not None
         if not has_source and questions and questions[0].kind.takes_input:
-            message = (
-                "This is read-only and nothing gives it a value, so any value sent is dropped."
-            )
+            state = "never shown" if _is_hidden_cell(questions[0]) else "read-only"
+            message = f"This is {state} and nothing gives it a value, so any value sent is dropped."
             findings.warn(FindingCode.UNANSWERABLE, questions[0].place, message)
     elif gates and slot.has_source:
         # If whatever disabled the question also set off a setter, nobody has typed since.
@@ -49,9 +48,19 @@ def _lock(slot: Slot, findings: Findings) -> None:
 
 def _is_out_of_reach(question: Question) -> bool:
     """A hidden question with no source is how a host page stores a value, so it isn't."""
-    if not question.kind.takes_input or any(node.enabled is False for node in question.lineage()):
+    if not question.kind.takes_input or any(is_never(n.enabled) for n in question.lineage()):
         return True
-    return question.slot.has_source and any(node.visible is False for node in question.lineage())
+    is_hidden = any(node.visible is False for node in question.lineage())
+    return (is_hidden and question.slot.has_source) or _is_hidden_cell(question)
+
+
+def _is_hidden_cell(question: Question) -> bool:
+    """Completion doesn't clear a matrix's hidden cells, as it does other hidden answers."""
+    return (
+        question.group.matrix is not None
+        and question.clearing != "none"
+        and any(is_never(node.visible) for node in question.lineage())
+    )
 
 
 def _pass_down(slot: Slot, rows: Group) -> None:

@@ -1,9 +1,9 @@
-"""Finds the best way through the form: a trigger can skip pages, which then aren't validated."""
+"""Finds the best way through the form: pages that a trigger or the timer cuts aren't validated."""
 
 from collections.abc import Iterator
 
 from formgate.surveyjs.checking.builder import Builder
-from formgate.surveyjs.checking.model import Node, Part, Rule, Slot
+from formgate.surveyjs.checking.model import Node, Part, Question, Rule, Slot
 from formgate.surveyjs.checking.problems import Problem
 from formgate.surveyjs.checking.scope import Scope
 from formgate.surveyjs.checking.triggers import Jump
@@ -20,9 +20,13 @@ class Route:
         self._steps = (
             [child for page in pages for child in page.children] if is_one_by_one else pages
         )
+        # A page's limit only presses Next, which validates as ever. The form's presses Complete.
+        self._is_timed = form.number("timeLimit", "maxTimeToFinish") > 0
+        self._validates_at_end = form.text("checkErrorsMode") == "onComplete"
+        self._splits_steps = mode == "inputPerPage"
         if mode == "singlePage" or form.flag("isSinglePage"):
-            jumps = []
-        elif form.text("checkErrorsMode") == "onComplete":
+            jumps, self._is_timed = [], False
+        elif self._validates_at_end:
             # Complete validates every page, the skipped ones too.
             jumps = [jump for jump in jumps if jump.target is None]
         self._jumps = jumps
@@ -32,7 +36,7 @@ class Route:
         """The fewest faults that a respondent with these answers could have got away with."""
         at_start = find_faults(self._start, scope) if self._start else []
         by_step = [find_faults(step, scope) for step in self._steps]
-        if not self._jumps or not any(by_step):
+        if not (self._jumps or self._is_timed) or not any(by_step):
             return at_start + [fault for faults in by_step for fault in faults]
 
         end = len(by_step)
@@ -42,6 +46,8 @@ class Route:
                 # A skip leaves at once, if only the answer that set it off is valid.
                 faults = [f for f in by_step[origin] if target == end or f.keys[0] in inputs]
                 ways[origin].append((faults, target))
+        for origin, is_validated in self._timeouts(scope):
+            ways[origin].append((by_step[origin] if is_validated else [], end))
         fewest = [0] * (end + 1)
         best = {}
         for index in reversed(range(end)):
@@ -52,6 +58,17 @@ class Route:
             faults, index = best[index]
             at_start += faults
         return at_start
+
+    def _timeouts(self, scope: Scope) -> Iterator[tuple[int, bool]]:
+        """The steps at which time can run out, and whether the step is then validated."""
+        steps = self._steps if self._is_timed else []
+        shown = [index for index, step in enumerate(steps) if _is_on_screen(step, scope)]
+        for index in shown:
+            step = steps[index]
+            is_one_input = isinstance(step, Question) and not step.kind.has_many_inputs
+            is_split = self._splits_steps and not is_one_input
+            # Validating at the end happens only if Complete is pressed on the last step.
+            yield index, not (is_split or (self._validates_at_end and index != shown[-1]))
 
     def _ways_by(self, jump: Jump, scope: Scope) -> Iterator[tuple[int, int, set[str]]]:
         """From which step to which, and the answers that set the trigger off."""
@@ -87,6 +104,11 @@ class Route:
             for question in slot.questions
             for step in self._steps_around(question)
         }
+
+
+def _is_on_screen(step: Node, scope: Scope) -> bool:
+    questions = [step] if isinstance(step, Question) else step.questions()
+    return any(scope.shows(question) is not False for question in questions)
 
 
 def _sources(rule: Rule) -> Iterator[Slot]:

@@ -10,11 +10,12 @@ from formgate.surveyjs.checking.lookups import ABOUT_THE_FORM
 from formgate.surveyjs.checking.model import Evaluate, Group, Rule
 from formgate.surveyjs.checking.names import Meaning, Site, resolve
 from formgate.surveyjs.checking.paths import Step, follow, readings, split
-from formgate.surveyjs.checking.scope import UNKNOWN, Scope
+from formgate.surveyjs.checking.scope import UNKNOWN, Budget, Run, Scope, TooCostlyError
 from formgate.surveyjs.checking.source import Place, Source
 from formgate.surveyjs.expressions import functions, operators, syntax
 from formgate.surveyjs.expressions.syntax import Array, Call, Chain, Constant, Unary, Variable
 from formgate.surveyjs.expressions.values import (
+    Date,
     UndecidableError,
     Value,
     interpret,
@@ -78,6 +79,7 @@ class Rules:
         def link() -> None:
             evaluate = _Linker(rule, site, self._root, self.findings).link(expression)
             rule.evaluate = evaluate if then is None else lambda scope: then(evaluate(scope))
+            rule.is_never_true = not (rule.inputs or rule.needs) and _is_false_at_any_time(rule)
 
         self.later(link)
         return rule
@@ -89,6 +91,14 @@ class Rules:
         for link in self._waiting:
             link()
         self._waiting.clear()
+
+
+def _is_false_at_any_time(rule: Rule) -> bool:
+    run = Run(Date(0), {}, Budget())
+    try:
+        return rule(Scope(run, rule.group, {})) is False and not run.clock_readings
+    except (UndecidableError, TooCostlyError):
+        return False
 
 
 def _parsed(text: str, place: Place, findings: Findings) -> syntax.Expression | None:
@@ -169,7 +179,7 @@ class _Linker:
             return lambda _: literal
         meaning = resolve(steps, self.site, as_stored=as_stored)
         if not self.is_filter and (meaning is None or _leads_nowhere(meaning)):
-            message = f"Nothing here is called {{{name}}}, so it counts as empty."
+            message = f"{_why_empty(name, self.site)}, so it counts as empty."
             self.findings.warn(FindingCode.UNKNOWN_NAME, self.rule.place, message)
         read = meaning.read if meaning else lambda scope: follow(scope.run.variables, steps)
         if self.is_filter:
@@ -177,6 +187,8 @@ class _Linker:
         else:
             self.rule.inputs.append(read)
         self.rule.needs += meaning.needs if meaning else []
+        if meaning and meaning.slot:
+            meaning.slot.is_read = True
         if name.endswith(".length"):
             return lambda scope: read(scope) or 0
         return read if name != written else lambda scope: interpret(read(scope))
@@ -279,6 +291,16 @@ def _object_literal(name: str) -> Value:
         return json.loads(f"{{{name}}}") if ":" in name else None
     except (ValueError, RecursionError):
         return None
+
+
+def _why_empty(name: str, site: Site) -> str:
+    key = name.lower()
+    question = site.group.question(key)
+    is_container = any(key in group.nodes for group in site.group.lineage())
+    if is_container or (question and not question.slot.name):
+        what = question.source.text("type") + " element" if question else "page or panel"
+        return f"The {what} called {{{name}}} holds no answer"
+    return f"Nothing here is called {{{name}}}"
 
 
 def _leads_nowhere(meaning: Meaning) -> bool:

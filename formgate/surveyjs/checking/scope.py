@@ -12,6 +12,8 @@ MAX_CPU_SECONDS = 2
 
 # Stands in for a value that only the browser can compute, and that it didn't send.
 UNKNOWN = object()
+# Assumed of a slot: whatever the browser sent.
+AS_SENT = object()
 
 RowKey = int | str | None
 
@@ -41,6 +43,11 @@ class Run:
     now: Date
     variables: Mapping[str, Value]
     budget: Budget
+    # When the respondent began, in UTC.
+    started: Date | None = None
+    # Other values that the order of answering may have left in a slot, and those now on trial.
+    doubts: dict[Slot, list[Value]] = field(default_factory=dict)
+    assumed: Mapping[Slot, Value] = field(default_factory=dict)
     # Each use of the clock: what it would give at any moment, and what it gave.
     clock_readings: list[tuple[Callable[[Date], Value], Value]] = field(default_factory=list)
     has_read_time: bool = False
@@ -50,6 +57,9 @@ class Run:
     is_running_other_rules: bool = False
     # Whether hidden answers still steer the logic, as they must in a cycle that never settles.
     trusts_hidden: bool = False
+
+    def afresh(self, now: Date) -> "Run":
+        return Run(now, self.variables, self.budget, self.started)
 
     def would_differ_at(self, now: Date) -> bool:
         return any(read(now) != result for read, result in self.clock_readings)

@@ -1,14 +1,11 @@
 """Works out each slot's value: the answer, less what is hidden, or the form's own value."""
 
-from collections.abc import Iterator
-
-from formgate.domain.documents import MAX_DEPTH
 from formgate.surveyjs.checking.kinds.base import Row, Rows
 from formgate.surveyjs.checking.kinds.typed import too_long
-from formgate.surveyjs.checking.model import Group, Question, Slot
-from formgate.surveyjs.checking.scope import UNKNOWN, Budget, RowKey, Scope, TooCostlyError
-from formgate.surveyjs.expressions.operators import same
-from formgate.surveyjs.expressions.values import UndecidableError, Value, is_empty
+from formgate.surveyjs.checking.model import Group, Slot
+from formgate.surveyjs.checking.own_values import is_own, own_value
+from formgate.surveyjs.checking.scope import UNKNOWN, RowKey, Scope
+from formgate.surveyjs.expressions.values import Value, is_empty
 
 # As often as survey-core repeats its conditions.
 _MAX_ROUNDS = 10
@@ -101,7 +98,9 @@ def _settle_slot(slot: Slot, scope: Scope) -> None:
 
     value = None if is_ignored else _sent(slot, scope)
     if is_ignored or is_locked:
-        value = _own_value(slot, scope, value)
+        value = own_value(slot, scope, value)
+        if value is None and slot.layout is not None and (not is_dropped or _is_watched(slot)):
+            value = slot.layout.untouched(scope)
     if questions and value is not None and value is not UNKNOWN and not is_ignored:
         value = _fitted(slot, scope, value)
     if slot.layout is not None and slot.rows is not None:
@@ -120,60 +119,9 @@ def _is_locked(slot: Slot, scope: Scope) -> bool:
     )
 
 
-def _own_value(slot: Slot, scope: Scope, sent: Value) -> Value:
-    """What the form gives the slot. Where that depends on the order of answering, `sent` picks."""
-    if not slot.has_source:
-        return None
-    try:
-        candidates = _candidates(slot, scope)
-        picked = (c for c in candidates if sent is not None and same(c, sent, any_order=False))
-        return next(picked, candidates[0])
-    except UndecidableError:
-        return UNKNOWN if sent is None else sent
-
-
-def _candidates(slot: Slot, scope: Scope) -> list[Value]:
-    """The values that the form can have left in the slot, the likeliest first."""
-    certain: list[Value] = []
-    possible: list[Value] = []
-    for setter in reversed(slot.setters):
-        if setter.when is None or setter.when.evaluate(scope) is True:
-            has_run = not setter.causes or any(rule.has_input(scope) for rule in setter.causes)
-            (certain if has_run else possible).append(setter.value(scope))
-    values = certain or [*_defaults(slot, scope), *possible, *slot.leftovers]
-    values = [_copied(value, scope.run.budget) for value in values]
-    if slot.is_variable:
-        return values
-    if slot.questions:
-        values = [slot.questions[0].kind.adopt(value) for value in values]
-    return [None if is_empty(value) else value for value in values]
-
-
-def _defaults(slot: Slot, scope: Scope) -> Iterator[Value]:
-    if slot.name in scope.preset:
-        yield scope.preset[slot.name]
-    defaults = [q.default(scope) for q in slot.questions if q.default and _gets_default(q, scope)]
-    yield from defaults or [None]
-
-
-def _gets_default(question: Question, scope: Scope) -> bool:
-    if question.clearing == "onHidden":
-        return scope.decides(question.visible) is not False
-    return question.clearing != "onHiddenContainer" or scope.shows(question) is not False
-
-
-def _copied(value: Value, budget: Budget, depth: int = 0) -> Value:
-    """Charges for a computed value, since a chain of them can double at each step."""
-    budget.room -= len(value) if type(value) is str else 20
-    if budget.room < 0 or depth > MAX_DEPTH:
-        raise TooCostlyError
-    if value is UNKNOWN:
-        raise UndecidableError
-    if type(value) is list:
-        return [_copied(item, budget, depth + 1) for item in value]
-    if type(value) is dict:
-        return {key: _copied(item, budget, depth + 1) for key, item in value.items()}
-    return value
+def _is_watched(slot: Slot) -> bool:
+    """Whether an expression can see it, by its own name or by that of a question around it."""
+    return slot.is_read or (slot.group.container is not None and _is_watched(slot.group.container))
 
 
 def _fitted(slot: Slot, scope: Scope, value: Value) -> Value:
@@ -184,19 +132,10 @@ def _fitted(slot: Slot, scope: Scope, value: Value) -> Value:
     misfit = first.kind.misfit(value, scope)
     if misfit is None or any(other.kind.misfit(value, scope) is None for other in others):
         return value
-    if not _is_own(slot, scope, value):
+    if not is_own(slot, scope, value):
         scope.misfits[slot] = misfit
         return value
     return value if others else first.kind.narrow(value, scope, listed_only=True)
-
-
-def _is_own(slot: Slot, scope: Scope, value: Value) -> bool:
-    """An author's default may break the question's own limits, and the browser then sends it."""
-    try:
-        candidates = _candidates(slot, scope) if slot.has_source else []
-        return any(same(candidate, value, any_order=False) for candidate in candidates)
-    except UndecidableError:
-        return False
 
 
 def _fitted_comment(slot: Slot, scope: Scope, comment: Value, value: Value) -> Value:

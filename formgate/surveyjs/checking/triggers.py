@@ -98,9 +98,7 @@ def _add_setter(kind: str, source: Source, condition: Rule | None, builder: Buil
     if slot is None:
         return
     causes = tuple(filter(None, (condition, rule if kind == "copyvalue" else None)))
-    slot.setters.append(
-        Setter(lambda scope: rule.evaluate(scope) if rule else constant, condition, causes)
-    )
+    slot.setters.append(Setter(rule or (lambda _: constant), condition, causes, rule))
     slot.computed_from += filter(None, (condition, rule))
     if rule is None:
         slot.leftovers.append(constant)

@@ -19,6 +19,7 @@ class Kind:
 
     is_ordered = False
     takes_input = True
+    has_many_inputs = False
     can_be_required = False
     # False promises that `fault` finds nothing.
     has_faults = False
@@ -68,6 +69,7 @@ class Kind:
 class Rows(Kind):
     """A question that repeats a template of questions."""
 
+    has_many_inputs = True
     can_be_required = True
     has_faults = True
     template: Node
@@ -87,6 +89,10 @@ class Rows(Kind):
     def join(self, rows: Mapping[RowKey, Row], before: Value) -> Value:
         """The reverse. A list keeps the empty rows that it had before."""
         raise NotImplementedError
+
+    def untouched(self, scope: Scope) -> Value:
+        """The browser's value while nobody can answer, and the form has set none."""
+        return None
 
     def preset(self, key: RowKey) -> Row:
         return NO_ROW

@@ -1,12 +1,13 @@
 """Questions answered by picking from a list."""
 
 import math
+from collections import Counter
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from formgate.domain.text import fold
 from formgate.surveyjs.checking.kinds.base import Kind
-from formgate.surveyjs.checking.kinds.items import OFF_THE_LIST, Item, key_of
+from formgate.surveyjs.checking.kinds.items import OFF_THE_LIST, Item, key_of, spelling
 from formgate.surveyjs.checking.kinds.options import OTHER, Options
 from formgate.surveyjs.checking.kinds.typed import too_long
 from formgate.surveyjs.checking.model import Question
@@ -130,7 +131,17 @@ class Select(Kind):
         ]
         if len(unlisted) == 1 and self._is_other_text(unlisted[0]):
             return too_long(self._bare(unlisted[0]), self._max_text)
-        return OFF_THE_LIST + self._nearest(unlisted[0]) if unlisted else None
+        if unlisted:
+            return OFF_THE_LIST + self._nearest(unlisted[0])
+        disabled = self.options.never_enabled
+        if disabled and self._is_all_by_hand() and not disabled.isdisjoint(self.keys(value)):
+            return OFF_THE_LIST
+        return None
+
+    def _is_all_by_hand(self) -> bool:
+        """Whether each pick must have been made by the respondent, in this question."""
+        slot = self.question.slot
+        return not (self.is_ordered or slot.has_source or slot.is_trusted or slot.questions[1:])
 
     def _nearest(self, pick: Value) -> str:
         """Names the cause where a script sent a choice's label, or spelt its value another way."""
@@ -139,14 +150,15 @@ class Select(Kind):
         sent = fold(pick).strip()
         for key, item in self.options.items.items():
             if sent and sent in (fold(key).strip(), fold(item.source.wording("text")).strip()):
-                return f' The value for "{pick.strip()}" is "{key}", spelt exactly so.'
+                return f' The value for "{pick.strip()}" is "{spelling(key)}", spelt exactly so.'
         return ""
 
     def _is_well_formed(self, pick: Value) -> bool:
-        if type(pick) is not dict:
+        if type(pick) not in (dict, list):
             return True
-        if not self.wrapper:
-            return any(item.value == pick for item in self.options.items.values())
+        if not self.wrapper or type(pick) is list:
+            item = self.options.find(key_of(pick) or "")
+            return item is not None and item.value == pick
         # A dynamic panel that shares the answer keeps its own answers in these objects.
         is_row = self.question.slot.rows is not None
         return is_row or (
@@ -200,6 +212,8 @@ class MultiSelect(Select):
         self._is_other_inline |= bool(self.wrapper)
         self._least = source.count("minSelectedChoices", "minSelectedAreas")
         self._most = source.count("maxSelectedChoices", "maxSelectedAreas") or math.inf
+        # A default with too many picks can lose one, and still have too many.
+        self._most = max(self._most, len(source.entries("defaultValue")))
         self._exclusive = self._special | {
             key for key, item in self.options.items.items() if item.source.flag("isExclusive")
         }
@@ -227,13 +241,21 @@ class MultiSelect(Select):
         if problem := super().misfit(value, scope):
             return problem
         keys = self.keys(value)
-        if len(set(keys)) < len(keys):
+        if len(set(keys)) < len(keys) and self._has_repeat(keys):
             return "Choose each option only once."
         if len(self.question.slot.questions) > 1:
             return None
         if len(keys) > 1 and (alone := self._exclusive.intersection(keys)):
             return f'"{min(alone)}" can\'t be chosen together with other options.'
         return outside(len(keys), 0, self._most, "Choose {}.")
+
+    def _has_repeat(self, keys: list[str | None]) -> bool:
+        """Selecting all, or ranking, gives a value as often as it is listed."""
+        for key, count in Counter(keys).items():
+            item = self.options.find(key or "")
+            if count > 1 + (len(item.twins) if item else 0):
+                return True
+        return False
 
     def fault(self, value: Value, scope: Scope) -> str | None:
         keys = self.keys(value)

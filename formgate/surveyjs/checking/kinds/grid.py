@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 
 class Grid(Kind):
+    has_many_inputs = True
     can_be_required = True
     has_faults = True
 

@@ -1,6 +1,7 @@
 """Lists of choices, rows and columns."""
 
-from dataclasses import dataclass
+import json
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from formgate.surveyjs.checking.findings import FindingCode, Limit
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from formgate.surveyjs.checking.rules import Rules
 
 OFF_THE_LIST = "Choose from the options given."
+# Starts the key of an object or a list, which no text may match.
+_STRUCTURE = "\0"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +31,8 @@ class Item:
     value: Value
     source: Source
     visible: Rule | None = None
+    # Later items with the same value, which may be shown when this one isn't.
+    twins: list["Item"] = field(default_factory=list, compare=False)
 
     @property
     def label(self) -> str:
@@ -43,8 +48,14 @@ class Item:
 def key_of(value: Value) -> str | None:
     """Equal for a number and its text, which SurveyJS takes for the same choice."""
     if type(value) is str:
-        return value
-    return None if value is None or type(value) in (list, Date) else to_text(value)
+        return None if value.startswith(_STRUCTURE) else value
+    if type(value) in (dict, list):
+        return _STRUCTURE + json.dumps(value, ensure_ascii=False, sort_keys=True, default=repr)
+    return None if value is None or type(value) is Date else to_text(value)
+
+
+def spelling(key: str) -> str:
+    return key.removeprefix(_STRUCTURE)
 
 
 def read_items(source: Source, name: str, site: Site, rules: "Rules") -> dict[str, Item]:
@@ -52,18 +63,21 @@ def read_items(source: Source, name: str, site: Site, rules: "Rules") -> dict[st
     entries = source.entries(name)
     rules.findings.spend(Limit.CHOICES, (*source.place, name), len(entries))
     for entry, place in entries:
-        json = entry if type(entry) is dict else {"value": entry}
-        value = json.get("value", json.get("text"))
+        written = entry if type(entry) is dict else {"value": entry}
+        value = written.get("value", written.get("text", written or None))
         if type(value) is str and "|" in value:
             value, _, text = value.partition("|")
-            json = {"text": text} | json
+            written = {"text": text} | written
         if (key := key_of(value)) is None:
             continue
-        if key in items:
-            rules.findings.warn(FindingCode.DUPLICATE, place, f'"{key}" is listed twice.')
-            continue
-        item = Source(json, place)
-        items[key] = Item(value, item, item_rule(item, "visibleIf", site, rules))
+        own = Source(written, place, source.locale)
+        item = Item(value, own, item_rule(own, "visibleIf", site, rules))
+        if (first := items.setdefault(key, item)) is not item:
+            first.twins.append(item)
+            # With a condition on each, it is one choice under several labels.
+            if not (first.visible and item.visible):
+                message = f'"{spelling(key)}" is listed twice.'
+                rules.findings.warn(FindingCode.DUPLICATE, place, message)
     return items
 
 
@@ -78,10 +92,16 @@ def is_offered(item: Item, otherwise: Rule | None, scope: Scope) -> bool | None:
         return True
     outer, scope.run.item = scope.run.item, item.value
     try:
-        return rule.holds(scope)
+        verdict = rule.holds(scope)
     finally:
         scope.run.item = outer
+    if verdict or not item.twins:
+        return verdict
+    scope.run.budget.check()
+    verdicts = {verdict, *(is_offered(twin, otherwise, scope) for twin in item.twins)}
+    return True if True in verdicts else None if None in verdicts else False
 
 
 def conditions(items: dict[str, Item], *more: Rule | None) -> list[Rule]:
-    return [rule for rule in (*(item.visible for item in items.values()), *more) if rule]
+    own = (each.visible for item in items.values() for each in (item, *item.twins))
+    return [rule for rule in (*own, *more) if rule]

@@ -120,9 +120,11 @@ class FixedMatrix(Cells):
     def _shows_row(self, scope: Scope) -> bool:
         # Matrices that share an answer each have rows of their own.
         row = self._rows.get(str(scope.row_key))
-        return row is not None and all(
-            rule.evaluate(scope) for rule in (row.visible, self.row_filter) if rule
-        )
+        if row is None or (self.row_filter and not self.row_filter(scope)):
+            return False
+        if row.visible is None or row.visible(scope):
+            return True
+        return any(twin.visible is None or twin.visible(scope) for twin in row.twins)
 
     def _enables_row(self, scope: Scope) -> bool:
         rule = self._enabled.get(str(scope.row_key))

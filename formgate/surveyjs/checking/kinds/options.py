@@ -14,7 +14,7 @@ from formgate.surveyjs.checking.kinds.items import (
     key_of,
     read_items,
 )
-from formgate.surveyjs.checking.model import Question
+from formgate.surveyjs.checking.model import Question, Rule, is_never
 from formgate.surveyjs.checking.names import Site
 from formgate.surveyjs.checking.scope import UNKNOWN, Scope
 from formgate.surveyjs.checking.source import Source
@@ -36,10 +36,17 @@ class Options:
         self.items = read_items(source if source.entries(name) else inherited, name, site, rules)
         self._filter = item_rule(source, "choicesVisibleIf", site, rules)
         question.needs += conditions(self.items, self._filter)
-        # A disabled choice stays chosen, so these are only for the linter.
-        item_rule(source, "choicesEnableIf", site, rules)
-        for item in self.items.values():
-            item_rule(item.source, "enableIf", site, rules)
+        enabled = item_rule(source, "choicesEnableIf", site, rules)
+        gates = {
+            key: [
+                item_rule(each.source, "enableIf", site, rules) or enabled
+                for each in (item, *item.twins)
+            ]
+            for key, item in self.items.items()
+        }
+        # A choice stays chosen once it is disabled, so only one that always was is ruled out.
+        self.never_enabled: set[str] = set()
+        rules.later(lambda: self._rule_out(gates))
 
         self._range = (source.number("choicesMin"), source.number("choicesMax"))
         self._step = source.number("choicesStep", default=1) or 1
@@ -56,6 +63,11 @@ class Options:
             for item in self.items.values()
             if is_own_list and type(item.value) in (str, int) and not item.visible
         }
+
+    def _rule_out(self, gates: dict[str, list[Rule | None]]) -> None:
+        self.never_enabled = {key for key, rules in gates.items() if all(map(is_never, rules))}
+        if self.never_enabled:
+            self.always_offered.clear()
 
     def _comes_from_elsewhere(self, builder: "Builder") -> bool:
         source = self._question.source

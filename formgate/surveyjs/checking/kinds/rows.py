@@ -1,7 +1,8 @@
 """Questions that repeat other questions: dynamic panels, matrices of cells, multiple text."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from formgate.surveyjs.checking.findings import FindingCode
@@ -174,6 +175,34 @@ class Panels(RowList):
         if question.source.entries("loopSource"):
             for name in ("itemValue", "itemText", "loopIndex"):
                 template.group.slot(name, question.place).is_trusted = True
+
+    def untouched(self, scope: Scope) -> Value:
+        """The browser makes the first panels when it draws their page, even hidden ones."""
+        question = self.question
+        # Something else must be on show, or the page is passed over.
+        is_drawn = question.template or any(
+            scope.shows(node) is not False and (node is question or node.children[1:])
+            for node in question.lineage()
+        )
+        count = self._bounds(scope)[0] if self._count else self._initial
+        if not (is_drawn and count):
+            return None
+        if scope.shows(question) is False and self._may_lack_first_panels:
+            scope.run.doubts[question.slot] = [None]
+            if question.slot in scope.run.assumed:
+                return None
+        return [dict(self._new_row) for _ in range(count)]
+
+    @cached_property
+    def _may_lack_first_panels(self) -> bool:
+        """Hiding it can have cleared them, or its page may never have been drawn."""
+        *_, page = self.question.surroundings()
+        is_always_drawn = any(question.is_always_shown for question in page.questions())
+        return self.question.clearing != "onComplete" or not is_always_drawn
+
+    def unwrapper(self, as_stored: bool) -> Callable[[Value], Value] | None:
+        """Empty panels count towards `{name.length}`, yet `{name}` is empty."""
+        return None if as_stored else lambda value: None if self.is_empty(value) else value
 
     def clears_hidden(self, inner: Question, template: Node, row: Scope) -> bool:
         return row.decides(template.visible) is not False or row.decides(inner.visible) is False

@@ -12,7 +12,7 @@ from formgate.surveyjs.checking.kinds.items import (
     key_of,
     read_items,
 )
-from formgate.surveyjs.checking.model import Question, Setter
+from formgate.surveyjs.checking.model import Question, Rule, Setter, is_never
 from formgate.surveyjs.checking.names import Site
 from formgate.surveyjs.checking.scope import Scope
 from formgate.surveyjs.checking.source import Source
@@ -44,10 +44,16 @@ class Expression(Kind):
         super().__init__(question, builder)
         self._precision = int(question.source.number("precision", default=-1))
         if rule := builder.rules.read(question.source, self.property_name, self.site):
-            question.slot.computed_from.append(rule)
-            question.slot.setters.append(
-                Setter(lambda scope: self._value(rule.evaluate(scope), scope))
-            )
+            builder.rules.later(lambda: self._compute_by(rule))
+
+    def _compute_by(self, rule: Rule) -> None:
+        question, slot = self.question, self.question.slot
+        # The browser doesn't run it while it is read-only. A panel's `enableIf` applies too late
+        # to stop the first run.
+        if is_never(question.enabled) or any(n.enabled is False for n in question.surroundings()):
+            return
+        slot.computed_from.append(rule)
+        slot.setters.insert(0, Setter(lambda scope: self._value(rule.evaluate(scope), scope)))
 
     def _value(self, result: Value, scope: Scope) -> Value:
         # In a disabled panel the browser stops computing, and the last value stays.
@@ -131,6 +137,10 @@ class Slider(Kind):
         super().__init__(question, builder)
         source = question.source
         self._is_range = source.text("sliderType") == "range"
+        # With the keyboard, a thumb that may pass the other leaves the ends in reverse order.
+        self._can_cross = source.flag("allowSwap", default=True) and not source.number(
+            "minRangeLength"
+        )
         self._low, self._high = source.number("min"), source.number("max", default=100)
         # A computed limit can move after the slider was set, and the value then stays.
         if builder.rules.read(source, "minValueExpression", self.site):
@@ -146,6 +156,8 @@ class Slider(Kind):
             or not all(map(is_number, ends))
         ):
             return "Give a list of two numbers." if self._is_range else "Enter a number."
+        if ends[0] > ends[-1] and not self._can_cross:
+            return "Give the lower number first."
         problems = (outside(to_number(end), self._low, self._high, "Choose {}.") for end in ends)
         return next(filter(None, problems), None)
 

@@ -64,6 +64,10 @@ class Comment(Kind):
         super().__init__(question, builder)
         own = int(question.source.number("maxLength", default=-1))
         self._max_length = builder.form.count("maxTextLength") if own < 0 else own
+        if self._max_length:
+            # A default that is too long can be cut a little, and stay too long.
+            default = text_length(question.source.text("defaultValue"))
+            self._max_length = max(self._max_length, default)
         self._takes_any_text = not self._max_length
 
     def adopt(self, value: Value) -> Value:
