@@ -57,6 +57,50 @@ def test_a_mistake_is_found_at_its_place(elements, finding):
     assert found(*elements) == [finding]
 
 
+@pytest.mark.parametrize(
+    ("elements", "words"),
+    [
+        ([{"type": "radiogrup", "name": "a"}], "Formgate's own page won't show this question"),
+        ([{"type": "radiogrup", "name": "a"}], 'Did you mean "radiogroup"?'),
+        (
+            [{"type": "matrixdynamic", "name": "m", "columns": [{"name": "c", "cellType": "txt"}]}],
+            "shows a text field instead",
+        ),
+        (
+            [{"type": "html", "name": "intro"}, text(visibleIf="{Intro} = 1")],
+            "The html element called {Intro} holds no answer",
+        ),
+        (
+            [{"type": "panel", "name": "box"}, text(visibleIf="{box} = 1")],
+            "The page or panel called {box} holds no answer",
+        ),
+    ],
+)
+def test_a_finding_names_the_cause(elements, words):
+    (finding,) = lint({"elements": elements})
+
+    assert words in finding.message
+
+
+@pytest.mark.parametrize(
+    ("rule", "place"),
+    [
+        ({"visibleIf": "{b} = 1"}, "visibleIf"),
+        ({"requiredIf": "{b} = 1"}, "requiredIf"),
+        (
+            {"validators": [{"type": "expression", "expression": "{b} = 1"}]},
+            "validators.0.expression",
+        ),
+    ],
+)
+def test_a_rule_that_reads_a_later_page_is_found(rule, place):
+    pages = [{"elements": [text(**rule)]}, {"elements": [text("b")]}]
+
+    assert found(pages=pages) == [("WARNING", "LATER_PAGE", f"pages.0.elements.0.{place}")]
+    assert found(pages=pages[::-1]) == []
+    assert found(pages=pages, questionsOnPageMode="singlePage") == []
+
+
 def test_names_in_any_case_and_shared_answers_are_no_mistake():
     rows = {"type": "paneldynamic", "name": "p", "templateElements": [text("x")]}
     condition = "{NAME} = {shared} and {p[0].x} = {twice}"

@@ -43,6 +43,17 @@ def paths(verdict):
         ({"type": "imagepicker", **PICK}, "a", ["z", ["a"]]),
         ({"type": "rating"}, 5, [0, 6, 2.5, "five"]),
         ({"type": "slider", "max": 10}, 10, [11, -1, "5", [1, 2]]),
+        ({"type": "slider", "sliderType": "range", "allowSwap": False}, [10, 90], [[90, 10]]),
+        ({"type": "text", "inputType": "range"}, 100, [1e9, -1, "5"]),
+        ({"type": "text", "inputType": "range", "max": 500}, 400, [501, -1]),
+        ({"type": "radiogroup", "choices": [1, {"value": 2, "enableIf": "false"}]}, 1, [2]),
+        ({"type": "checkbox", "choices": [1, {"value": 2, "enableIf": "1 = 2"}]}, [1], [[1, 2]]),
+        ({"type": "radiogroup", "choicesMax": 5, "allowCustomChoices": True, **PICK}, 3, [4, "z"]),
+        (
+            {"type": "dropdown", "choices": [{"value": {"id": 1}}, {"value": {"id": 2}}]},
+            {"id": 2},
+            [{"id": 3}, "[object Object]", '{"id": 2}', '\0{"id": 2}'],
+        ),
         ({"type": "boolean"}, False, [0, "true", "maybe"]),
         ({"type": "file", "maxSize": 3}, [FILE], ["a.txt", [FILE, FILE], [{"name": "a"}]]),
         ({"type": "file", "maxSize": 3}, [FILE], [[FILE | {"content": FILE["content"] + "AAAA"}]]),
@@ -133,6 +144,25 @@ def test_a_choice_that_is_not_on_offer_is_dropped():
 
     assert check(elements, {"t": "member", "q": "b"}).is_valid
     assert paths(check(elements, {"t": "guest", "q": "b"})) == [("q",)]
+
+
+def test_a_timer_does_not_excuse_a_value_that_no_browser_sends():
+    pages = [{"elements": [TEXT]}, {"elements": [NUMBER | {"name": "n"}]}]
+
+    assert paths(Checker({"pages": pages, "timeLimit": 9}).check({"n": "x"}, NOW)) == [("n",)]
+
+
+@pytest.mark.parametrize(
+    ("locale", "message"), [("de", "Bitte"), ("de-CH", "Bitte"), ("fr", "Please"), ("", "Please")]
+)
+def test_the_authors_message_is_in_the_forms_language(locale, message):
+    wording = {"default": "Please", "de": "Bitte"}
+    empty = TEXT | {"isRequired": True, "requiredErrorText": wording}
+    wrong = TEXT | {"name": "e", "validators": [{"type": "email", "text": wording}]}
+
+    verdict = check([empty, wrong], {"e": "x"}, locale=locale)
+
+    assert [problem.message for problem in verdict.problems] == [message, message]
 
 
 def test_a_problem_has_its_questions_name_and_its_answers_key():
