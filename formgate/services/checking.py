@@ -43,7 +43,9 @@ class Checking:
 def _judge(
     checker: Checker, form: Form, submission: Submission, answers: Document, now: datetime
 ) -> Judgement:
-    verdict = checker.check(answers.value, now, submission.variables.value)
+    verdict = checker.check(
+        answers.value, now, submission.variables.value, started=submission.started_at
+    )
     return Judgement(
         Document.of(verdict.answers),
         tuple(AnswerProblem(problem.keys, problem.message) for problem in verdict.problems),

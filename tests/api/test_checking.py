@@ -174,3 +174,14 @@ async def test_a_form_past_a_limit_is_refused_with_the_place(admin, form):
     assert codes(created) == codes(updated) == [error]
     assert (finding["code"], finding["path"]) == ("REFUSED", list(error[2:]))
     assert finding["message"] == "An expression nests at most 100 deep."
+
+
+async def test_a_default_from_the_clock_dates_from_the_start(admin, anyone, clock):
+    day = {"type": "text", "name": "day", "readOnly": True, "defaultValueExpression": "today()"}
+    form = await admin.live_form({"elements": [day]})
+    token = (await anyone.open(form))["response"]["resumeToken"]
+    clock.advance(days=5)
+
+    saved = await anyone.save(form, {"day": "2026-03-01"}, resumeToken=token, complete=True)
+
+    assert saved["response"]["answers"] == {"day": "2026-03-01"}
