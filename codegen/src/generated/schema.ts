@@ -257,6 +257,7 @@ export type FindingCode =
   | 'DUPLICATE'
   | 'CYCLE'
   | 'UNANSWERABLE'
+  | 'LATER_PAGE'
   | 'LEFT_TO_BROWSER'
   | 'REFUSED';
 
@@ -758,6 +759,8 @@ export type QuestionSummary = {
   kind: QuestionKind;
   /** Responses, however many repeats they have. */
   answeredCount: Scalars['Int']['output'];
+  /** One for each repeat that answers it. Take a choice's share of this. */
+  answerCount: Scalars['Int']['output'];
   /** The form's own, then up to 250 values that it doesn't list. */
   choices: Array<ChoiceCount>;
   /** Of unlisted values beyond those. */

@@ -77,6 +77,9 @@ class QuestionSummary:
     title: str
     kind: QuestionKind
     answered_count: int = strawberry.field(description="Responses, however many repeats they have.")
+    answer_count: int = strawberry.field(
+        description="One for each repeat that answers it. Take a choice's share of this."
+    )
     choices: list[ChoiceCount] = strawberry.field(
         description=f"The form's own, then up to {MAX_UNLISTED} values that it doesn't list."
     )
@@ -102,6 +105,7 @@ class QuestionSummary:
             title=question.title(locale),
             kind=question.kind,
             answered_count=tally.answered,
+            answer_count=max(tally.answers, tally.answered),
             choices=[
                 ChoiceCount.of(choice, locale, tally.counts[key], tally.rank_sums[key] * is_ranking)
                 for key, choice in tally.choices.items()

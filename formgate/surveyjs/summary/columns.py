@@ -16,6 +16,8 @@ class Filled(NamedTuple):
     """A column with its cells."""
 
     question: str
+    # Shared by the columns of one answer, and different for each repeat.
+    answer: Path
     # The choice that it ticks or ranks.
     pick: str | None
     # Its cells are answers, or lists of them.
@@ -40,7 +42,13 @@ class ColumnReader:
         is_usual = len(wanted) == len(self._standing)
         spread = self._spread if is_usual else self._table.spreader(list(wanted))
         yield [
-            Filled(found.question.name, found.pick, _has_values(path, found), cells)
+            Filled(
+                found.question.name,
+                path if found.is_answer else path[:-1],
+                found.pick,
+                _has_values(path, found),
+                cells,
+            )
             for (path, found), cells in zip(wanted.items(), spread(rows), strict=True)
             if found.question
         ]

@@ -10,7 +10,7 @@ from formgate.surveyjs.columns import wording
 from formgate.surveyjs.expressions.values import as_number
 from formgate.surveyjs.summary.amounts import Amounts
 from formgate.surveyjs.summary.columns import ColumnReader, Filled, Rows, values_in
-from formgate.surveyjs.table import Question, QuestionKind, Table
+from formgate.surveyjs.table import Path, Question, QuestionKind, Table
 from formgate.surveyjs.table.questions import Choice, choice_key
 
 # Values that the form doesn't list, such as choices from a URL, are counted up to this many.
@@ -34,6 +34,8 @@ class Tally:
     def __init__(self, question: Question) -> None:
         self.question = question
         self.answered = 0
+        # Counted only for a question that repeats.
+        self.answers = 0
         self.choices = dict(question.choices)
         self.counts: Counter[str] = Counter()
         self.rank_sums: Counter[str] = Counter()
@@ -56,6 +58,11 @@ class Tally:
 
     def add(self, columns: list[Filled]) -> None:
         kind = self.question.kind
+        by_answer: dict[Path, list[Sequence[Any]]] = {}
+        for column in columns if self.question.is_repeated else ():
+            if column.has_values or column.pick is not None:
+                by_answer.setdefault(column.answer, []).append(column.cells)
+        self.answers += sum(map(_rows_with_any, by_answer.values()))
         for column in columns:
             if column.pick is not None:
                 ranks = list(filter(None, column.cells))

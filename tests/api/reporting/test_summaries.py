@@ -8,7 +8,7 @@ from tests.support.api import refusal
 NUMBER = {"type": "text", "inputType": "number"}
 FRUIT = {"type": "radiogroup", "name": "fruit", "choices": ["fig", {"value": 3, "text": "Pare"}]}
 PETS = {"type": "checkbox", "name": "pets", "choices": ["cat", "dog"], "showOtherItem": True}
-QUESTION = """name answeredCount mean choices { value label count meanRank } recentTexts earliest
+QUESTION = """name answeredCount answerCount mean choices { value label count meanRank } recentTexts earliest
     nps { score promoters passives detractors } uncountedPicks
     distribution { standardDeviation min median max histogram { start end count } }"""
 
@@ -80,6 +80,7 @@ async def test_each_kind_of_question_is_summed_up(admin):
     }
     assert counts(found["pets"]) == {"cat": 1, "dog": 1, "Other": 1}
     assert counts(found["homes__pets"]) == {"cat": 2, "dog": 1, "Other": 0}
+    assert (found["pets"]["answerCount"], found["homes__pets"]["answerCount"]) == (2, 2)
     assert counts(found["ok"]) == {"Sure": 1, "No": 1}
     assert counts(found["grid__s"]) == {"lo": 0, "hi": 2}
     assert counts(found["places"]) == {"Oslo": 1}

@@ -8,7 +8,7 @@ import { isNamedLike, titleWithin } from "../filters/questions";
 import { Card } from "./Card";
 import { ShareTable } from "./ShareTable";
 import { Shortened } from "./Shortened";
-import { baseOf, Tally } from "./Tally";
+import { Tally } from "./Tally";
 
 // Drawing the charts of hundreds of questions at once would freeze the page.
 const PAGE_SIZE = 20;
@@ -108,7 +108,7 @@ function Parts({
           columns={scale}
           rows={[...rows].map((part) => ({
             label: titleWithin(title, part.title),
-            total: baseOf(part),
+            total: part.answerCount,
             counts: part.choices.map(({ count }) => count),
           }))}
         />

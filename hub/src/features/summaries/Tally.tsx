@@ -35,7 +35,7 @@ export function Tally({ question }: { question: QuestionSummaryFieldsFragment })
           bars={
             kind === "RANKING"
               ? byMeanRank(choices)
-              : choices.map(({ label, count }) => shareBar(label, count, baseOf(question)))
+              : choices.map(({ label, count }) => shareBar(label, count, question.answerCount))
           }
         />
       )}
@@ -62,18 +62,6 @@ export function Tally({ question }: { question: QuestionSummaryFieldsFragment })
       ))}
     </>
   );
-}
-
-/** What a choice's share is taken of. In a question that repeats, one response picks many times. */
-export function baseOf({
-  kind,
-  choices,
-  uncountedPicks,
-  answeredCount,
-}: QuestionSummaryFieldsFragment): number {
-  return kind === "CHOICE"
-    ? choices.reduce((sum, { count }) => sum + count, uncountedPicks)
-    : answeredCount;
 }
 
 function byMeanRank(choices: QuestionSummaryFieldsFragment["choices"]): Bar[] {
