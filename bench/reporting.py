@@ -5,7 +5,7 @@ import re
 import tempfile
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -99,8 +99,11 @@ async def survives_a_kill(folder: Path, url: str, form: Form) -> bool:
         admin = await api.sign_in()
         async with running("worker", "--data-dir", folder, env=env) as worker:
             job = await admin.start_export(form)
-            while (job := await admin.job(job))["progress"] < 0.6:
-                await asyncio.sleep(0.05)
+            following = "subscription($id: ID!) { jobProgress(id: $id) { progress } }"
+            async with aclosing(admin.events(following, id=job["id"])) as replies:
+                async for reply in replies:
+                    if reply["data"]["jobProgress"]["progress"] > 0.5:
+                        break
             worker.kill()
         killed = await admin.job(job)
         async with running("worker", "--data-dir", folder, env=env):

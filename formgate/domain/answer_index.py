@@ -19,7 +19,7 @@ Keys = tuple[str, ...]
 SEPARATOR = "\x1f"
 # Several times what the largest form has. A partial save may hold any keys at all.
 _MAX_PLACES = 50_000
-_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
+_NUMBER = re.compile(r"-?[0-9]{1,300}(\.[0-9]{1,30})?(e\+[0-9]{1,3})?")
 _DAY_OR_TIME = re.compile(r"[0-9]{4}-[0-9]{2}(-[0-9]{2}(t[0-9:]{5,8})?)?|[0-9]{2}:[0-9:]{2,5}")
 
 
@@ -49,6 +49,8 @@ class AnswerTest:
     any_of: tuple[str, ...] = ()
     all_of: tuple[str, ...] = ()
     length: int | None = None
+    # It has a value that is none of these. With `any_of`, either will do.
+    beyond: tuple[str, ...] | None = None
     # From `comparable`.
     below: str | None = None
     above: str | None = None

@@ -5,7 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from formgate.domain.answer_index import AnswerOrder, AnswerSource, AnswerTest, Fact
+from formgate.domain.answer_index import AnswerOrder, AnswerSource, AnswerTest, Fact, joined
 from formgate.domain.selections import Selection, TestResponses
 from formgate.persistence.dialects import ByCodePoint, contains, json_text
 from formgate.persistence.paging import within
@@ -55,8 +55,13 @@ def _passes(test: AnswerTest) -> sa.ColumnElement[bool]:
     """Each mention of a fact makes PostgreSQL unpack them all, so there are as few as can be."""
     text, lowest = _fact(test.source, Fact.TEXT), _fact(test.source, Fact.LOWEST)
     parts = [contains(text, piece) for piece in test.all_of]
-    if test.any_of:
-        parts.append(sa.or_(*(contains(text, piece) for piece in test.any_of)))
+    either: list[sa.ColumnElement[bool]] = [contains(text, piece) for piece in test.any_of]
+    if test.beyond is not None:
+        # Something is left when the listed values that it has are taken from its length.
+        lengths = (sa.case((contains(text, joined([v])), len(v) + 1), else_=0) for v in test.beyond)
+        either.append(sa.func.char_length(text) > sum(lengths, sa.literal(1)))
+    if either:
+        parts.append(sa.or_(*either))
     if test.length is not None:
         parts.append(sa.func.char_length(text) == test.length)
     if test.below is not None:

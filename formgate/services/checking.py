@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import datetime
+from typing import Any
 
 from formgate.domain.clock import Clock
 from formgate.domain.documents import Document
@@ -10,6 +11,7 @@ from formgate.domain.submissions import AnswerProblem, Judgement, Submission
 from formgate.persistence.database import Database
 from formgate.services.compiled import Compiled
 from formgate.surveyjs import Checker
+from formgate.surveyjs.table import Layout
 
 
 class Checking:
@@ -17,7 +19,7 @@ class Checking:
         self._db = db
         self._clock = clock
         # A version's key is its id, and a draft's its digest.
-        self._checkers = Compiled(Checker)
+        self._checkers = Compiled(_compile)
 
     async def compile(self, draft: Document) -> Checker:
         """Raises `InvalidError` for what isn't a form, or is past a limit."""
@@ -38,6 +40,13 @@ class Checking:
 
         checker = await self._checkers.get(version_id, load)
         return await asyncio.to_thread(_judge, checker, form, submission, answers, self._clock())
+
+
+def _compile(definition: Any) -> Checker:
+    checker = Checker(definition)
+    # Versions stay for good, so one that is too wide for a table would end the form's exports.
+    Layout(definition)
+    return checker
 
 
 def _judge(

@@ -21,6 +21,8 @@ Flattener = Callable[[int], Awaitable[Callable[[Any], Flat]]]
 
 _BATCH_CELLS = 100_000
 _MAX_BATCH_ROWS = 1_000
+# Writers have a cost for each column of each batch, which fewer rows would multiply.
+_MIN_BATCH_ROWS = 100
 # Answers can hold photos, so a batch also ends when it has this many characters of them.
 _BATCH_CHARACTERS = 8_000_000
 
@@ -65,7 +67,7 @@ class RowReader:
 
 
 def batch_rows(width: int) -> int:
-    return min(_MAX_BATCH_ROWS, 1 + _BATCH_CELLS // max(width, 1))
+    return min(_MAX_BATCH_ROWS, max(_MIN_BATCH_ROWS, _BATCH_CELLS // max(width, 1)))
 
 
 def encode(flat: Flat) -> tuple[str, str | None]:

@@ -66,6 +66,8 @@ async def test_conditions_suit_the_kind_of_question(admin, form):
         (("age", "AT_LEAST", "9"), "ann bo"),
         (("seen", "AT_MOST", "2026-01-31"), "ann"),
         (("seen", "GREATER_THAN", "2026-01-31"), "bo"),
+        (("seen", "AT_MOST", "2026-01"), "ann"),
+        (("seen", "AT_LEAST", "2026-01-31T23:59"), "ann bo"),
         (("seen", "EQUALS", "2026-02-01"), "bo"),
         (("size", "ANY_OF", ["small", "other"]), "bo cy"),
         (("size__other_text", "CONTAINS", "hug"), "cy"),
@@ -125,6 +127,23 @@ async def test_a_question_is_followed_to_where_each_version_stores_it(admin, for
     assert await who(admin, form, ("years", "IS_NOT_EMPTY")) == "ed"
 
 
+@pytest.mark.parametrize("setting", [{"showCommentArea": True}, {"storeOthersAsComment": False}])
+async def test_other_is_found_where_its_text_takes_the_place_of_the_pick(admin, setting):
+    picks = {"type": "checkbox", "name": "q", "choices": ["A", "B"], "showOtherItem": True}
+    form = await admin.live_form({"elements": [picks | setting, {"type": "text", "name": "who"}]})
+    for name, picked in {"ann": ["A", "kiwi"], "bo": ["A"], "cy": ["B", "A"], "di": []}.items():
+        await admin.submit(form, {"who": name, "q": picked})
+    expected = [
+        (("q__other_text", "IS_NOT_EMPTY"), "ann"),
+        (("q__other_text", "IS_EMPTY"), "bo cy di"),
+        (("q__other_text", "CONTAINS", "kiw"), "ann"),
+        (("q", "CONTAINS", "other"), "ann"),
+        (("q", "ANY_OF", ["other", "B"]), "ann cy"),
+    ]
+
+    assert [(c, await who(admin, form, c)) for c, _ in expected] == expected
+
+
 async def test_a_condition_that_makes_no_sense_says_why(admin, form):
     query = """query($id: ID!, $f: SubmissionFilter) {
         submissions(formId: $id, filter: $f) { totalCount } }"""
@@ -133,6 +152,8 @@ async def test_a_condition_that_makes_no_sense_says_why(admin, form):
         ("grid", "EQUALS", 1, "operator", 'such as "grid__r"'),
         ("age", "EQUALS", "1,5", "value", "holds numbers"),
         ("seen", "LESS_THAN", "31/01/2026", "value", "such as 2026-01-31"),
+        ("seen", "AT_LEAST", 2026, "value", "such as 2026-01-31"),
+        ("seen", "AT_LEAST", "2026-13-45", "value", "such as 2026-01-31"),
         ("who", "AT_LEAST", "b", "value", "Compare with a number"),
         ("who", "EQUALS", None, "value", "IS_EMPTY"),
         ("pets", "ANY_OF", [{"a": 1}], "value", "Give a value"),

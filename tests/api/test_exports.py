@@ -190,3 +190,12 @@ async def test_options_that_make_no_sense_start_no_job(admin, form):
     ]:
         payload = await admin.mutate("startExport", formId=form["id"], format="CSV", **options)
         assert codes(payload) == [("INVALID", *path)]
+
+
+async def test_a_form_too_wide_to_export_cannot_be_saved(admin):
+    picks = {"type": "checkbox", "name": "q", "choices": list(range(400))}
+    loop = {"type": "paneldynamic", "name": "p", "loopSource": ["q"], "templateElements": [picks]}
+
+    payload = await admin.mutate("createForm", name="Wide", definition={"elements": [picks, loop]})
+
+    assert codes(payload) == [("INVALID", "definition")]

@@ -128,6 +128,11 @@ def flatten(definition, answers, **options):
         (CHECKBOX | {"choices": ["é"]}, {"q": ["e\u0301"]}, {"q__é": 1}),
         (TEXT | {"inputType": "number"}, {"t": "-1.5"}, {"t": -1.5}),
         (TEXT | {"inputType": "number"}, {"t": "007"}, {"t": "007"}),
+        (
+            {"type": "file", "name": "q"},
+            {"q": [{"name": "a; b", "type": "image/png", "content": "https://x.test/1"}]},
+            {"q": "https://x.test/1", "q__file_names": ["a; b"], "q__file_types": "image/png"},
+        ),
         (TEXT, {"stray": 1, "t": False}, {"t": False, "unlisted": {"stray": 1}}),
     ],
 )

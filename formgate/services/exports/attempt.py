@@ -61,20 +61,11 @@ class Attempt:
 
     async def with_sheet(self, profile: Profile, use: Callable[[Sheet, list[Column]], T]) -> T:
         """`use` runs in a thread, and is stopped if the job is."""
-        grid = await profile.grid(await self._collect(profile))
-        wanted = self._request.columns
-        kept = [
-            place
-            for place, column in enumerate(grid.columns)
-            if wanted is None or column.root in ("", *wanted)
-        ]
-        columns = [grid.columns[place] for place in kept]
+        grid = await profile.grid(await self._collect(profile), self._wants)
 
         def run() -> T:
-            raw = Sheet(
-                self.form.name, (), self.row_count or 0, lambda: self._read(grid, kept), UTC
-            )
-            return use(present(raw, columns, self.options, self.notes), columns)
+            raw = Sheet(self.form.name, (), self.row_count or 0, lambda: self._read(grid), UTC)
+            return use(present(raw, grid.columns, self.options, self.notes), grid.columns)
 
         running = asyncio.ensure_future(asyncio.to_thread(run))
         try:
@@ -86,11 +77,15 @@ class Attempt:
             await asyncio.gather(running, return_exceptions=True)
         return running.result()
 
+    def _wants(self, column: Column) -> bool:
+        wanted = self._request.columns
+        return wanted is None or not column.root or column.root in wanted
+
     async def _collect(self, profile: Profile) -> set[table.Path]:
         """Spools the rows, and returns the columns that only some of them need."""
         tenant_id = self.form.tenant_id
         selection = await self.tables.select(tenant_id, self.form.id, self._request.where)
-        width = len((await profile.grid(())).columns)
+        width = len((await profile.grid((), lambda _: True)).columns)
         async with self._db.read(tenant_id) as work:
             total = await work.submissions.count(selection)
         reader = RowReader(self._db, tenant_id, profile.source, profile.flattener)
@@ -116,7 +111,7 @@ class Attempt:
             )
         return extras
 
-    def _read(self, grid: Grid, kept: list[int]) -> Iterator[Batch]:
+    def _read(self, grid: Grid) -> Iterator[Batch]:
         """A writer may read several times, so each pass takes most of what is left of the bar."""
         start, size = self._progress, self._spool.stat().st_size
         with self._spool.open("rb") as spool:
@@ -125,6 +120,5 @@ class Attempt:
                 while batch := list(islice(rows, batch_rows(len(grid.columns)))):
                     if self._is_stopped:
                         raise InterruptedError
-                    columns = grid.spread(batch)
-                    yield [columns[place] for place in kept]
+                    yield grid.spread(batch)
                 self._progress = start + 0.7 * (1 - start) * spool.tell() / size

@@ -28,7 +28,7 @@ class Profile(Protocol):
 
     async def flattener(self, version_id: int) -> Callable[[Any], Flat]: ...
 
-    async def grid(self, extras: Collection[Path]) -> Grid:
+    async def grid(self, extras: Collection[Path], wants: Callable[[Column], bool]) -> Grid:
         """`extras` are the columns that only some responses need."""
 
 
@@ -41,7 +41,7 @@ class DefaultProfile:
     async def flattener(self, version_id: int) -> Callable[[Any], Flat]:
         return (await self._tables.layout(self._form.tenant_id, version_id)).flatten
 
-    async def grid(self, extras: Collection[Path]) -> Grid:
+    async def grid(self, extras: Collection[Path], wants: Callable[[Column], bool]) -> Grid:
         table = await self._tables.table(self._form.tenant_id, self._form.id)
         numbers = await self._tables.version_numbers(self._form.tenant_id, self._form.id)
         leading: Leading = {
@@ -51,6 +51,7 @@ class DefaultProfile:
             "IsTest": (CellType.BOOLEAN, lambda row: row.is_test),
         }
         columns = await asyncio.to_thread(table.columns, extras, leading)
+        columns = {path: column for path, column in columns.items() if wants(column)}
         spread = await asyncio.to_thread(table.spreader, list(columns))
         return led_by(leading, Grid(list(columns.values()), lambda rows: spread(decode(rows))))
 

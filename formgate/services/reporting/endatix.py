@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import compress
 from typing import Any
 
 from formgate.domain.exports import ExportFormat, ExportOptions, time_zone
@@ -40,15 +41,17 @@ class EndatixProfile:
             return lambda answers: Flat(list(map(_joined, self.row(answers))), [])
         return lambda answers: Flat(self.row(answers), [])
 
-    async def grid(self, extras: Collection[Path]) -> Grid:
+    async def grid(self, extras: Collection[Path], wants: Callable[[Column], bool]) -> Grid:
         def spread(rows: Sequence[Row]) -> list[Sequence[Any]]:
             return list(zip(*(flat.cells for _, flat in decode(rows)), strict=True))
 
-        grid = led_by(self._leading(), Grid(self.columns, spread))
-        if not self.header:
-            return grid
-        named = [replace(c, key=key) for c, key in zip(grid.columns, self.header, strict=True)]
-        return grid._replace(columns=named)
+        whole = led_by(self._leading(), Grid(self.columns, spread))
+        keys = self.header or [column.key for column in whole.columns]
+        named = [replace(c, key=key) for c, key in zip(whole.columns, keys, strict=True)]
+        kept = list(map(wants, named))
+        return Grid(
+            list(compress(named, kept)), lambda rows: list(compress(whole.spread(rows), kept))
+        )
 
     @property
     def _is_csv(self) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from formgate.surveyjs.table import Flat, QuestionKind, Table
-from formgate.surveyjs.table.shapes import UNLISTED, Description, Path
+from formgate.surveyjs.table.shapes import TICK, UNLISTED, Description, Path
 
 Rows = Sequence[tuple[int, Flat]]
 
@@ -44,14 +44,18 @@ class ColumnReader:
         yield [
             Filled(
                 found.question.name,
-                path if found.is_answer else path[:-1],
+                path if found.is_answer else path[: -1 if found.pick is None else -2],
                 found.pick,
                 _has_values(path, found),
                 cells,
             )
             for (path, found), cells in zip(wanted.items(), spread(rows), strict=True)
-            if found.question
+            if found.question and not self._is_outdated(path, found.question.name)
         ]
+
+    def _is_outdated(self, path: Path, name: str) -> bool:
+        """A pick from before the question became a ranking has no rank."""
+        return TICK in path[-2:] and self._table.questions[name].kind is QuestionKind.RANKING
 
     def _wanted(self, paths: Sequence[Path]) -> dict[Path, Description]:
         described = zip(paths, map(self._table.describe, paths), strict=True)

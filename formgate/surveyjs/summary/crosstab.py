@@ -1,10 +1,11 @@
 from collections import Counter
+from collections.abc import Iterable
 from itertools import product
 
 from formgate.domain.errors import InvalidError
 from formgate.surveyjs.columns import wording
 from formgate.surveyjs.summary.columns import ColumnReader, Filled, Rows, values_in
-from formgate.surveyjs.table import QuestionKind, Table
+from formgate.surveyjs.table import Path, QuestionKind, Table
 from formgate.surveyjs.table.questions import Choice, choice_key
 
 # Enough for the countries of the world.
@@ -58,11 +59,24 @@ class Crosstab:
 
     def add(self, rows: Rows) -> None:
         for filled in self._reader.read(rows):
-            size = len(filled[0].cells) if filled else 0
-            both = zip(self.rows.picks(filled, size), self.columns.picks(filled, size), strict=True)
-            for down, across in both:
-                if down and across:
-                    self.response_count += 1
-                    self.rows.totals.update(down)
-                    self.columns.totals.update(across)
-                    self.counts.update(product(down, across))
+            counted: set[int] = set()
+            for together in self._by_repeat(filled):
+                size = len(together[0].cells)
+                picks = (side.picks(together, size) for side in (self.rows, self.columns))
+                for place, (down, across) in enumerate(zip(*picks, strict=True)):
+                    if down and across:
+                        counted.add(place)
+                        self.rows.totals.update(down)
+                        self.columns.totals.update(across)
+                        self.counts.update(product(down, across))
+            self.response_count += len(counted)
+
+    def _by_repeat(self, filled: list[Filled]) -> Iterable[list[Filled]]:
+        """Two questions of one repeating panel or matrix go together only within a repeat."""
+        one, other = self.rows.question, self.columns.question
+        are_siblings = one.is_repeated and one.parent == other.parent
+        repeats: dict[Path, list[Filled]] = {}
+        for column in filled:
+            if column.has_values or column.pick is not None:
+                repeats.setdefault(column.answer[:-1] if are_siblings else (), []).append(column)
+        return repeats.values()

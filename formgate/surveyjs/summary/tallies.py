@@ -81,8 +81,13 @@ class Tally:
     def _add_values(self, cells: Sequence[Any]) -> None:
         kind = self.question.kind
         if kind is QuestionKind.NUMBER:
-            self.amounts.add([cell for cell in cells if type(cell) in (int, float)])
+            # Text too, since the question may have been a plain one in an earlier version.
+            spelt = (as_number(cell) for cell in cells if type(cell) is str)
+            given = [cell for cell in cells if type(cell) in (int, float)]
+            self.amounts.add(given + [number for number in spelt if number is not None])
             return
+        if kind is QuestionKind.RANKING:
+            cells = [cell for cell in cells if type(cell) is list]
         counted = _counted(cells)
         if kind is QuestionKind.DATE:
             known = [self.earliest, self.latest, *(value for value, _ in counted)]

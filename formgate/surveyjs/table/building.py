@@ -54,11 +54,14 @@ class Builder:
         self._usual_repeats = usual_repeats
         self._form = Source(definition)
         self._comment_suffix = self._form.text("commentSuffix", "commentPrefix") or "-Comment"
+        self._top_level: set[str] = set()
         self._by_name: dict[str, Source] = {}
         self.questions: dict[str, Question] = {}
 
     def response(self) -> Record:
-        fields = self._fields(list(_answerable(self._form)), _Around())
+        sources = list(_answerable(self._form))
+        self._top_level = {source.name for source in sources}
+        fields = self._fields(sources, _Around())
         for source in self._form.objects("calculatedValues"):
             name = source.text("name")
             if name.strip() and not any(field.stored_as == name for field in fields):
@@ -120,11 +123,12 @@ class Builder:
         parent = around.parent
         name = wanted = f"{parent.name}__{name}" if parent else name
         copy = 1
-        while name in self.questions:
+        # A part gives way whatever the order, so that a name means the same in every version.
+        while name in self.questions or (parent and name in self._top_level):
             copy += 1
             name = f"{wanted}_{copy}"
         if len(self.questions) >= MAX_COLUMNS:
-            raise InvalidError(TOO_WIDE, ["formId"])
+            raise InvalidError(TOO_WIDE, ["definition"])
         self.questions[name] = Question(
             name=name,
             titles=(*parent.titles, title) if parent else (title,),
@@ -162,10 +166,16 @@ class Builder:
             return Field(f"{name}\n{key}", read_from, (name, key), titles, shape, is_standing)
 
         if has_other(source):
-            # Beside a comment area, the text is stored in the pick's place.
-            text = part(
-                "other_text", "Other", stored_as if has_area else comment, QuestionKind.TEXT
-            )
+            own = source.get("storeOthersAsComment")
+            decider = self._form if own in (None, "default") else source
+            is_inline = has_area or not decider.flag("storeOthersAsComment", default=True)
+            text = part("other_text", "Other", comment, QuestionKind.TEXT)
+            if is_inline:
+                values = tuple(key for key in question.choices if key != "other")
+                self.questions[question.name] = replace(question, listed_beside_other=values)
+                self.questions[text.name] = replace(
+                    text, stored_at=question.stored_at, listed_beside_other=(*values, "other")
+                )
             is_standing = around.spreads and _type(source) != "ranking"
             yield field("other_text", None if has_area else comment, Shape(text), is_standing)
         if has_area:

@@ -1,6 +1,7 @@
 """Reads a filter's conditions, and a sort, by the kind of question that they name."""
 
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from formgate.domain.answer_index import (
@@ -23,6 +24,8 @@ MAX_VALUES = 100
 MAX_VALUE_LENGTH = 2_000
 # A longer list, such as one of countries, sorts by its values.
 _MAX_LISTED_IN_ORDER = 100
+# Each is a term in the SQL.
+_MAX_LISTED_BESIDE_OTHER = 300
 _LISTS = (QuestionKind.CHOICES, QuestionKind.RANKING)
 
 
@@ -30,29 +33,36 @@ def answer_test(table: Table, condition: AnswerCondition, place: list[str | int]
     question = table.question(condition.question, [*place, "question"])
     has_several = question.is_repeated or question.kind in (*_LISTS, QuestionKind.OTHER)
     test, operator = AnswerTest(_source(table, question), has_several), condition.operator
+    is_other_text = question.kind is QuestionKind.TEXT and question.listed_beside_other is not None
+    if is_other_text:
+        test = replace(test, beyond=_listed(question, place))
     if operator in (AnswerOperator.IS_EMPTY, AnswerOperator.IS_NOT_EMPTY):
         return replace(test, is_negated=operator is AnswerOperator.IS_EMPTY)
     _require_values(table, question, [*place, "operator"])
 
     place = [*place, "value"]
     texts = _texts(question, condition.value, place)
+    if question.listed_beside_other is not None and not is_other_text and "other" in texts:
+        texts.remove("other")
+        test = replace(test, beyond=_listed(question, place))
     # A day stands for all of its moments.
     whole = [SEPARATOR + t if question.kind is QuestionKind.DATE else joined([t]) for t in texts]
     if operator is AnswerOperator.ANY_OF:
-        return replace(test, any_of=tuple(whole))
+        return replace(test, any_of=tuple(whole), beyond=None if is_other_text else test.beyond)
     if operator is AnswerOperator.CONTAINS:
-        return replace(test, all_of=tuple(whole if question.kind in _LISTS else texts))
+        are_picks = question.kind in _LISTS or set(texts) <= set(map(as_text, question.choices))
+        return replace(test, all_of=tuple(whole if are_picks else texts))
     if operator in (AnswerOperator.EQUALS, AnswerOperator.NOT_EQUALS):
-        is_exact = (question.kind in _LISTS or len(texts) > 1) and not question.is_repeated
-        return replace(
-            test,
-            all_of=(joined(texts),) if question.kind is QuestionKind.RANKING else tuple(whole),
-            length=len(joined(texts)) if is_exact else None,
-            is_negated=operator is AnswerOperator.NOT_EQUALS,
-        )
+        test = replace(test, all_of=tuple(whole), is_negated=operator is AnswerOperator.NOT_EQUALS)
+        if question.is_repeated or test.beyond is not None:
+            return test
+        if question.kind is QuestionKind.RANKING:
+            test = replace(test, all_of=(joined(texts),))
+        is_exact = question.kind in _LISTS or len(texts) > 1
+        return replace(test, length=len(joined(texts)) if is_exact else None)
 
     at_end = operator in (AnswerOperator.AT_MOST, AnswerOperator.GREATER_THAN)
-    if len(texts) > 1 or (bound := comparable(texts[0], at_end=at_end)) is None:
+    if len(texts) != 1 or (bound := comparable(texts[0], at_end=at_end)) is None:
         raise InvalidError("Compare with a number, or a date such as 2026-01-31.", place)
     test = replace(test, is_inclusive=operator in (AnswerOperator.AT_MOST, AnswerOperator.AT_LEAST))
     is_below = operator in (AnswerOperator.LESS_THAN, AnswerOperator.AT_MOST)
@@ -67,6 +77,24 @@ def answer_order(table: Table, name: str) -> AnswerOrder:
     if is_listed and question.cell_type not in (CellType.NUMBER, CellType.BOOLEAN):
         return AnswerOrder(source, listed=tuple(joined([as_text(c.value)]) for c in choices))
     return AnswerOrder(source, by_number=question.kind not in (QuestionKind.TEXT, *_LISTS))
+
+
+def _listed(question: Question, place: list[str | int]) -> tuple[str, ...]:
+    values = tuple(dict.fromkeys(map(as_text, question.listed_beside_other or ())))
+    if len(values) > _MAX_LISTED_BESIDE_OTHER:
+        raise InvalidError("This question has too many choices to filter by Other.", place)
+    return values
+
+
+def _is_day_or_time(text: str) -> bool:
+    is_time = text[2:3] == ":"
+    # A month has no day for `fromisoformat` to read.
+    moment = f"2000-01-01T{text}" if is_time else f"{text}-01" if len(text) == 7 else text
+    try:
+        datetime.fromisoformat(moment.upper())
+    except ValueError:
+        return False
+    return is_time or (text[4:5] == "-" and "w" not in text)
 
 
 def _require_values(table: Table, question: Question, place: list[str | int]) -> None:
@@ -92,7 +120,7 @@ def _texts(question: Question, value: Any, place: list[str | int]) -> list[str]:
             return [as_text(float(text)) if "." in text else str(int(text)) for text in texts]
         except ValueError:
             raise InvalidError(f'"{question.name}" holds numbers, such as 1.5.', place) from None
-    if question.kind is QuestionKind.DATE and not all(map(comparable, texts)):
+    if question.kind is QuestionKind.DATE and not all(map(_is_day_or_time, texts)):
         raise InvalidError("Give a date such as 2026-01-31, or a time such as 14:30.", place)
     return texts
 

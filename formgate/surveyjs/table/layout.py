@@ -28,7 +28,7 @@ class Layout:
         self.pages = builder.pages()
         self.paths = list(islice(self._response.standing(), MAX_COLUMNS + 1))
         if len(self.paths) > MAX_COLUMNS:
-            raise InvalidError(TOO_WIDE, ["formId"])
+            raise InvalidError(TOO_WIDE, ["definition"])
 
     def flatten(self, answers: Any) -> Flat:
         cells: Cells = {}

@@ -44,6 +44,9 @@ class Question:
     cell_type: CellType = CellType.ANY
     # By `choice_key`.
     choices: Mapping[str, Choice] = field(default_factory=dict)
+    # Set where text typed for "other" is stored in the pick's place, both on the question and on
+    # its part for that text: the values that are not such text.
+    listed_beside_other: tuple[str, ...] | None = None
 
     def title(self, locale: str | None = None) -> str:
         return title_in(self.titles, locale)

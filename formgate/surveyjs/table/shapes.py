@@ -18,10 +18,13 @@ Cells = dict[Path, Any]
 
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]*[1-9])?")
 
-UNLISTED, FILE_NAMES, COMMENT, SPARE = -1, -2, -3, -4
+UNLISTED, FILE_NAMES, FILE_TYPES, COMMENT, SPARE = -1, -2, -3, -4, -5
+# These keep a tick, a rank and a matrix's row apart, when a question changes its type.
+TICK, RANK = -6, -7
 _ADDED: dict[str | int, tuple[str, str, CellType]] = {
     UNLISTED: ("unlisted", "Unlisted", CellType.ANY),
     FILE_NAMES: ("file_names", "File names", CellType.TEXT),
+    FILE_TYPES: ("file_types", "File types", CellType.TEXT),
     COMMENT: ("comment", "Comment", CellType.TEXT),
 }
 
@@ -92,12 +95,18 @@ class Files(Shape):
         if type(answer) is not list or not all(map(_is_file, answer)):
             cells[path] = answer
         elif answer:
-            cells[path] = "; ".join(file.get("content") or file["name"] for file in answer)
-            cells[(*path, FILE_NAMES)] = "; ".join(file["name"] for file in answer)
+            cells[path] = _joined([file.get("content") or file["name"] for file in answer])
+            cells[(*path, FILE_NAMES)] = _joined([file["name"] for file in answer])
+            # A data URL has the type in it.
+            if any(f.get("type") and not f.get("content", "").startswith("data:") for f in answer):
+                cells[(*path, FILE_TYPES)] = _joined([file.get("type", "") for file in answer])
+
+
+def _joined(texts: list[str]) -> str | list[str]:
+    return texts if any("; " in text for text in texts) else "; ".join(texts)
 
 
 def _is_file(file: Any) -> bool:
-    """Its type goes without a cell: a data URL has it, and so does the name."""
     return (
         type(file) is dict
         and {"name"} <= file.keys() <= {"name", "type", "content"}
@@ -135,12 +144,13 @@ class Picks(Pick):
     ) -> None:
         super().__init__(question, other_text)
         self._is_ranked = question.kind is QuestionKind.RANKING
+        self._mark = RANK if self._is_ranked else TICK
         self._wrapper = wrapper or "value"
         # A loop keeps its answers in the objects that wrap the picks, and reads them itself.
         self._is_shared = is_shared
 
     def standing(self) -> Iterator[Path]:
-        yield from ((key,) for key in self._choices)
+        yield from ((self._mark, key) for key in self._choices)
         if not self._choices:
             yield (UNLISTED,)
 
@@ -156,21 +166,21 @@ class Picks(Pick):
                 if type(pick) is not dict or len(pick) == 1 or self._is_shared:
                     continue
                 if pick.keys() == {self._wrapper, "comment"}:
-                    cells[(*path, key, COMMENT)] = pick["comment"]
+                    cells[(*path, self._mark, key, COMMENT)] = pick["comment"]
                     continue
             rest.append(pick)
         for key in self._choices if picks else ():
-            cells[(*path, key)] = places.get(key, 0)
+            cells[(*path, self._mark, key)] = places.get(key, 0)
         # The ranks of unlisted items can only be told from the whole answer.
         _set_aside(path, picks if self._is_ranked and rest else rest, cells)
 
     def _describe_own(self, path: Path, found: Description) -> Description | None:
-        key = path[0] if path else None
+        key = path[1] if path[1:] and path[0] == self._mark else None
         if not isinstance(key, str) or key not in self._choices:
             return None
         found = found.then(key, self._choices[key].label)
-        if path[1:]:
-            return Shape(self.question).describe(path[1:], found)
+        if path[2:]:
+            return Shape(self.question).describe(path[2:], found)
         return replace(found, type=CellType.NUMBER, pick=key)
 
 
@@ -226,7 +236,7 @@ class Record(Shape):
             return _set_aside(path, answer, cells)
         rest = {}
         for name, value in answer.items():
-            if value is None:
+            if value is None or value == "":
                 continue
             if name not in self._readers:
                 rest[name] = value

@@ -8,8 +8,8 @@ from tests.support.api import refusal
 NUMBER = {"type": "text", "inputType": "number"}
 FRUIT = {"type": "radiogroup", "name": "fruit", "choices": ["fig", {"value": 3, "text": "Pare"}]}
 PETS = {"type": "checkbox", "name": "pets", "choices": ["cat", "dog"], "showOtherItem": True}
-QUESTION = """name answeredCount answerCount mean choices { value label count meanRank } recentTexts earliest
-    nps { score promoters passives detractors } uncountedPicks
+QUESTION = """name answeredCount answerCount mean recentTexts earliest
+    choices { value label count meanRank } nps { score promoters passives detractors } uncountedPicks
     distribution { standardDeviation min median max histogram { start end count } }"""
 
 
@@ -166,3 +166,40 @@ async def test_an_unpublished_form_has_an_empty_summary(admin):
     found = await summary(admin, await admin.create_form(), "responseCount questions { name }")
 
     assert found == {"responseCount": 0, "questions": []}
+
+
+async def test_a_crosstab_pairs_answers_within_each_repeat(admin):
+    kids = {"type": "paneldynamic", "name": "k", "templateElements": [FRUIT, PETS]}
+    form = await admin.live_form({"elements": [kids]})
+    await admin.submit(
+        form, {"k": [{"fruit": "fig", "pets": ["cat"]}, {"fruit": 3, "pets": ["dog"]}]}
+    )
+    query = """query($id: ID!) {
+        crosstab(formId: $id, rows: "k__fruit", columns: "k__pets") { responseCount counts } }"""
+
+    found = await admin.query(query, id=form["id"])
+
+    assert found == {"responseCount": 1, "counts": [[1, 0, 0], [0, 1, 0]]}
+
+
+async def test_answers_keep_their_meaning_when_a_question_changes_its_type(admin):
+    lists = {"name": "q", "rows": ["a", "b"], "columns": ["no"], "choices": ["a", "b"]}
+    form = await admin.create_form(isPublic=True)
+    for kind, amount, answers in [
+        ("matrix", {"type": "text"}, {"q": {"a": "no"}, "n": "10"}),
+        ("checkbox", NUMBER, {"q": ["b"], "n": 20}),
+        ("ranking", NUMBER, {"q": ["a", "b"]}),
+    ]:
+        definition = {"elements": [lists | {"type": kind}, amount | {"name": "n"}]}
+        form = await admin.publish(await admin.update_form(form, definition=definition))
+        await admin.submit(form, answers)
+
+    found, exported = await questions(admin, form), await admin.export(form)
+
+    assert [choice["meanRank"] for choice in found["q"]["choices"]] == [1, 2]
+    assert (counts(found["q__a"]), found["n"]["mean"]) == ({"no": 1}, 15)
+    assert [[row[key] for key in ("q__a", "q__a_2", "q__a_3")] for row in exported] == [
+        ["no", "", ""],
+        ["", "0", ""],
+        ["", "", "1"],
+    ]
