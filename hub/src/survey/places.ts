@@ -1,5 +1,8 @@
 import type { Question, SurveyModel } from "survey-core";
 
+/** Keys into the answers. A number is the index of a row. */
+export type Path = readonly (string | number)[];
+
 interface Row {
   rowName?: unknown;
   questions: Question[];
@@ -11,19 +14,27 @@ function rowsOf(question: Question): Row[] {
   return question.allRows as Row[];
 }
 
+function rowKey(question: Question, row: Row, index: number): string | number {
+  return question.isDescendantOf("matrixdropdown") ? String(row.rowName) : index;
+}
+
+function itemsOf(question: Question): Question[] {
+  if (!question.isDescendantOf("multipletext")) return [];
+  return (question.items as { editor: Question }[]).map(({ editor }) => editor);
+}
+
+/** The questions inside choices keep their answers beside their owner's. */
+function withRevealed(questions: Question[]): Question[] {
+  const revealed = questions
+    .filter((question) => question.isDescendantOf("selectbase"))
+    .flatMap((question) => question.getNestedQuestions(false, false));
+  return [...questions, ...revealed];
+}
+
 function within(question: Question, path: readonly string[]): Question {
+  if (question.isDescendantOf("multipletext")) return among(itemsOf(question), path) ?? question;
   const [step, ...rest] = path;
-  if (question.isDescendantOf("multipletext")) {
-    const items = question.items as { editor: Question }[];
-    return (
-      among(
-        items.map(({ editor }) => editor),
-        path,
-      ) ?? question
-    );
-  }
-  const isNamed = question.isDescendantOf("matrixdropdown");
-  const row = rowsOf(question).find((row, index) => String(isNamed ? row.rowName : index) === step);
+  const row = rowsOf(question).find((row, index) => String(rowKey(question, row, index)) === step);
   return (row && among(row.questions, rest)) ?? question;
 }
 
@@ -37,10 +48,17 @@ function among(questions: Question[], [key, ...rest]: readonly string[]): Questi
 }
 
 /** The question at a path into the answers, or failing that the nearest one around it. */
-export function questionAt(survey: SurveyModel, path: readonly string[]): Question | undefined {
-  const questions = survey.getAllQuestions();
-  const revealed = questions
-    .filter((question) => question.isDescendantOf("selectbase"))
-    .flatMap((question) => question.getNestedQuestions(false, false));
-  return among([...questions, ...revealed], path);
+export function questionAt(survey: SurveyModel, path: Path): Question | undefined {
+  return among(withRevealed(survey.getAllQuestions()), path.map(String));
+}
+
+/** These questions and all inside them, each with the path to its answer. */
+export function* placesIn(questions: Question[], outer: Path = []): Generator<[Question, Path]> {
+  for (const question of withRevealed(questions)) {
+    const path = [...outer, question.getValueName()];
+    yield [question, path];
+    yield* placesIn(itemsOf(question), path);
+    for (const [index, row] of rowsOf(question).entries())
+      yield* placesIn(row.questions, [...path, rowKey(question, row, index)]);
+  }
 }
