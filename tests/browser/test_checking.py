@@ -3,12 +3,27 @@ import json
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.steps import PHONE, button, check_screen, field, link, see, stored, write_json
+from tests.browser.steps import (
+    PHONE,
+    button,
+    check_screen,
+    field,
+    link,
+    saved,
+    see,
+    stored,
+    write_json,
+)
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 AGE = {"type": "text", "name": "age", "title": "Age", "inputType": "number", "min": 18}
 ZIP = {"type": "text", "name": "zip", "isRequired": True}
+WITHDRAWABLE = [
+    {"type": "radiogroup", "name": "k", "choices": ["yes", "no"]},
+    {"type": "text", "name": "n", "visibleIf": "{k} = 'yes'"},
+    {"type": "text", "name": "ok", "visibleIf": "{n} notempty"},
+]
 
 
 def question(page, name):
@@ -55,6 +70,7 @@ async def test_the_servers_errors_show_at_their_questions(api, new_page):
     assert await stored(api, form) == [{"phase": "ACTIVE", "answers": partial}]
 
     await page.get_by_role("spinbutton").fill("18")
+    await page.keyboard.press("Tab")
     await expect(question(page, "age")).not_to_contain_text("Enter 18")
     # On a phone an item's box opens when its label is tapped.
     await page.get_by_text("home").tap()
@@ -75,6 +91,7 @@ async def test_a_question_that_a_hidden_answer_kept_out_of_sight_is_revealed(api
     await page.goto(form["url"])
     await field(page, "b").fill("withdrawn")
     await field(page, "a").fill("final")
+    await page.keyboard.press("Tab")
     await button(page, "Complete").click()
 
     await expect(question(page, "zip")).to_contain_text("This question needs an answer.")
@@ -84,6 +101,113 @@ async def test_a_question_that_a_hidden_answer_kept_out_of_sight_is_revealed(api
     assert await stored(api, form) == [
         {"phase": "COMPLETED", "answers": {"a": "final", "zip": "1000"}}
     ]
+
+
+async def withdraw(page):
+    """Leaves `ok` on screen, though it hangs on the answer to `n`, which is hidden."""
+    await page.get_by_text("yes", exact=True).click()
+    for name in ("n", "ok"):
+        await field(page, name).fill(f"{name} text")
+        await field(page, name).blur()
+    await page.get_by_text("no", exact=True).click()
+
+
+async def test_a_refusal_shows_the_form_as_the_server_sees_it(api, page):
+    choices = ["p", {"value": "q", "visibleIf": "{n} notempty"}]
+    pick = {"type": "radiogroup", "name": "pick", "isRequired": True, "choices": choices}
+    form = await api.live_form({"elements": [*WITHDRAWABLE, pick]})
+    await page.goto(form["url"])
+    await withdraw(page)
+    await page.get_by_text("q", exact=True).click()
+    async with page.expect_response(
+        lambda reply: '"answers":{"k":"no","ok":"ok text"}' in (reply.request.post_data or "")
+    ):
+        await button(page, "Complete").click()
+
+    await expect(question(page, "pick")).to_contain_text("This question needs an answer.")
+    await expect(page.get_by_text("q", exact=True)).to_be_hidden()
+    await expect(field(page, "ok")).to_be_hidden()
+    await check_screen(page, "respond-withdrawn")
+    await page.get_by_text("p", exact=True).click()
+    await button(page, "Complete").click()
+    await see(page, "Thank you")
+    assert await stored(api, form) == [{"phase": "COMPLETED", "answers": {"k": "no", "pick": "p"}}]
+
+
+async def test_a_refusal_leaves_hidden_answers_that_steer_nothing_saved(api, page):
+    form = await api.live_form({"elements": [*WITHDRAWABLE[:2], ZIP]})
+    await skip_validation(page)
+    await page.goto(form["url"])
+    await page.get_by_text("yes", exact=True).click()
+    await field(page, "n").fill("essay")
+    await page.get_by_text("no", exact=True).click()
+    await saved(page)
+    async with page.expect_response(lambda reply: "essay" in (reply.request.post_data or "")):
+        await button(page, "Complete").click()
+
+    await see(page, "Some answers need another look")
+    assert await stored(api, form) == [{"phase": "ACTIVE", "answers": {"k": "no", "n": "essay"}}]
+
+
+@pytest.mark.parametrize(("checking", "kept"), [("ENFORCE", {}), ("OFF", {"ok": "ok text"})])
+async def test_an_answer_that_hangs_on_a_withdrawn_one_holds_nothing_up(api, page, checking, kept):
+    inner = [AGE, {"type": "text", "name": "job", "visibleIf": "{k} = 'yes'"}]
+    rows = {"type": "paneldynamic", "name": "rows", "templateElements": inner}
+    elements = [*WITHDRAWABLE, rows | {"defaultValue": [{"age": 20, "job": "withdrawn"}]}]
+    form = await api.live_form({"elements": elements}, answerChecking=checking)
+    await page.goto(form["url"])
+    await withdraw(page)
+    await button(page, "Complete").click()
+    await see(page, "Thank you")
+    assert (await stored(api, form))[0]["answers"] == {"k": "no", "rows": [{"age": 20}], **kept}
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        {},
+        {"questionsOnPageMode": "questionPerPage"},
+        {"questionsOnPageMode": "inputPerPage"},
+        {"questionsOnPageMode": "singlePage"},
+        {"showPreviewBeforeComplete": True},
+    ],
+    ids=str,
+)
+async def test_an_error_on_the_start_page_leads_back_to_it(api, page, layout):
+    email = {"type": "text", "name": "email", "requiredIf": "{contact} = 'yes'"}
+    pages = [{"elements": [email]}, {"elements": [{"type": "text", "name": "contact"}]}]
+    form = await api.live_form({"firstPageIsStartPage": True, "pages": pages} | layout)
+
+    async def go_through():
+        await button(page, "Start").click()
+        await field(page, "contact").fill("yes")
+        if "showPreviewBeforeComplete" in layout:
+            await button(page, "Preview").click()
+        await button(page, "Complete").click()
+
+    await page.goto(form["url"])
+    await go_through()
+    await expect(question(page, "email")).to_contain_text("This question needs an answer.")
+    await check_screen(page, "respond-start-page")
+    await field(page, "email").fill("a@example.org")
+    await go_through()
+    await see(page, "Thank you")
+    assert (await stored(api, form))[0]["answers"] == {"email": "a@example.org", "contact": "yes"}
+
+
+async def test_the_banner_names_errors_that_are_not_on_screen(api, page):
+    pages = [{"elements": [ZIP]}, {"elements": [ZIP | {"name": "city", "title": "Your city"}]}]
+    form = await api.live_form({"pages": pages})
+    await skip_validation(page)
+    await page.goto(form["url"])
+    await button(page, "Next").click()
+    await button(page, "Complete").click()
+
+    await expect(question(page, "zip")).to_contain_text("This question needs an answer.")
+    await see(page, "Your city: This question needs an answer.")
+    await button(page, "Next").click()
+    await expect(field(page, "Your city")).to_be_visible()
+    await see(page, "zip: This question needs an answer.")
 
 
 async def test_the_editor_lists_findings_and_goes_to_their_place(api, hub, server):

@@ -26,6 +26,41 @@ async def test_a_reload_resumes_on_the_same_page(api, page):
     ]
 
 
+@pytest.mark.parametrize("mode", ["questionPerPage", "inputPerPage"])
+async def test_a_reload_resumes_at_the_same_question(api, page, mode):
+    pages = [{"name": "one", **questions("a")}, {"name": "two", **questions("b", "c", "d")}]
+    form = await api.live_form({"questionsOnPageMode": mode, "pages": pages})
+    await page.goto(form["url"])
+    for name in "ab":
+        await field(page, name).fill(name)
+        await button(page, "Next").click()
+    await saved(page)
+    await page.reload()
+
+    await expect(field(page, "c")).to_be_visible()
+    assert (await api.submissions(form, "items { currentPage }"))["items"] == [
+        {"currentPage": "two"}
+    ]
+    await button(page, "Previous").click()
+    await expect(field(page, "b")).to_have_value("b")
+
+
+@pytest.mark.parametrize("limit", ["timeLimit", "timeLimitPerPage"])
+async def test_a_reload_gives_no_time_back(api, page, limit):
+    timed = {limit: 100, "showTimer": True, "firstPageIsStartPage": True}
+    form = await api.live_form(TWO_PAGES | timed)
+    await page.clock.install()
+    await page.goto(form["url"])
+    await button(page, "Start").click()
+    await saved(page)
+    await page.clock.run_for(60_000)
+    await page.reload()
+
+    await expect(field(page, "b")).to_be_visible()
+    await page.clock.run_for(41_000)
+    await see(page, "Thank you")
+
+
 async def test_answers_given_while_saves_fail_survive_a_reload(api, page):
     choice = {"type": "radiogroup", "name": "a", "choices": ["x"], "showOtherItem": True}
     form = await api.live_form({"elements": [choice]})
@@ -88,6 +123,36 @@ async def test_two_tabs_keep_each_others_answers(api, page):
     assert await stored(api, form) == [{"phase": "ACTIVE", "answers": {"a": "here", "b": "there"}}]
 
 
+async def test_two_tabs_keep_each_others_parts_of_one_answer(api, page):
+    cell = {"name": "c", "cellType": "text"}
+    elements = [
+        {"type": "matrix", "name": "grid", "rows": ["r1", "r2"], "columns": ["c"]},
+        {"type": "matrixdynamic", "name": "rows", "rowCount": 2, "columns": [cell]},
+        {"type": "multipletext", "name": "items", "items": [{"name": "x"}, {"name": "y"}]},
+    ]
+    form = await api.live_form({"elements": elements})
+    tabs = [page, await page.context.new_page()]
+    for tab in tabs:
+        await tab.goto(form["url"])
+        await expect(button(tab, "Complete")).to_be_visible()
+    for index, tab in enumerate(tabs):
+        await tab.locator("label:has([type=radio])").nth(index).click()
+        for name in ("rows", "items"):
+            box = tab.locator(f'[data-name="{name}"]').get_by_role("textbox").nth(index)
+            await box.fill(f"tab {index}")
+        await saved(tab)
+
+    # The merge must not disturb the field that is being typed in.
+    await tabs[1].keyboard.type("!")
+    await button(tabs[1], "Complete").click()
+    await see(tabs[1], "Thank you")
+    assert (await stored(api, form))[0]["answers"] == {
+        "grid": {"r1": "c", "r2": "c"},
+        "rows": [{"c": "tab 0"}, {"c": "tab 1"}],
+        "items": {"x": "tab 0", "y": "tab 1!"},
+    }
+
+
 async def test_answers_to_hidden_questions_are_not_submitted(api, page):
     definition = questions("a", "b")
     definition["elements"][1]["visibleIf"] = "{a} empty"
@@ -95,6 +160,7 @@ async def test_answers_to_hidden_questions_are_not_submitted(api, page):
     await page.goto(form["url"])
     await field(page, "b").fill("withdrawn")
     await field(page, "a").fill("final")
+    await page.keyboard.press("Tab")
     await button(page, "Complete").click()
     await see(page, "Thank you")
     assert await stored(api, form) == [{"phase": "COMPLETED", "answers": {"a": "final"}}]

@@ -19,7 +19,7 @@ export function Respond({ formCode, survey, sync, isResumed }: Props): ReactNode
   useEffect(() => {
     const listening = new AbortController();
     const leave = (): void => {
-      // Some inputs hand their value to SurveyJS only when they lose focus.
+      // Masked inputs and the comments on choices can be read only once they lose focus.
       (document.activeElement as HTMLElement | null)?.blur();
       sync.flush();
     };

@@ -21,7 +21,7 @@ export function SaveStatus({
     return (
       <div role="alert" className="save-problem">
         <strong>Some answers need another look. They are saved, but not yet sent.</strong>
-        {state.unplaced.map(({ path: [, ...path], message }, index) => {
+        {state.errors.map(({ path: [, ...path], message }, index) => {
           const about = questionAt(survey, path)?.processedTitle ?? path[0];
           return <span key={index}>{about ? `${about}: ${message}` : message}</span>;
         })}

@@ -1,10 +1,15 @@
-import type { JsonObject } from "../survey/json";
+import type { Edit } from "./edits";
+import type { Position, TimeSpent } from "./progress";
+import type { TypedText } from "./typing";
 
 /** What this browser remembers of a response, so that a reload carries on where it left off. */
 export interface Bookmark {
   resumeToken: string;
-  /** Changes that the server has not confirmed. Null is a cleared answer. */
-  unsaved?: { answers: JsonObject; currentPage: string | null };
+  /** Changes that the server has not confirmed. */
+  unsaved?: Edit[];
+  typed?: TypedText;
+  position?: Position;
+  timeSpent?: TimeSpent;
 }
 
 // Browsers store about 5 MB for a site, which one photo can fill.
@@ -31,15 +36,13 @@ function store(formCode: string, bookmark: Bookmark | null): boolean {
 }
 
 export function writeBookmark(formCode: string, bookmark: Bookmark | null): void {
-  if (store(formCode, bookmark) || !bookmark?.unsaved) return;
-  const { resumeToken, unsaved } = bookmark;
-  const small = Object.entries(unsaved.answers).filter(
-    ([, value]) => JSON.stringify(value).length < SMALL_ANSWER_LENGTH,
+  if (store(formCode, bookmark) || !bookmark) return;
+  const small = bookmark.unsaved?.filter(
+    ({ value }) => JSON.stringify(value).length < SMALL_ANSWER_LENGTH,
   );
-  if (store(formCode, { resumeToken, unsaved: { ...unsaved, answers: Object.fromEntries(small) } }))
-    return;
+  if (store(formCode, { ...bookmark, unsaved: small })) return;
   // Older unsaved changes must go, or a reload would put them over newer answers.
-  store(formCode, { resumeToken });
+  store(formCode, { ...bookmark, unsaved: undefined, typed: undefined });
 }
 
 export function startAgain(formCode: string): void {

@@ -1,33 +1,19 @@
 import type { UserError } from "@formgate/client";
 import type { Question, SurveyModel } from "survey-core";
 import { questionAt } from "../survey/places";
+import { bringOnScreen } from "./progress";
 
-/** SurveyJS drops the answers to hidden questions only once it has completed, and privately. */
-export function dropHiddenAnswers(survey: SurveyModel): void {
-  (survey as unknown as { clearUnusedValues(): void }).clearUnusedValues();
-}
-
-/** Puts the server's errors at their questions, and turns to the first. Returns the others. */
-export function showInPlace(survey: SurveyModel, errors: readonly UserError[]): UserError[] {
-  const find = ({ path: [field, ...path] }: UserError): Question | undefined =>
-    field === "answers" ? questionAt(survey, path) : undefined;
-  // A hidden answer can keep a question out of sight that the server, having dropped it, asks for.
-  if (errors.map(find).some((question) => question && !question.isVisibleInSurvey))
-    dropHiddenAnswers(survey);
-
-  const shown: [Question, string][] = [];
-  const others = errors.filter((error) => {
-    const question = find(error);
-    if (question?.isVisibleInSurvey) shown.push([question, error.message]);
-    return !question?.isVisibleInSurvey;
+/** Puts the server's errors at those of their questions that are visible, and turns to the first. */
+export function showInPlace(survey: SurveyModel, errors: readonly UserError[]): void {
+  const shown = errors.flatMap(({ path: [, ...path], message }) => {
+    const question = questionAt(survey, path);
+    return question?.isVisibleInSurvey ? [{ question, message }] : [];
   });
-  if (survey.state === "preview" && shown.length > 0) survey.cancelPreview();
-  shown[0]?.[0].focus();
-  for (const [question, message] of shown) showUntilChanged(question, message);
-  return others;
+  if (shown[0]) bringOnScreen(survey, shown[0].question);
+  for (const { question, message } of shown) showUntilChanged(question, message);
 }
 
-export function showUntilChanged(question: Question, message: string): void {
+function showUntilChanged(question: Question, message: string): void {
   question.errors = [];
   question.addError(message);
   const forget = (): void => {

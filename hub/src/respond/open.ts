@@ -1,20 +1,14 @@
-import {
-  OpenSubmissionDocument,
-  unwrap,
-  type Client,
-  type OpenSubmissionMutation,
-} from "@formgate/client";
-import type { Question, SurveyModel } from "survey-core";
+import { OpenSubmissionDocument, unwrap, type Client } from "@formgate/client";
+import type { SurveyModel } from "survey-core";
 import type { JsonObject } from "../survey/json";
-import { createSurvey } from "../survey/model";
-import { readBookmark, writeBookmark } from "./bookmark";
+import { readBookmark, writeBookmark, type Bookmark } from "./bookmark";
+import { Saver } from "./saver";
 import { ResponseSync } from "./sync";
+import { WorkingCopy, type Opened } from "./workingCopy";
 
 export type Opening =
   | { kind: "open"; survey: SurveyModel; sync: ResponseSync; isResumed: boolean }
   | { kind: "unavailable" | "completed" | "closed" };
-
-type Opened = NonNullable<OpenSubmissionMutation["openSubmission"]["response"]>;
 
 /** Resumes this browser's response to a form, or begins one. */
 export async function openForm(
@@ -27,19 +21,20 @@ export async function openForm(
 
   const { resumeToken, phase } = response;
   const isOpen = phase === "PENDING" || phase === "ACTIVE";
-  const unsaved = isOpen && resumeToken === bookmark?.resumeToken ? bookmark.unsaved : undefined;
-  if (phase === "PENDING" && response.isOutdated && !unsaved && bookmark) {
+  const kept: Bookmark =
+    isOpen && bookmark?.resumeToken === resumeToken ? bookmark : { resumeToken };
+  if (phase === "PENDING" && response.isOutdated && !kept.unsaved && bookmark) {
     // Someone who only looked at an older version has nothing to finish on it.
     return openForm(client, formCode, null);
   }
-  writeBookmark(formCode, { resumeToken, unsaved });
+  writeBookmark(formCode, kept);
   if (!isOpen) return { kind: phase === "COMPLETED" ? "completed" : "closed" };
 
-  const survey = await restoreSurvey(response);
-  const sync = new ResponseSync(client, formCode, response, survey);
-  for (const [name, value] of Object.entries(unsaved?.answers ?? {})) answer(survey, name, value);
-  turnTo(survey, unsaved?.currentPage ?? response.currentPage);
-  return { kind: "open", survey, sync, isResumed: phase === "ACTIVE" };
+  const { locale } = response.definition as JsonObject;
+  if (locale && locale !== "en") await import("survey-core/i18n");
+  const copy = new WorkingCopy(formCode, response, kept);
+  const sync = new ResponseSync(copy, new Saver(client, formCode, response, copy));
+  return { kind: "open", survey: copy.survey, sync, isResumed: phase === "ACTIVE" };
 }
 
 async function openResponse(
@@ -58,34 +53,4 @@ async function openResponse(
     return hasSignedIn ? openResponse(client, formCode, resumeToken) : null;
   }
   return unwrap(openSubmission, "response");
-}
-
-async function restoreSurvey(response: Opened): Promise<SurveyModel> {
-  const definition = response.definition as JsonObject;
-  if (definition.locale && definition.locale !== "en") await import("survey-core/i18n");
-
-  // By default SurveyJS reports text only on leaving its field, too late to save a long answer.
-  const survey = createSurvey({ textUpdateMode: "onTyping", ...definition });
-  for (const [name, value] of Object.entries(response.variables as JsonObject)) {
-    survey.setVariable(name, value);
-  }
-  // Default values stand until the first save; after it, a missing answer was cleared on purpose.
-  if (response.phase === "PENDING") survey.mergeData(response.answers);
-  else survey.data = response.answers;
-  return survey;
-}
-
-/** setValue would store a comment without showing it. */
-function answer(survey: SurveyModel, name: string, value: unknown): void {
-  const question = survey.getQuestionByValueName(name) as Question | null;
-  if (name.endsWith(survey.commentSuffix) && !question)
-    survey.setComment(name.slice(0, -survey.commentSuffix.length), (value as string | null) ?? "");
-  else survey.setValue(name, value);
-}
-
-function turnTo(survey: SurveyModel, pageName: string | null): void {
-  const page = survey.visiblePages.find(({ name }) => name === pageName);
-  if (!page) return;
-  if (survey.state === "starting") survey.start();
-  survey.currentPage = page;
 }

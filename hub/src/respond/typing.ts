@@ -1,0 +1,133 @@
+import { flushSync } from "react-dom";
+import { QuestionSelectBase, type PageModel, type Question, type SurveyModel } from "survey-core";
+import type { JsonObject } from "../survey/json";
+import { placesIn, questionAt, type Path } from "../survey/places";
+import { applyEdits, isSame, valueAt, type Edit } from "./edits";
+
+/** Text in a field that has not been left, so that the form's logic has not seen it. */
+export interface TypedText {
+  path: Path;
+  property: "value" | "comment" | "otherValue";
+  text: string;
+  /** What the model has in the text's place. */
+  replaces: Edit;
+}
+
+type Field = HTMLInputElement | HTMLTextAreaElement;
+
+/**
+ * Follows the field being typed in, so that its text can be saved. SurveyJS's own `onTyping` mode
+ * would run triggers and conditions on every half-typed answer.
+ */
+export class Typing {
+  private current: { field: Field; question: Question; typed: TypedText; edit: Edit } | undefined;
+
+  constructor(
+    private readonly survey: SurveyModel,
+    onChange: () => void,
+  ) {
+    // On the document, these run after SurveyJS's own handlers.
+    document.addEventListener("input", ({ target }) => {
+      if (this.read(target as Field)) onChange();
+    });
+    document.addEventListener("focusout", ({ target }) => {
+      if (target !== this.current?.field) return;
+      this.current = undefined;
+      onChange();
+    });
+    survey.onValueChanged.add(() => {
+      const replaces = this.typed?.replaces;
+      // Enter hands the text over without leaving the field.
+      if (replaces && !isSame(valueAt(survey.data, replaces.path), replaces.value))
+        this.current = undefined;
+    });
+    // A timer can turn the page under the field.
+    survey.onCurrentPageChanged.add(() => this.finish());
+  }
+
+  get typed(): TypedText | undefined {
+    return this.current?.typed;
+  }
+
+  /** The model's answers, with the text in its place. */
+  answers(): JsonObject {
+    return applyEdits(this.survey.data as JsonObject, this.current ? [this.current.edit] : []);
+  }
+
+  /** Gives the model these answers, less the text, which stays in its field. */
+  setAnswers(answers: JsonObject): void {
+    const { current } = this;
+    flushSync(() => {
+      this.survey.data = applyEdits(answers, current ? [current.typed.replaces] : []);
+    });
+    this.current = current;
+    if (!current?.field.isConnected) this.finish();
+    else if (current.field.value !== current.typed.text) current.field.value = current.typed.text;
+  }
+
+  /** Hands the text to the model, as leaving its field would. */
+  finish(): void {
+    const { typed } = this;
+    this.current = undefined;
+    if (typed) enter(this.survey, typed);
+  }
+
+  private read(field: Field): boolean {
+    const known = this.current?.field === field ? this.current : undefined;
+    const questions = (this.survey.activePage as PageModel | null)?.questions ?? [];
+    const places: Iterable<[Question, Path]> = known
+      ? [[known.question, known.typed.path]]
+      : placesIn(questions);
+    for (const [question, path] of places) {
+      const property = propertyBehind(field, question);
+      if (!property) continue;
+      if (question.isInputTextUpdate) return false;
+      const edit = editFor(this.survey, question, { path, property, text: field.value });
+      const replaces = { path: edit.path, value: valueAt(this.survey.data, edit.path) ?? null };
+      const typed = { path, property, text: field.value, replaces };
+      this.current = { field, question, typed, edit };
+      return true;
+    }
+    return false;
+  }
+}
+
+export function enter(survey: SurveyModel, { path, property, text }: TypedText): void {
+  const question = questionAt(survey, path);
+  if (question) question[property] = text;
+}
+
+function propertyBehind({ id }: Field, question: Question): TypedText["property"] | undefined {
+  if (id === question.commentId) return "comment";
+  if (question instanceof QuestionSelectBase)
+    return id === question.otherId ? "otherValue" : undefined;
+  const isPlainText =
+    question.isDescendantOf("comment") ||
+    (question.isDescendantOf("text") && question.maskTypeIsEmpty === true);
+  return isPlainText && id === question.inputId ? "value" : undefined;
+}
+
+/** Where SurveyJS will store the text, and as what. */
+function editFor(
+  survey: SurveyModel,
+  question: Question,
+  { path, property, text }: Omit<TypedText, "replaces">,
+): Edit {
+  if (property === "value") {
+    const isNumber = question.inputType === "number" || question.inputType === "range";
+    return { path, value: text === "" ? null : isNumber ? Number(text) : text };
+  }
+  const isAnswerItself =
+    property === "otherValue" &&
+    question instanceof QuestionSelectBase &&
+    !question.getStoreOthersAsComment();
+  if (!isAnswerItself) {
+    const key = question.getValueName() + survey.commentSuffix;
+    return { path: [...path.slice(0, -1), key], value: text || null };
+  }
+  const blank: unknown = question.otherItem.value;
+  const swap = (pick: unknown): unknown =>
+    pick === blank || pick === question.otherValue ? text || blank : pick;
+  const picks = valueAt(survey.data, path);
+  return { path, value: Array.isArray(picks) ? picks.map(swap) : text || blank };
+}
