@@ -198,7 +198,7 @@ async def test_the_page_loads_no_hub_code_and_nothing_from_elsewhere(api, page, 
         [(await api.http.get(url)).text for url in urls if url.endswith((".js", ".css"))]
     )
     assert "sd-question" in code
-    hub_marks = ("mantine", "cm-editor", "react-router", "graphiql", "Export CSV")
+    hub_marks = ("mantine", "cm-editor", "react-router", "graphiql", "Start export")
     assert [mark for mark in hub_marks if mark in code] == []
 
 
@@ -243,3 +243,21 @@ async def test_only_answers_hold_a_browser_to_a_version_and_it_can_start_anew(ap
     await button(page, "Start a new response").click()
     await expect(field(page, "third")).to_have_value("")
     assert {"phase": "ACTIVE", "answers": {"second": "someone else's"}} in await stored(api, form)
+
+
+async def test_a_test_link_needs_an_author_and_leaves_the_real_link_alone(api, hub, new_page):
+    form = await api.live_form(questions("a"))
+    stranger = await new_page()
+    await stranger.goto(f"{form['url']}?test")
+    await see(stranger, "This is a link for testing")
+
+    await hub.goto(f"{form['url']}?test")
+    await see(hub, "This is a test")
+    await field(hub, "a").fill("trying")
+    await button(hub, "Complete").click()
+    await see(hub, "Thank you")
+    await hub.goto(form["url"])
+
+    await expect(field(hub, "a")).to_have_value("")
+    tests = await api.submissions(form, "items { answers }", filter={"tests": "ONLY"})
+    assert tests["items"] == [{"answers": {"a": "trying"}}]

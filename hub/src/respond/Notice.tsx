@@ -11,6 +11,10 @@ const NOTICES = {
     "Your response was received, and can no longer be changed.",
   ],
   closed: ["This response is closed", "It no longer accepts answers."],
+  signedOut: [
+    "This is a link for testing",
+    "Sign in to the Hub in this browser to use it. To answer for real, remove “?test” from the address.",
+  ],
   failed: [
     "The form could not be loaded",
     "Check your connection. Any answers you gave earlier are kept.",

@@ -2,6 +2,7 @@ import { useEffect, useSyncExternalStore, type ReactNode } from "react";
 import type { SurveyModel } from "survey-core";
 import { SurveyView } from "../survey/SurveyView";
 import { startAgain } from "./bookmark";
+import { isTest } from "./mode";
 import { Notice } from "./Notice";
 import { SaveStatus } from "./SaveStatus";
 import type { ResponseSync } from "./sync";
@@ -35,6 +36,7 @@ export function Respond({ formCode, survey, sync, isResumed }: Props): ReactNode
   return (
     <>
       <main inert={state.kind === "submitting"}>
+        {isTest && <p className="resumed">This is a test. The results leave it out.</p>}
         {isResumed && state.kind !== "submitted" && (
           <p className="resumed">
             This browser has earlier answers, which are filled in.{" "}

@@ -1,4 +1,5 @@
 import type { Edit } from "./edits";
+import { isTest } from "./mode";
 import type { Position, TimeSpent } from "./progress";
 import type { TypedText } from "./typing";
 
@@ -15,7 +16,7 @@ export interface Bookmark {
 // Browsers store about 5 MB for a site, which one photo can fill.
 const SMALL_ANSWER_LENGTH = 100_000;
 
-const keyFor = (formCode: string): string => `formgate:response:${formCode}`;
+const keyFor = (formCode: string): string => `formgate:${isTest ? "test" : "response"}:${formCode}`;
 
 export function readBookmark(formCode: string): Bookmark | null {
   try {

@@ -2,13 +2,14 @@ import { OpenSubmissionDocument, unwrap, type Client } from "@formgate/client";
 import type { SurveyModel } from "survey-core";
 import type { JsonObject } from "../survey/json";
 import { readBookmark, writeBookmark, type Bookmark } from "./bookmark";
+import { isTest } from "./mode";
 import { Saver } from "./saver";
 import { ResponseSync } from "./sync";
 import { WorkingCopy, type Opened } from "./workingCopy";
 
 export type Opening =
   | { kind: "open"; survey: SurveyModel; sync: ResponseSync; isResumed: boolean }
-  | { kind: "unavailable" | "completed" | "closed" };
+  | { kind: "unavailable" | "completed" | "closed" | "signedOut" };
 
 /** Resumes this browser's response to a form, or begins one. */
 export async function openForm(
@@ -16,6 +17,8 @@ export async function openForm(
   formCode: string,
   bookmark = readBookmark(formCode),
 ): Promise<Opening> {
+  if (isTest && !client.session.current && !(await client.session.refresh()))
+    return { kind: "signedOut" };
   const response = await openResponse(client, formCode, bookmark?.resumeToken);
   if (!response) return { kind: "unavailable" };
 
@@ -43,7 +46,7 @@ async function openResponse(
   resumeToken?: string,
 ): Promise<Opened | null> {
   const { openSubmission } = await client.request(OpenSubmissionDocument, {
-    input: { formCode, resumeToken },
+    input: { formCode, resumeToken, isTest },
   });
   const missing = openSubmission.errors.find(({ code }) => code === "NOT_FOUND")?.path[0];
   if (missing === "resumeToken" && resumeToken) return openResponse(client, formCode);
