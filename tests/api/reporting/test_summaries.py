@@ -8,8 +8,8 @@ from tests.support.api import refusal
 NUMBER = {"type": "text", "inputType": "number"}
 FRUIT = {"type": "radiogroup", "name": "fruit", "choices": ["fig", {"value": 3, "text": "Pare"}]}
 PETS = {"type": "checkbox", "name": "pets", "choices": ["cat", "dog"], "showOtherItem": True}
-QUESTION = """name answeredCount answerCount mean recentTexts earliest
-    choices { value label count meanRank } nps { score promoters passives detractors } uncountedPicks
+QUESTION = """name answeredCount answerCount mean recentTexts earliest uncountedPicks
+    choices { value label count meanRank } nps { score promoters passives detractors }
     distribution { standardDeviation min median max histogram { start end count } }"""
 
 
