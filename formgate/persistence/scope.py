@@ -35,7 +35,7 @@ class TenantScope:
         await self.connection.execute(table.delete().where(mine, *where))
 
     async def all(self, query: Query) -> list[sa.Row[*tuple[Any, ...]]]:
-        return list(await self.connection.execute(query))
+        return list((await self.connection.execute(query)).all())
 
     async def first(self, query: Query) -> sa.Row[*tuple[Any, ...]] | None:
         return (await self.connection.execute(query)).first()

@@ -1,7 +1,7 @@
 """Reads a selection of submissions as flat rows, a batch at a time."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,17 +43,25 @@ class RowReader:
     source: RowSource
     flattener: Flattener
 
-    async def batches(self, selection: Selection, width: int) -> AsyncIterator[list[Row]]:
+    async def batches(self, selection: Selection, width: int) -> AsyncGenerator[list[Row], None]:
         """Oldest first. It holds no connection between batches."""
-        after, size = None, batch_rows(width)
-        while True:
+        size = batch_rows(width)
+
+        async def read(after: Row | None) -> list[Row]:
             async with self.db.read(self.tenant_id) as work:
-                rows = await self.source(work, selection, after, size)
-            for batch in _by_size(rows):
-                yield await self._completed(batch)
-            if len(rows) < size:
-                return
-            after = rows[-1]
+                return await self.source(work, selection, after, size)
+
+        coming: asyncio.Task[list[Row]] | None = asyncio.create_task(read(None))
+        try:
+            while coming:
+                rows = await coming
+                # The database finds the next ones while these are being used.
+                coming = asyncio.create_task(read(rows[-1])) if len(rows) == size else None
+                for batch in _by_size(rows):
+                    yield await self._completed(batch)
+        finally:
+            if coming:
+                await asyncio.gather(coming, return_exceptions=True)
 
     async def _completed(self, rows: list[Row]) -> list[Row]:
         missing = [row.id for row in rows if row.cells is None]

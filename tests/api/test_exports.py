@@ -199,3 +199,13 @@ async def test_a_form_too_wide_to_export_cannot_be_saved(admin):
     payload = await admin.mutate("createForm", name="Wide", definition={"elements": [picks, loop]})
 
     assert codes(payload) == [("INVALID", "definition")]
+
+
+async def test_anything_in_a_column_of_numbers_keeps_its_cell(admin):
+    numbers = [{"type": "text", "name": name, "inputType": "number"} for name in "ab"]
+    form = await admin.live_form({"elements": numbers}, answerChecking="OFF")
+    expected = []
+    for value, cell in [(1.5, "1.5"), ([1, 2], "[1,2]"), ("null", "null"), ({"x": 1}, '{"x":1}')]:
+        await admin.submit(form, {"a": value})
+        expected.append({"a": cell, "b": ""})
+        assert answer_cells(await admin.export(form)) == expected

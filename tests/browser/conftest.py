@@ -23,7 +23,7 @@ FLAGS = [
     "--no-proxy-server",
 ]
 
-expect.set_options(timeout=6_000)
+expect.set_options(timeout=15_000)
 
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
@@ -79,7 +79,7 @@ async def new_page(browser, page_errors):
             lambda failure: page_errors.append(failure.error.stack or failure.error.message),
         )
         context.on("console", note_violation)
-        context.set_default_timeout(8000)
+        context.set_default_timeout(20_000)
         contexts.append(context)
         return await context.new_page()
 

@@ -1,5 +1,6 @@
 """Installs Formgate as its users do, and does the main job away from the checkout."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -18,7 +19,9 @@ UV = Path(sys.executable).with_name("uv")
 
 
 def run(*command, cwd=None):
-    result = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    # Setting up the checkout has just filled npm's cache.
+    env = os.environ | {"npm_config_prefer_offline": "true"}
+    result = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from types import NoneType
 from typing import Any
@@ -10,34 +11,55 @@ from typing import Any
 import msgspec
 
 from formgate.adapters.sheets import Batch, Sheet
+from formgate.surveyjs.columns import CellType
 
 # What a spreadsheet would run, except a negative number. It would take the + off a phone number.
 _FORMULA = re.compile(r"(?!-[0-9]+(\.[0-9]+)?\Z)(\s*[=+\-@]|[\t\r])")
-_NEEDS_QUOTES = re.compile('[",\r\n]')
-# Their JSON has no comma or quote inside, so a list of them splits into its cells.
-_PLAIN = {int, float, bool, datetime, NoneType}
+_PLAIN_KINDS = {
+    CellType.NUMBER: CellType.NUMBER,
+    CellType.BOOLEAN: CellType.NUMBER,
+    CellType.INSTANT: CellType.INSTANT,
+}
 
 
 def write(sheet: Sheet, path: Path, *, for_spreadsheets: bool) -> list[str]:
+    kinds = [_PLAIN_KINDS.get(heading.type) for heading in sheet.headings]
+
     def lines(batch: Batch) -> str:
-        columns = (_fields(column, for_spreadsheets) for column in batch)
-        return "\r\n".join([*map(",".join, zip(*columns, strict=True)), ""])
+        pieces: list[Sequence[str]] = []
+        for kind, run in groupby(zip(kinds, batch, strict=True), itemgetter(0)):
+            columns = [column for _, column in run]
+            joined = kind and _joined(columns, are_instants=kind is CellType.INSTANT)
+            pieces += [joined] if joined else [_fields(c, for_spreadsheets) for c in columns]
+        return "\r\n".join([*map(",".join, zip(*pieces, strict=True)), ""])
 
     # Without the byte-order mark, Excel reads UTF-8 as the system's code page.
     with path.open("w", encoding="utf-8-sig" if for_spreadsheets else "utf-8", newline="") as file:
-        file.write(lines([[heading.name] for heading in sheet.headings]))
+        file.write(",".join(_field(h.name, for_spreadsheets) for h in sheet.headings) + "\r\n")
         file.writelines(map(lines, sheet.batches()))
     return []
 
 
+def _joined(columns: Batch, *, are_instants: bool) -> list[str] | None:
+    """The JSON of a row of numbers is nearly its line. None if some cell is something else."""
+    rows = _json(list(zip(*columns, strict=True)))
+    rows = rows.replace('"', "") if are_instants else rows
+    if '"' in rows or "{" in rows or rows.count("[") != len(columns[0]) + 1:
+        return None
+    return rows[2:-2].replace("null", "").split("],[")
+
+
 def _fields(column: Sequence[Any], is_guarded: bool) -> Sequence[str]:
-    types = set(map(type, column))
-    if column and types <= _PLAIN:
-        return _json(column)[1:-1].replace("null", "").replace('"', "").split(",")
-    if types <= {str, NoneType}:
-        fields = {cell: _field(cell, is_guarded) for cell in set(column)}
-        return list(map(fields.__getitem__, column))
-    return [_field(cell, is_guarded) for cell in column]
+    if not set(map(type, column)) <= {str, NoneType}:
+        return [_field(cell, is_guarded) for cell in column]
+    # A text that starts with a letter is no formula, and most have nothing to quote either.
+    changed: dict[str | None, str] = {
+        text: _field(text, is_guarded)
+        for text in set(column)
+        if text and (not text[0].isalpha() or _needs_quotes(text))
+    }
+    changed[None] = ""
+    return list(map(changed.get, column, column))
 
 
 def _field(cell: Any, is_guarded: bool) -> str:
@@ -45,7 +67,11 @@ def _field(cell: Any, is_guarded: bool) -> str:
         text = "" if cell is None else _json(cell)
     else:
         text = f"'{cell}" if is_guarded and _FORMULA.match(cell) else cell
-    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+    return '"' + text.replace('"', '""') + '"' if _needs_quotes(text) else text
+
+
+def _needs_quotes(text: str) -> bool:
+    return "," in text or '"' in text or "\n" in text or "\r" in text
 
 
 def _json(value: Any) -> str:

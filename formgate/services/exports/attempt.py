@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator
+from contextlib import aclosing
 from datetime import UTC
 from itertools import islice
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import TypeVar
 import msgspec
 
 from formgate.adapters.sheets import Batch, Sheet, Writer
-from formgate.domain.exports import ExportRequest
+from formgate.domain.exports import ExportFormat, ExportRequest
 from formgate.domain.forms import Form
 from formgate.domain.rows import Row
 from formgate.jobs.runner import Report
@@ -30,6 +31,7 @@ MAX_ADDED_COLUMNS = 20_000
 # The share of the progress bar for reading submissions; writing the file takes the rest.
 _READING = 0.4
 _REPORT_EVERY_SECONDS = 0.1
+_ROWS_IN_CACHE = 125
 
 
 class Attempt:
@@ -100,10 +102,11 @@ class Attempt:
                         is_full = len(extras) >= MAX_ADDED_COLUMNS and path not in extras
                         extras.add(OVERFLOW if is_full else path)
 
-            async for rows in reader.batches(selection, width):
-                await asyncio.to_thread(keep, rows)
-                self.row_count += len(rows)
-                await self._report(_READING * self.row_count / max(total, self.row_count, 1))
+            async with aclosing(reader.batches(selection, width)) as batches:
+                async for rows in batches:
+                    await asyncio.to_thread(keep, rows)
+                    self.row_count += len(rows)
+                    await self._report(_READING * self.row_count / max(total, self.row_count, 1))
         if OVERFLOW in extras:
             self.notes.append(
                 f"Responses needed over {MAX_ADDED_COLUMNS:,} columns of their own. "
@@ -114,10 +117,13 @@ class Attempt:
     def _read(self, grid: Grid) -> Iterator[Batch]:
         """A writer may read several times, so each pass takes most of what is left of the bar."""
         start, size = self._progress, self._spool.stat().st_size
+        # Parquet makes a row group of each batch. The others gain from one that fits the cache.
+        is_parquet = self.options.format is ExportFormat.PARQUET
+        at_once = batch_rows(len(grid.columns)) if is_parquet else _ROWS_IN_CACHE
         with self._spool.open("rb") as spool:
             for piece in self._pieces:
                 rows = iter(msgspec.msgpack.decode(spool.read(piece), type=list[Row]))
-                while batch := list(islice(rows, batch_rows(len(grid.columns)))):
+                while batch := list(islice(rows, at_once)):
                     if self._is_stopped:
                         raise InterruptedError
                     yield grid.spread(batch)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime, tzinfo
 from typing import Any
 
 from formgate.adapters.sheets import Batch, Heading, Sheet
@@ -103,7 +103,9 @@ def _looked_up(by_choice: dict[str, Any]) -> Convert:
 
 
 def _in_zone(zone: tzinfo) -> Convert:
-    return lambda instant: datetime.fromtimestamp(instant.timestamp() // 1, zone)
+    """To the second. Python's own UTC is much faster than the one by that name."""
+    zone, at = UTC if str(zone) == "UTC" else zone, datetime.fromtimestamp
+    return lambda instant: at(int(instant.timestamp()), zone)
 
 
 def _on_one_line(cell: Any) -> Any:

@@ -1,6 +1,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import aclosing
 from dataclasses import dataclass, field
 from datetime import date, tzinfo
 from typing import Any
@@ -87,7 +88,7 @@ class SummaryService:
 
         selection = await self._tables.select(caller.tenant_id, form_id, where)
         reader = RowReader(self._db, caller.tenant_id, stored_rows, flattener)
-        async with self._turns:
-            async for rows in reader.batches(selection, len(table.paths)):
+        async with self._turns, aclosing(reader.batches(selection, len(table.paths))) as batches:
+            async for rows in batches:
                 # A response to a version that is newer than the table began after the request did.
                 await asyncio.to_thread(add, [r for r in rows if r.version_id in table.layouts])

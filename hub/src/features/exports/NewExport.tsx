@@ -71,7 +71,7 @@ export function NewExport({
             />
           )}
           <ErrorAlert error={start.error} />
-          <Group justify="flex-end">
+          <Group justify="flex-end" pos="sticky" bottom={0} py="xs" bg="var(--mantine-color-body)">
             <Button type="submit" loading={start.isPending}>
               Start export
             </Button>
