@@ -43,8 +43,9 @@ class Pager:
         if request.after is not None:
             number = None
             value_type = datetime if isinstance(column.type, Timestamp) else str
+            place = sort.place(request.after, value_type)
             rows = await self.scope.all(
-                ordered.where(_beyond(key, row_id, sort, *sort.place(request.after, value_type)))
+                ordered.where(beyond(key, row_id, *place, descending=sort.descending))
             )
         else:
             number = request.number or 1
@@ -80,14 +81,19 @@ def _sort_key(column: sa.ColumnElement[Any], sort: Sort[Any]) -> sa.ColumnElemen
     return sa.func.coalesce(column, missing)
 
 
-def _beyond(
+def beyond(
     key: sa.ColumnElement[Any],
     row_id: sa.ColumnElement[int],
-    sort: Sort[Any],
     value: object,
     last_id: int,
+    *,
+    descending: bool = False,
 ) -> sa.ColumnElement[bool]:
-    """Spelled out, as SQL Server can't compare tuples. The first term lets an index seek."""
-    if sort.descending:
-        return (key <= value) & ((key < value) | (row_id < last_id))
-    return (key >= value) & ((key > value) | (row_id > last_id))
+    """Spelled out, as SQL Server can't compare tuples. The first term lets an index seek.
+
+    With `>` in place of `!=`, PostgreSQL counts the range twice, expects too few rows, and starts
+    parallel workers that take longer than the query.
+    """
+    if descending:
+        return (key <= value) & ((key != value) | (row_id < last_id))
+    return (key >= value) & ((key != value) | (row_id > last_id))

@@ -18,7 +18,7 @@ from formgate.domain.submissions import (
 from formgate.persistence.dialects import for_update
 from formgate.persistence.forms import has_live_form
 from formgate.persistence.outbox import Outbox
-from formgate.persistence.paging import Pager
+from formgate.persistence.paging import Pager, beyond
 from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
 from formgate.persistence.selections import answer_key, selected
 from formgate.persistence.tables import receipts, submissions
@@ -109,10 +109,7 @@ def rows_query(scope: TenantScope, selection: Selection, after: Row | None, size
     names = Row._fields[: Row._fields.index("cells")]
     query = selected(scope, selection, *(column.get(name, is_flagged) for name in names))
     if after is not None:
-        query = query.where(
-            column.created_at >= after.created_at,
-            (column.created_at > after.created_at) | (column.id > after.id),
-        )
+        query = query.where(beyond(column.created_at, column.id, after.created_at, after.id))
     return query.order_by(column.created_at, column.id).limit(size)
 
 

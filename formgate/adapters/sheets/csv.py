@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from types import NoneType
 from typing import Any
 
 import msgspec
@@ -15,6 +14,8 @@ from formgate.surveyjs.columns import CellType
 
 # What a spreadsheet would run, except a negative number. It would take the + off a phone number.
 _FORMULA = re.compile(r"(?!-[0-9]+(\.[0-9]+)?\Z)(\s*[=+\-@]|[\t\r])")
+# How each of those begins, in texts that are joined with NUL.
+_SUSPECT = re.compile(r"\0[\s=+\-@]")
 _PLAIN_KINDS = {
     CellType.NUMBER: CellType.NUMBER,
     CellType.BOOLEAN: CellType.NUMBER,
@@ -50,16 +51,19 @@ def _joined(columns: Batch, *, are_instants: bool) -> list[str] | None:
 
 
 def _fields(column: Sequence[Any], is_guarded: bool) -> Sequence[str]:
-    if not set(map(type, column)) <= {str, NoneType}:
+    """Most columns hold only text, and one look at all of it shows that none needs changing."""
+    texts = ["" if cell is None else cell for cell in column]
+    try:
+        whole = "\0" + "\0".join(texts)
+    except TypeError:
         return [_field(cell, is_guarded) for cell in column]
-    # A text that starts with a letter is no formula, and most have nothing to quote either.
-    changed: dict[str | None, str] = {
-        text: _field(text, is_guarded)
-        for text in set(column)
-        if text and (not text[0].isalpha() or _needs_quotes(text))
-    }
-    changed[None] = ""
-    return list(map(changed.get, column, column))
+    if is_guarded and _SUSPECT.search(whole):
+        texts = [f"'{text}" if _FORMULA.match(text) else text for text in texts]
+    if '"' in whole:
+        return [_field(text, False) for text in texts]
+    if _needs_quotes(whole):
+        return [f'"{t}"' if "," in t or "\n" in t or "\r" in t else t for t in texts]
+    return texts
 
 
 def _field(cell: Any, is_guarded: bool) -> str:
