@@ -10,6 +10,7 @@ import pytest
 import sqlalchemy as sa
 
 from formgate.persistence.database import Database
+from tests.support.peers import LOOPBACK, run_inbox, run_receiver
 from tests.support.postgres import find_binaries, run_postgres
 from tests.support.site import Clock, run_site
 from tests.support.tsql import Gate
@@ -124,13 +125,32 @@ def clock():
 
 
 @pytest.fixture
-def start_site(storage, backend, clock, faults, request):
+async def receiver():
+    async with run_receiver() as receiver:
+        yield receiver
+
+
+@pytest.fixture
+async def inbox():
+    async with run_inbox() as inbox:
+        yield inbox
+
+
+@pytest.fixture
+def site_settings():
+    """A module overrides this to give its sites other settings."""
+    return {"webhook_allowed_networks": LOOPBACK}
+
+
+@pytest.fixture
+def start_site(storage, backend, clock, faults, site_settings, request):
     """Starts a node on this test's database.
 
     The core must work without the reporting module, so on SQLite its tests run without it.
     """
     is_core = "reporting" not in request.path.parts and not request.node.get_closest_marker("whole")
-    return partial(run_site, clock, reporting=bool(backend) or not is_core, **storage)
+    reporting = bool(backend) or not is_core
+    return partial(run_site, clock, reporting=reporting, **site_settings, **storage)
 
 
 @pytest.fixture

@@ -15,6 +15,9 @@ class Permission(Enum):
     SUBMISSIONS_VIEW = "submissions.view"
     SUBMISSIONS_CREATE = "submissions.create"
     SUBMISSIONS_EXPORT = "submissions.export"
+    # A webhook receives answers, so this shows them to whoever has it.
+    WEBHOOKS_MANAGE = "webhooks.manage"
+    SETTINGS_MANAGE = "tenant.settings.manage"
 
 
 _PERMISSIONS_BY_ROLE = {

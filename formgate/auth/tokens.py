@@ -7,6 +7,7 @@ import secrets
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from cryptography.fernet import Fernet
 from joserfc import jwt
 from joserfc.errors import JoseError
 from joserfc.jwk import OctKey
@@ -49,6 +50,19 @@ class SignedTokens:
         return Grant(int(claims["tid"]), int(claims["sub"]), expires_at)
 
 
+class Vault:
+    """Encrypts the secrets that the server must read again, for storing."""
+
+    def __init__(self, key: bytes) -> None:
+        self._fernet = Fernet(base64.urlsafe_b64encode(key))
+
+    def seal(self, secret: str) -> str:
+        return self._fernet.encrypt(secret.encode()).decode()
+
+    def open(self, sealed: str) -> str:
+        return self._fernet.decrypt(sealed).decode()
+
+
 class Tokens:
     def __init__(self, secret: str, clock: Clock) -> None:
         def derive(purpose: str) -> bytes:
@@ -56,6 +70,7 @@ class Tokens:
 
         self.access = SignedTokens(derive("access"), timedelta(minutes=15), clock)
         self.download = SignedTokens(derive("download"), timedelta(minutes=15), clock)
+        self.vault = Vault(derive("vault"))
         # The same on every node, and of no use once an account exists.
         self.setup = _text(derive("setup"))
         # Stored in the database, to notice a node that has another secret.

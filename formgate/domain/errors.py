@@ -68,7 +68,7 @@ class BusyError(RefusalError):
     code = "BUSY"
 
     def __init__(self) -> None:
-        super().__init__("The server is busy and nothing was changed. Try again in a moment.")
+        super().__init__("The server is busy. Try again in a moment.")
 
 
 class StartupError(Exception):

@@ -1,7 +1,20 @@
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 
 from formgate.domain.documents import Document
+
+
+class EventName(StrEnum):
+    FORM_CREATED = "form.created"
+    FORM_UPDATED = "form.updated"
+    FORM_ENABLED_STATE_CHANGED = "form.enabled_state_changed"
+    FORM_PUBLISHED = "form.definition.updated"
+    FORM_DELETED = "form.deleted"
+    SUBMISSION_CREATED = "submission.created"
+    SUBMISSION_STARTED = "submission.started"
+    SUBMISSION_COMPLETED = "submission.completed"
+    WEBHOOK_TEST = "webhook.test"
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,10 +27,12 @@ class Notice:
 
 @dataclass(frozen=True, slots=True)
 class Relayed:
-    """An event on its way out of the outbox."""
+    """An event on its way out of the outbox, without its data."""
 
+    id: int
     tenant_id: int
     name: str
+    form_id: int | None
     notice: Notice
 
 
@@ -26,6 +41,7 @@ class Event:
     """A fact, written to the outbox in the transaction that made it true."""
 
     name: str
+    form_id: int | None
     notice: Notice
     occurred_at: datetime
     # The subject as of the event, whatever happens to it later. Ids are strings.

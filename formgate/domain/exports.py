@@ -1,9 +1,8 @@
 import re
-import zoneinfo
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache
 
+from formgate.domain.clock import time_zone
 from formgate.domain.errors import InvalidError
 from formgate.domain.selections import SubmissionFilter
 
@@ -76,14 +75,3 @@ def checked_locale(locale: str | None) -> str | None:
     if locale and not re.fullmatch("[A-Za-z]{2,8}(-[A-Za-z0-9]{1,8}){0,3}", locale):
         raise InvalidError("A locale is a language code, such as de or pt-BR.", ["locale"])
     return locale
-
-
-def time_zone(name: str) -> zoneinfo.ZoneInfo:
-    if name.lower() not in _zone_names():
-        raise InvalidError("A time zone is a name such as Europe/Berlin or UTC.", ["timeZone"])
-    return zoneinfo.ZoneInfo(_zone_names()[name.lower()])
-
-
-@cache
-def _zone_names() -> dict[str, str]:
-    return {name.lower(): name for name in zoneinfo.available_timezones() - {"localtime"}}

@@ -6,7 +6,7 @@ from msgspec import UNSET, UnsetType
 
 from formgate.domain.documents import Document
 from formgate.domain.errors import ConflictError
-from formgate.domain.events import Event, Notice
+from formgate.domain.events import Event, EventName, Notice
 from formgate.domain.ids import random_code
 from formgate.domain.paging import DateRange
 from formgate.domain.text import checked_description, checked_name
@@ -107,7 +107,7 @@ class Form:
             deleted_at=None,
         )
         form.new_draft = draft
-        form._record("form.created", now)
+        form._record(EventName.FORM_CREATED, now)
         return form
 
     @property
@@ -135,25 +135,25 @@ class Form:
         if changes.draft is not UNSET and changes.draft.digest != self.draft_digest:
             self.new_draft, self.draft_digest = changes.draft, changes.draft.digest
         if self._content != before:
-            self._record("form.updated", now)
+            self._record(EventName.FORM_UPDATED, now)
         if changes.is_enabled is not UNSET and changes.is_enabled != self.is_enabled:
             self.is_enabled = changes.is_enabled
-            self._record("form.enabled_state_changed", now)
+            self._record(EventName.FORM_ENABLED_STATE_CHANGED, now)
 
     def publish(self, version: FormVersion) -> None:
         self.active_version_id = version.id
         self.published_digest = self.draft_digest
-        self._record("form.definition.updated", version.published_at)
+        self._record(EventName.FORM_PUBLISHED, version.published_at)
 
     def delete(self, now: datetime) -> None:
         self.deleted_at = now
-        self._record("form.deleted", now)
+        self._record(EventName.FORM_DELETED, now)
 
     @property
     def _content(self) -> tuple[object, ...]:
         return self.name, self.description, self.is_public, self.answer_checking, self.draft_digest
 
-    def _record(self, name: str, now: datetime) -> None:
+    def _record(self, name: EventName, now: datetime) -> None:
         self.revision += 1
         self.modified_at = now
         data = {
@@ -168,4 +168,4 @@ class Form:
             "revision": self.revision,
         }
         notice = Notice(f"forms:{self.tenant_id}", self.id)
-        self.events.append(Event(name, notice, now, Document.of(data)))
+        self.events.append(Event(name, self.id, notice, now, Document.of(data)))

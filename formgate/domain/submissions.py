@@ -5,7 +5,7 @@ from enum import Enum
 
 from formgate.domain.documents import Document
 from formgate.domain.errors import ClosedError, ConflictError, InvalidError
-from formgate.domain.events import Event, Notice
+from formgate.domain.events import Event, EventName, Notice
 
 MAX_PAGE_NAME_LENGTH = 500
 # A replay returns the resume token, so the key must be as hard to guess as a UUID.
@@ -229,11 +229,12 @@ class Submission:
             "completedAt": self.completed_at,
         }
         notice = Notice(submissions_topic(self.form_id), self.id)
-        self.events.append(Event(_EVENT_ON_ENTERING[phase], notice, now, Document.of(data)))
+        name = _EVENT_ON_ENTERING[phase]
+        self.events.append(Event(name, self.form_id, notice, now, Document.of(data)))
 
 
 _EVENT_ON_ENTERING = {
-    Phase.PENDING: "submission.created",
-    Phase.ACTIVE: "submission.started",
-    Phase.COMPLETED: "submission.completed",
+    Phase.PENDING: EventName.SUBMISSION_CREATED,
+    Phase.ACTIVE: EventName.SUBMISSION_STARTED,
+    Phase.COMPLETED: EventName.SUBMISSION_COMPLETED,
 }

@@ -1,4 +1,5 @@
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import Enum
@@ -9,7 +10,9 @@ TENANT_CODE_LENGTH = 8
 # Counted from the last refresh, so only an idle session ends.
 SESSION_LIFETIME = timedelta(days=7)
 
-_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+# Nothing that a header would read as a second address, a comment or an encoded word.
+_WORDS = r"{0}(\.{0})*".format(r"""[^\s\x00-\x1f\x7f@<>()\[\],;:"\\.]+""")
+_EMAIL = re.compile(rf"(?!.*=\?){_WORDS}@{_WORDS}")
 _MAX_EMAIL_LENGTH = 254  # The longest that SMTP carries.
 
 
@@ -54,8 +57,8 @@ def normal_email(email: str) -> str:
     return email.strip().lower()
 
 
-def checked_email(email: str) -> str:
+def checked_email(email: str, path: Sequence[str | int] = ("email",)) -> str:
     email = normal_email(email)
     if len(email) > _MAX_EMAIL_LENGTH or not _EMAIL.fullmatch(email):
-        raise InvalidError("This is not an email address.", ["email"])
+        raise InvalidError("This is not an email address.", path)
     return email

@@ -1,26 +1,41 @@
 """Runs one attempt of a job: claim its row, call its handler, write the outcome."""
 
+import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import timedelta
 
-from formgate.domain.errors import UserError
-from formgate.domain.jobs import Job, JobFile, JobKind, JobStatus
+from formgate.domain.clock import Clock
+from formgate.domain.errors import BusyError, UserError
+from formgate.domain.jobs import (
+    AttemptFailedError,
+    Job,
+    JobFile,
+    JobKind,
+    JobStatus,
+    Outcome,
+    Reply,
+)
+from formgate.jobs.policies import Policy
 from formgate.persistence.database import Database
 from formgate.persistence.queue import Ticket
 
 log = logging.getLogger(__name__)
 
-MAX_ATTEMPTS = 3
-_FIRST_RETRY = timedelta(seconds=2)
 # Often enough for a smooth bar and a prompt cancel, without a write for every batch.
 _REPORT_EVERY_SECONDS = 0.2
+# Long enough for the database to restart. Giving up means doing the job again.
+_OUTCOME_PATIENCE_SECONDS = 30
+# Another server can put off one job for a day, but the jobs behind it for only an hour.
+_LONGEST_WAIT = timedelta(days=1)
+_LONGEST_PAUSE = timedelta(hours=1)
 
 # A handler reports the fraction done between batches. The call raises when the job should stop.
 Report = Callable[[float], Awaitable[None]]
-# A handler may run more than once. It raises a UserError for what another attempt wouldn't mend.
-Handler = Callable[[Job, Report], Awaitable[JobFile | None]]
+# A handler may run more than once. It raises a UserError for what another attempt wouldn't mend,
+# and AttemptFailedError for another server's fault. Tenants see the text of no other exception.
+Handler = Callable[[Job, Report], Awaitable[JobFile | Reply | None]]
 
 
 class _Attempt:
@@ -44,43 +59,80 @@ class _Attempt:
 
 
 class Runner:
-    def __init__(self, db: Database, handlers: Mapping[JobKind, Handler]) -> None:
+    def __init__(
+        self,
+        db: Database,
+        handlers: Mapping[JobKind, Handler],
+        policies: Mapping[JobKind, Policy],
+        clock: Clock,
+    ) -> None:
         self._db = db
-        self.handlers = handlers
+        self._handlers = handlers
+        self._clock = clock
+        # Only of the kinds that this process can run. The others wait for one that can.
+        self.policies = {kind: policies[kind] for kind in handlers}
         self.is_stopping = False
 
-    async def run(self, ticket: Ticket) -> timedelta | None:
-        """Returns how long to wait before the next attempt, or None if none is due."""
+    async def run(self, ticket: Ticket) -> None:
         async with self._db.write(ticket.tenant_id) as work:
-            job = await work.jobs.claim(ticket.job_id)
-        if job is None:
-            return None
-        if job.attempt_count > MAX_ATTEMPTS:
-            return await self._fail(job, JobStatus.DEAD_LETTERED, "The job was stopped too often.")
+            job = await work.jobs.claim(ticket.job_id, self._clock())
+        if job is not None:
+            start = time.monotonic()
+            outcome = await self._attempt(job)
+            await self._record(job, outcome, round((time.monotonic() - start) * 1000))
 
+    async def _attempt(self, job: Job) -> Outcome:
+        policy = self.policies[job.kind]
+        if job.failure_count > len(policy.backoff):
+            return Outcome(JobStatus.DEAD_LETTERED, "The server stopped during the last attempt.")
         attempt = _Attempt(self._db, job, lambda: self.is_stopping)
+        ceiling = asyncio.timeout(policy.ceiling.total_seconds())
         try:
-            file = await self.handlers[job.kind](job, attempt.report)
+            async with ceiling:
+                result = await self._handlers[job.kind](job, attempt.report)
         except UserError as error:
-            return await self._fail(job, JobStatus.FAILED, error.message)
-        except Exception:
+            return Outcome(JobStatus.FAILED, error.message)
+        except AttemptFailedError as error:
+            return self._failed(job, error)
+        except Exception as fault:
             if attempt.interrupted:
-                # After a cancel or a takeover, the fence turns this write away.
-                return await self._fail(job, JobStatus.RETRYING, "The server was stopped.")
-            log.exception("Job %d failed in attempt %d", job.id, job.attempt_count)
-            spent = job.attempt_count >= MAX_ATTEMPTS
-            return await self._fail(
-                job,
-                JobStatus.DEAD_LETTERED if spent else JobStatus.RETRYING,
-                f"The job failed. The server's log has the cause, under job {job.id}.",
-            )
-        async with self._db.write(job.tenant_id) as work:
-            await work.jobs.complete(job, file)
-        return None
+                # After a cancel or a takeover, the fence turns this outcome away.
+                return Outcome(JobStatus.RETRYING, "The attempt was stopped.", due_at=job.due_at)
+            if ceiling.expired():
+                message = f"The job ran past its limit of {policy.ceiling.total_seconds():g} s."
+            elif isinstance(fault, BusyError):
+                message = "The database was busy or out of reach."
+            else:
+                log.exception("Job %d failed in attempt %d", job.id, job.attempt_count)
+                message = f"The job failed. The server's log has the cause, under job {job.id}."
+            return self._failed(job, AttemptFailedError(message))
+        if isinstance(result, Reply):
+            return Outcome(JobStatus.COMPLETED, reply=result)
+        return Outcome(JobStatus.COMPLETED, file=result)
 
-    async def _fail(self, job: Job, status: JobStatus, message: str) -> timedelta | None:
-        async with self._db.write(job.tenant_id) as work:
-            written = await work.jobs.fail(job, status, message)
-        if written and status is JobStatus.RETRYING:
-            return _FIRST_RETRY * (1 << job.attempt_count - 1)
-        return None
+    def _failed(self, job: Job, error: AttemptFailedError) -> Outcome:
+        if error.is_final or job.is_test:
+            return Outcome(JobStatus.FAILED, error.message, error.reply)
+        now, asked = self._clock(), error.wait or timedelta()
+        wait = self.policies[job.kind].wait_after(job.failure_count + 1)
+        return Outcome(
+            JobStatus.DEAD_LETTERED if wait is None else JobStatus.RETRYING,
+            error.message,
+            error.reply,
+            due_at=None if wait is None else now + max(wait, min(asked, _LONGEST_WAIT)),
+            lane_paused_until=now + min(asked, _LONGEST_PAUSE) if asked else None,
+            is_failure=True,
+        )
+
+    async def _record(self, job: Job, outcome: Outcome, duration_ms: int) -> None:
+        kept_until = self._clock() + self.policies[job.kind].retention
+        deadline = time.monotonic() + _OUTCOME_PATIENCE_SECONDS
+        while True:
+            try:
+                async with self._db.write(job.tenant_id) as work:
+                    await work.jobs.finish(job, outcome, duration_ms, kept_until)
+                return
+            except BusyError:
+                if self.is_stopping or time.monotonic() > deadline:
+                    raise
+                await asyncio.sleep(0.5)

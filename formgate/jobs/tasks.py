@@ -4,6 +4,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import NoReturn
 
+from formgate.domain.errors import BusyError
+
 log = logging.getLogger(__name__)
 
 _RESTART_SECONDS = 2
@@ -19,6 +21,9 @@ async def in_background(
         while True:
             try:
                 await step()
+            except BusyError:
+                log.warning("%s waits for the database", name)
+                await asyncio.sleep(_RESTART_SECONDS)
             except Exception:
                 log.exception("%s failed, and starts again in %d s", name, _RESTART_SECONDS)
                 await asyncio.sleep(_RESTART_SECONDS)

@@ -1,4 +1,4 @@
-"""Connects the job runner to pgqueuer, which decides when and where each job runs."""
+"""Connects the job runner to pgqueuer, which decides where each job runs."""
 
 import logging
 from collections.abc import AsyncIterator
@@ -7,28 +7,28 @@ from datetime import timedelta
 
 import pgqueuer
 
+from formgate.domain.clock import Clock
+from formgate.domain.errors import BusyError
+from formgate.jobs.feeder import Feeder
 from formgate.jobs.leases import Lease
 from formgate.jobs.runner import Runner
 from formgate.jobs.tasks import in_background
 from formgate.persistence.database import Database
-from formgate.persistence.queue import Queue, Ticket
+from formgate.persistence.queue import Ticket
 
 log = logging.getLogger(__name__)
 
-# Of each kind, across all workers. Exports are bound by the processor, so more would only share it.
-_CONCURRENCY = 2
 # A job whose worker has been silent this long goes to another.
 _HEARTBEAT_TIMEOUT = timedelta(seconds=10)
 _DEQUEUE_TIMEOUT = timedelta(seconds=2)
-_FEED_EVERY_SECONDS = 0.2
-_CLEAR_LOG_EVERY_SECONDS = 600
-_UNRECORDED_RETRY = timedelta(seconds=5)
+_CLEAR_LOG_EVERY_SECONDS = 60
 
 
 class Worker:
-    def __init__(self, db: Database, runner: Runner) -> None:
+    def __init__(self, db: Database, runner: Runner, clock: Clock) -> None:
         self._db = db
         self._runner = runner
+        self._feeder = Feeder(db, runner.policies, clock)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -42,18 +42,29 @@ class Worker:
     async def _serve(self) -> None:
         async with AsyncExitStack() as stack:
             queue = await stack.enter_async_context(self._db.open_queue())
-            if isinstance(queue, pgqueuer.InMemoryQueries):
-                await stack.enter_async_context(self._feeding(queue))
+            # A queue in memory can't be shared, so one process at a time fills its own.
+            is_shared = not isinstance(queue, pgqueuer.InMemoryQueries)
+            lease = Lease(self._db, ["worker"])
+            if not is_shared:
+                await stack.enter_async_context(lease.holding())
+
+            async def feed() -> None:
+                if is_shared or lease.is_held:
+                    await self._feeder.feed(queue)
+                await self._feeder.wait()
+
+            await stack.enter_async_context(in_background("Feeding the job queue", feed))
+            # The job rows are the record, so pgqueuer's own log would only grow.
             await stack.enter_async_context(
                 in_background(
                     "Clearing the queue's log",
-                    lambda: _clear_log(queue),
+                    queue.clear_queue_log,
                     every=_CLEAR_LOG_EVERY_SECONDS,
                 )
             )
             manager = pgqueuer.QueueManager(queue)
-            for kind in self._runner.handlers:
-                manager.entrypoint(kind.value, concurrency_limit=_CONCURRENCY)(self._dispatch)
+            for kind, policy in self._runner.policies.items():
+                manager.entrypoint(kind.value, concurrency_limit=policy.concurrency)(self._dispatch)
             await manager.run(
                 dequeue_timeout=_DEQUEUE_TIMEOUT,
                 heartbeat_timeout=_HEARTBEAT_TIMEOUT,
@@ -61,36 +72,12 @@ class Worker:
                 shutdown_on_listener_failure=True,
             )
 
-    @asynccontextmanager
-    async def _feeding(self, queue: Queue) -> AsyncIterator[None]:
-        """Fills an in-memory queue from the job rows, in one process at a time."""
-        lease = Lease(self._db, ["worker"])
-
-        async def feed() -> None:
-            if lease.is_held:
-                async with self._db.platform(write=False) as work:
-                    tickets = await work.unfinished_jobs()
-                for ticket in tickets:
-                    await ticket.put_in(queue)
-
-        async with (
-            lease.holding(),
-            in_background("Feeding the job queue", feed, every=_FEED_EVERY_SECONDS),
-        ):
-            yield
-
     async def _dispatch(self, entry: pgqueuer.Job) -> None:
+        """The entry ends here, whatever happens. A row that is still due is fed again."""
         ticket = Ticket.read(entry.payload or b"")
         try:
-            delay = await self._runner.run(ticket)
-        except Exception:
-            # Dropping the entry would leave a row that nothing ever runs.
-            log.exception("Could not record the state of job %d", ticket.job_id)
-            delay = _UNRECORDED_RETRY
-        if delay is not None:
-            raise pgqueuer.RetryRequested(delay=delay)
-
-
-async def _clear_log(queue: Queue) -> None:
-    """The job rows are the record, so pgqueuer's own log would only grow."""
-    await queue.clear_queue_log()
+            await self._runner.run(ticket)
+        except BusyError:
+            log.warning("Job %d waits for the database", ticket.job_id)
+        else:
+            self._feeder.made_room(ticket)

@@ -1,6 +1,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
@@ -86,14 +86,12 @@ class Database:
     ) -> AsyncIterator[Work]:
         opening = self.engines.writer.begin() if write else self.engines.reader.connect()
         try:
-            async with opening as connection:
+            async with AsyncExitStack() as stack:
                 try:
-                    yield work(connection)
-                except sa.exc.DBAPIError as error:
-                    # The database restarted, and nothing was committed. The pool now reconnects.
-                    if error.connection_invalidated:
-                        raise BusyError from error
-                    raise
+                    connection = await stack.enter_async_context(opening)
+                except dialects.UNREACHABLE as error:
+                    raise BusyError from error
+                yield work(connection)
         except sa.exc.SQLAlchemyError as error:
             if dialects.is_busy(error):
                 raise BusyError from error

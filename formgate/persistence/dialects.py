@@ -15,6 +15,9 @@ from sqlalchemy.sql.compiler import SQLCompiler
 # A request that waits longer than this for a lock is answered BUSY.
 LOCK_WAIT_SECONDS = 5
 _POSTGRES_LOCK_NOT_AVAILABLE = "55P03"
+_POSTGRES_STARTING = "57P03"
+# What connecting raises while PostgreSQL is down, starting or stopping.
+UNREACHABLE = (OSError, asyncpg.OperatorInterventionError, asyncpg.PostgresConnectionError)
 
 _ENGINE_OPTIONS: dict[str, Any] = {
     # Parameters hold answers and secrets, and an exception's text ends up in the log.
@@ -84,11 +87,12 @@ def is_postgres(connection: AsyncConnection) -> bool:
 
 
 def is_busy(error: sa.exc.SQLAlchemyError) -> bool:
-    """Whether the error is a wait that ran out: for a connection, or for a lock."""
+    """Whether a wait for a connection or a lock ran out, or the database is restarting."""
     cause = getattr(error, "orig", None)
     return (
         isinstance(error, sa.exc.TimeoutError)
-        or getattr(cause, "sqlstate", None) == _POSTGRES_LOCK_NOT_AVAILABLE
+        or getattr(error, "connection_invalidated", False)
+        or getattr(cause, "sqlstate", None) in (_POSTGRES_LOCK_NOT_AVAILABLE, _POSTGRES_STARTING)
         or getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
     )
 

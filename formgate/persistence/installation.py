@@ -8,12 +8,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from formgate.domain.users import Tenant
 from formgate.persistence.dialects import take_lock
 from formgate.persistence.scope import values_of
-from formgate.persistence.tables import installation, notices, outbox, sessions, tenants
+from formgate.persistence.tables import installation, jobs, notices, outbox, sessions, tenants
 
 # Listeners poll several times a second, so one that is this far behind has stopped.
 _NOTICE_RETENTION = timedelta(minutes=5)
-# Events hold copies of answers, so they are not kept for ever.
-_EVENT_RETENTION = timedelta(days=7)
 
 
 class Installation:
@@ -36,10 +34,13 @@ class Installation:
             await self._connection.execute(installation.insert(), {"name": name, "value": value})
         return stored or value
 
-    async def remove_expired(self, now: datetime) -> None:
+    async def remove_expired(self, now: datetime, event_retention: timedelta) -> None:
+        has_job = sa.exists().where(
+            jobs.c.tenant_id == outbox.c.tenant_id, jobs.c.event_id == outbox.c.id
+        )
         for statement in (
             notices.delete().where(notices.c.sent_at < now - _NOTICE_RETENTION),
-            outbox.delete().where(outbox.c.relayed_at < now - _EVENT_RETENTION),
+            outbox.delete().where(outbox.c.relayed_at < now - event_retention, ~has_job),
             sessions.delete().where(sessions.c.expires_at < now),
         ):
             await self._connection.execute(statement)

@@ -1,22 +1,39 @@
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
 import msgspec
 import sqlalchemy as sa
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from formgate.domain.documents import Document
-from formgate.domain.jobs import UNFINISHED, Job, JobFile, JobKind, JobStatus, job_notice
+from formgate.domain.jobs import (
+    UNFINISHED,
+    Job,
+    JobAttempt,
+    JobFile,
+    JobFilter,
+    JobKind,
+    JobSortField,
+    JobStatus,
+    Outcome,
+    job_notice,
+    lane_name,
+)
 from formgate.domain.paging import Page, PageRequest, Sort
-from formgate.persistence import notices, queue
+from formgate.domain.text import fold
+from formgate.persistence import notices
+from formgate.persistence.dialects import contains
 from formgate.persistence.forms import has_live_form
 from formgate.persistence.paging import Pager
-from formgate.persistence.scope import TenantScope, columns_of, values_of
-from formgate.persistence.tables import jobs
+from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
+from formgate.persistence.tables import job_attempts, jobs
 
 _COLUMNS = columns_of(Job, jobs)
+_ATTEMPT_COLUMNS = columns_of(JobAttempt, job_attempts)
 _IS_UNFINISHED = jobs.c.status.in_(UNFINISHED)
+# SQL Server takes 2,100 parameters in a statement.
+_KEYS_AT_ONCE = 1_000
 
 
 class Jobs:
@@ -26,64 +43,138 @@ class Jobs:
         self._scope = scope
         self._pager = pager
 
-    async def get(self, job_id: int) -> Job | None:
-        return await self._find(jobs.c.id == job_id, jobs.c.form_id.is_(None) | has_live_form(jobs))
+    async def get(self, job_id: int, now: datetime) -> Job | None:
+        row = await self._scope.first(self._in_reach(now).where(jobs.c.id == job_id))
+        return _job(*row) if row else None
 
-    async def page(
-        self, form_id: int, kind: JobKind, now: datetime, request: PageRequest
-    ) -> Page[Job]:
-        query = self._scope.select(jobs, *_COLUMNS).where(
-            jobs.c.form_id == form_id, jobs.c.kind == kind, jobs.c.expires_at > now
-        )
-        newest_first = Sort(kind, descending=True)
+    async def page(self, where: JobFilter, now: datetime, request: PageRequest) -> Page[Job]:
+        query = self._in_reach(now).where(jobs.c.kind.in_(where.kinds))
+        if where.statuses:
+            query = query.where(jobs.c.status.in_(where.statuses))
+        if where.search:
+            query = query.where(contains(jobs.c.search_text, where.search))
+        if where.form_id is not None:
+            query = query.where(jobs.c.form_id == where.form_id)
+        if where.webhook_id is not None:
+            query = query.where(_delivers_to(where.webhook_id))
+        newest_first = Sort(JobSortField.CREATED_AT, descending=True)
         return await self._pager.page(query, _job, jobs.c.created_at, newest_first, request)
 
-    async def delete(self, job_id: int) -> None:
-        await self._scope.delete(jobs, jobs.c.id == job_id)
+    async def statuses(self, dedup_keys: Sequence[str]) -> dict[str, tuple[int, JobStatus]]:
+        """The id and status of the jobs that have these keys."""
+        query = self._scope.select(jobs, jobs.c.dedup_key, jobs.c.id, jobs.c.status)
+        found: dict[str, tuple[int, JobStatus]] = {}
+        for start in range(0, len(dedup_keys), _KEYS_AT_ONCE):
+            these = jobs.c.dedup_key.in_(dedup_keys[start : start + _KEYS_AT_ONCE])
+            found |= {
+                r.dedup_key: (r.id, r.status) for r in await self._scope.all(query.where(these))
+            }
+        return found
 
-    async def add(self, job: Job) -> None:
-        await self._scope.insert(jobs, values_of(job))
-        await queue.enqueue(self._scope.connection, queue.Ticket(job.tenant_id, job.id, job.kind))
+    async def attempts(self, job_ids: Collection[int]) -> dict[int, list[JobAttempt]]:
+        query = self._scope.select(job_attempts, *_ATTEMPT_COLUMNS).order_by(job_attempts.c.number)
+        found: dict[int, list[JobAttempt]] = {job_id: [] for job_id in job_ids}
+        for row in await self._scope.all(query.where(job_attempts.c.job_id.in_(job_ids))):
+            found[row.job_id].append(JobAttempt(*row))
+        return found
 
-    async def cancel(self, job_id: int) -> bool:
-        return await self._change(job_id, {"status": JobStatus.CANCELED}, _IS_UNFINISHED)
+    async def add(self, new: Sequence[Job]) -> None:
+        rows = (values_of(job) | {"search_text": fold(job.title)} for job in new)
+        await self._scope.insert(jobs, *rows)
 
-    async def claim(self, job_id: int) -> Job | None:
+    async def delete_finished(self, job_ids: Collection[int]) -> None:
+        """Setting a column to itself locks the rows, so that none is retried meanwhile."""
+        these = (jobs.c.id.in_(job_ids), ~_IS_UNFINISHED)
+        await self._scope.update(jobs, {"progress": jobs.c.progress}, *these)
+        finished = self._scope.select(jobs, jobs.c.id).where(*these)
+        await self._scope.delete(job_attempts, job_attempts.c.job_id.in_(finished))
+        await self._scope.delete(jobs, *these)
+
+    async def cancel(self, job_id: int, kept_until: datetime) -> bool:
+        return await self._change([job_id], _canceled(kept_until), _IS_UNFINISHED)
+
+    async def cancel_deliveries(self, webhook_id: int, kept_until: datetime) -> None:
+        await self._scope.update(
+            jobs, _canceled(kept_until), _delivers_to(webhook_id), _IS_UNFINISHED
+        )
+
+    async def retry(
+        self, job_ids: Collection[int], among: Collection[JobStatus], now: datetime
+    ) -> bool:
+        """With all of its attempts again."""
+        anew = {
+            "status": JobStatus.PENDING,
+            "progress": 0.0,
+            "failure_count": 0,
+            "due_at": now,
+            "lane_paused_until": None,
+            "expires_at": None,
+        }
+        return await self._change(job_ids, anew, jobs.c.status.in_(among))
+
+    async def claim(self, job_id: int, now: datetime) -> Job | None:
         """Starts the next attempt. A job in PROCESSING is being taken over from a dead worker."""
+        was_cut_off = sa.case((jobs.c.status == JobStatus.PROCESSING, 1), else_=0)
         start = {
             "status": JobStatus.PROCESSING,
             "attempt_count": jobs.c.attempt_count + 1,
+            "failure_count": jobs.c.failure_count + was_cut_off,
             "progress": 0.0,
         }
-        claimed = await self._change(job_id, start, _IS_UNFINISHED)
-        return await self._find(jobs.c.id == job_id) if claimed else None
+        if not await self._change([job_id], start, jobs.c.due_at <= now):
+            return None
+        (row,) = await self._scope.all(
+            self._scope.select(jobs, *_COLUMNS).where(jobs.c.id == job_id)
+        )
+        job = _job(*row)
+        await self._scope.insert(
+            job_attempts, values_of(JobAttempt(job.id, job.attempt_count, now))
+        )
+        return job
 
     async def report_progress(self, attempt: Job, progress: float) -> bool:
-        return await self._change(attempt.id, {"progress": progress}, *_is_current(attempt))
+        return await self._change([attempt.id], {"progress": progress}, *_is_current(attempt))
 
-    async def complete(self, attempt: Job, file: JobFile | None) -> bool:
-        outcome = {
-            "status": JobStatus.COMPLETED,
-            "progress": 1.0,
-            "error": None,
-            "file": file and Document.of(msgspec.to_builtins(file)),
+    async def finish(
+        self, attempt: Job, outcome: Outcome, duration_ms: int, kept_until: datetime
+    ) -> bool:
+        """The log of attempts says what happened, even where the fence turns the outcome away."""
+        values = {
+            "status": outcome.status,
+            "error": outcome.error,
+            "file": outcome.file and Document.of(msgspec.to_builtins(outcome.file)),
+            "failure_count": attempt.failure_count + outcome.is_failure,
+            "due_at": outcome.due_at,
+            "expires_at": None if outcome.due_at else kept_until,
+            "lane_paused_until": outcome.lane_paused_until,
+            **({"progress": 1.0} if outcome.status is JobStatus.COMPLETED else {}),
         }
-        return await self._change(attempt.id, outcome, *_is_current(attempt))
+        is_written = await self._change([attempt.id], values, *_is_current(attempt))
+        logged = {
+            "duration_ms": duration_ms,
+            "error": outcome.error,
+            "reply_code": outcome.reply and outcome.reply.code,
+            "reply_text": outcome.reply and outcome.reply.text,
+        }
+        its_row = (
+            job_attempts.c.job_id == attempt.id,
+            job_attempts.c.number == attempt.attempt_count,
+        )
+        await self._scope.update(job_attempts, logged, *its_row)
+        return is_written
 
-    async def fail(self, attempt: Job, status: JobStatus, error: str) -> bool:
-        outcome = {"status": status, "error": error}
-        return await self._change(attempt.id, outcome, *_is_current(attempt))
-
-    async def _find(self, *where: sa.ColumnElement[bool]) -> Job | None:
-        row = await self._scope.first(self._scope.select(jobs, *_COLUMNS).where(*where))
-        return _job(*row) if row else None
+    def _in_reach(self, now: datetime) -> Query:
+        return self._scope.select(jobs, *_COLUMNS).where(
+            jobs.c.form_id.is_(None) | has_live_form(jobs),
+            jobs.c.expires_at.is_(None) | (jobs.c.expires_at > now),
+        )
 
     async def _change(
-        self, job_id: int, values: dict[str, Any], *where: sa.ColumnElement[bool]
+        self, job_ids: Collection[int], values: dict[str, Any], *where: sa.ColumnElement[bool]
     ) -> bool:
-        changed = await self._scope.update(jobs, values, jobs.c.id == job_id, *where)
+        changed = await self._scope.update(jobs, values, jobs.c.id.in_(job_ids), *where)
         if changed:
-            await notices.send(self._scope.connection, [job_notice(job_id)])
+            await notices.send(self._scope.connection, list(map(job_notice, job_ids)))
         return changed
 
 
@@ -92,21 +183,15 @@ def _job(*row: Any) -> Job:
     return replace(Job(*fields), file=file and msgspec.convert(file.value, JobFile))
 
 
+def _canceled(kept_until: datetime) -> dict[str, Any]:
+    return {"status": JobStatus.CANCELED, "due_at": None, "expires_at": kept_until}
+
+
+def _delivers_to(webhook_id: int) -> sa.ColumnElement[bool]:
+    lanes = [lane_name(JobKind.WEBHOOK, webhook_id, is_test=is_test) for is_test in (False, True)]
+    return jobs.c.lane.in_(lanes)
+
+
 def _is_current(attempt: Job) -> list[sa.ColumnElement[bool]]:
     """The fence: an attempt that was cancelled or taken over can write nothing more."""
     return [jobs.c.status == JobStatus.PROCESSING, jobs.c.attempt_count == attempt.attempt_count]
-
-
-async def unfinished_tickets(connection: AsyncConnection) -> list[queue.Ticket]:
-    return await _tickets(connection, _IS_UNFINISHED)
-
-
-async def expired_tickets(connection: AsyncConnection, now: datetime) -> list[queue.Ticket]:
-    return await _tickets(connection, jobs.c.expires_at <= now)
-
-
-async def _tickets(
-    connection: AsyncConnection, where: sa.ColumnElement[bool]
-) -> list[queue.Ticket]:
-    query = sa.select(jobs.c.tenant_id, jobs.c.id, jobs.c.kind).where(where)
-    return [queue.Ticket(*row) for row in await connection.execute(query.order_by(jobs.c.id))]

@@ -1,15 +1,23 @@
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import datetime
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from formgate.domain.events import Event, Notice, Relayed
+from formgate.domain.events import Event, EventName, Notice, Relayed
 from formgate.persistence.dialects import for_update
-from formgate.persistence.scope import TenantScope
-from formgate.persistence.tables import outbox
+from formgate.persistence.scope import Query, TenantScope
+from formgate.persistence.tables import forms, outbox
 
 _UNRELAYED = outbox.c.relayed_at.is_(None)
+_RELAYED_COLUMNS = outbox.c["id", "tenant_id", "name", "form_id", "topic", "subject_id"]
+# Deleting a form puts its events out of reach, except the one that says so.
+_IS_IN_REACH = (outbox.c.name == EventName.FORM_DELETED) | ~sa.exists().where(
+    forms.c.tenant_id == outbox.c.tenant_id,
+    forms.c.id == outbox.c.form_id,
+    forms.c.deleted_at.is_not(None),
+)
 
 
 class Outbox:
@@ -17,12 +25,13 @@ class Outbox:
         self._scope = scope
         self._new_id = new_id
 
-    async def add(self, events: list[Event]) -> None:
+    async def add(self, events: list[Event]) -> list[int]:
         """Writes an entity's events and empties its list, so that none is written twice."""
-        rows = [
+        rows: list[dict[str, Any]] = [
             {
                 "id": self._new_id(),
                 "name": event.name,
+                "form_id": event.form_id,
                 "topic": event.notice.topic,
                 "subject_id": event.notice.subject_id,
                 "occurred_at": event.occurred_at,
@@ -31,8 +40,42 @@ class Outbox:
             for event in events
         ]
         events.clear()
-        if rows:
-            await self._scope.insert(outbox, *rows)
+        await self._scope.insert(outbox, *rows)
+        return [row["id"] for row in rows]
+
+    async def get(self, event_id: int) -> Event:
+        """For a job, which keeps its event from being removed."""
+        return (await self._events(outbox.c.id == event_id))[event_id]
+
+    async def in_reach(self, event_ids: Collection[int]) -> dict[int, Event]:
+        return await self._events(outbox.c.id.in_(event_ids), _IS_IN_REACH)
+
+    async def between(
+        self,
+        start: datetime,
+        end: datetime | None,
+        names: Collection[str],
+        form_id: int | None,
+        limit: int,
+    ) -> list[Relayed]:
+        """Oldest first. Those that the relay has yet to pass on are left to it."""
+        query: Query = self._scope.select(outbox, *_RELAYED_COLUMNS).where(
+            outbox.c.occurred_at >= start,
+            *([] if end is None else [outbox.c.occurred_at < end]),
+            outbox.c.name.in_(names),
+            *([] if form_id is None else [outbox.c.form_id == form_id]),
+            ~_UNRELAYED,
+            _IS_IN_REACH,
+        )
+        ordered = query.order_by(outbox.c.occurred_at, outbox.c.id).limit(limit)
+        return list(map(_relayed, await self._scope.all(ordered)))
+
+    async def _events(self, *where: sa.ColumnElement[bool]) -> dict[int, Event]:
+        query = self._scope.select(outbox, *_RELAYED_COLUMNS, outbox.c.occurred_at, outbox.c.data)
+        return {
+            r.id: Event(r.name, r.form_id, Notice(r.topic, r.subject_id), r.occurred_at, r.data)
+            for r in await self._scope.all(query.where(*where))
+        }
 
 
 class RelayedOutbox:
@@ -47,8 +90,7 @@ class RelayedOutbox:
 
     async def take(self, limit: int, now: datetime) -> list[Relayed]:
         """Marks the oldest events as relayed, passing over those that another relay holds."""
-        query = sa.select(*outbox.c["id", "tenant_id", "name", "topic", "subject_id"])
-        query = query.where(_UNRELAYED)
+        query = sa.select(*_RELAYED_COLUMNS).where(_UNRELAYED)
         query = query.order_by(outbox.c.relayed_at, outbox.c.id).limit(limit)
         rows = (await self._connection.execute(for_update(query, outbox, skip_locked=True))).all()
         await self._connection.execute(
@@ -56,4 +98,8 @@ class RelayedOutbox:
             .where(_UNRELAYED, outbox.c.id.in_([row.id for row in rows]))
             .values(relayed_at=now)
         )
-        return [Relayed(row.tenant_id, row.name, Notice(row.topic, row.subject_id)) for row in rows]
+        return list(map(_relayed, rows))
+
+
+def _relayed(row: sa.Row[*tuple[Any, ...]]) -> Relayed:
+    return Relayed(row.id, row.tenant_id, row.name, row.form_id, Notice(row.topic, row.subject_id))

@@ -1,6 +1,6 @@
 """The pgqueuer queue that stands behind the job rows."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
@@ -21,33 +21,31 @@ class Ticket:
     tenant_id: int
     job_id: int
     kind: JobKind
+    lane: str
 
     @staticmethod
     def read(payload: bytes) -> "Ticket":
         return msgspec.json.decode(payload, type=Ticket)
 
-    async def put_in(self, queue: Queue) -> None:
+
+async def put(queue: Queue, tickets: Collection[Ticket]) -> None:
+    """Passes over those that are there already. In one order, so that workers can't deadlock."""
+    if ordered := sorted(tickets, key=lambda ticket: ticket.job_id):
         await queue.enqueue(
-            self.kind.value,
-            msgspec.json.encode(self),
-            dedupe_key=str(self.job_id),
+            [ticket.kind.value for ticket in ordered],
+            [msgspec.json.encode(ticket) for ticket in ordered],
+            [0] * len(ordered),
+            dedupe_key=[str(ticket.job_id) for ticket in ordered],
             on_conflict="skip",
         )
-
-
-async def enqueue(connection: AsyncConnection, ticket: Ticket) -> None:
-    """Commits with the transaction on PostgreSQL. Elsewhere the worker finds the row itself.
-
-    SQLAlchemy sends BEGIN with its first statement, so the job's row must be written before this.
-    """
-    if is_postgres(connection):
-        await ticket.put_in(await _on(connection))
 
 
 async def install(connection: AsyncConnection) -> None:
     """pgqueuer keeps its own tables, and brings them up to its version."""
     if is_postgres(connection):
-        queue = await _on(connection)
+        driver = (await connection.get_raw_connection()).driver_connection
+        assert driver is not None
+        queue = Queries.from_asyncpg_connection(driver)
         await (queue.upgrade() if await queue.schema_is_installed() else queue.install())
 
 
@@ -61,9 +59,3 @@ async def open_queue(engines: Engines) -> AsyncIterator[Queue]:
         yield Queries.from_asyncpg_connection(connection)
     finally:
         connection.terminate()
-
-
-async def _on(connection: AsyncConnection) -> Queries:
-    driver = (await connection.get_raw_connection()).driver_connection
-    assert driver is not None
-    return Queries.from_asyncpg_connection(driver)

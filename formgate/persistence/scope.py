@@ -18,9 +18,10 @@ class TenantScope:
         return sa.select(*columns).select_from(table).where(table.c.tenant_id == self.tenant_id)
 
     async def insert(self, table: sa.Table, *rows: dict[str, Any]) -> None:
-        await self.connection.execute(
-            table.insert(), [row | {"tenant_id": self.tenant_id} for row in rows]
-        )
+        if rows:
+            await self.connection.execute(
+                table.insert(), [row | {"tenant_id": self.tenant_id} for row in rows]
+            )
 
     async def update(
         self, table: sa.Table, values: dict[str, Any], *where: sa.ColumnElement[bool]

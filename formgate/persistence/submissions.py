@@ -80,6 +80,20 @@ class Submissions:
         found = {form_id: SubmissionCounts(*counts) for form_id, *counts in rows}
         return dict.fromkeys(form_ids, SubmissionCounts()) | found
 
+    async def tests_among(self, submission_ids: Collection[int]) -> set[int]:
+        query = self._scope.select(submissions, submissions.c.id)
+        query = query.where(submissions.c.id.in_(submission_ids), submissions.c.is_test)
+        return {row.id for row in await self._scope.all(query)}
+
+    async def completed_between(self, form_id: int, start: datetime, end: datetime) -> int:
+        query = self._scope.select(submissions, sa.func.count()).where(
+            submissions.c.form_id == form_id,
+            ~submissions.c.is_test,
+            submissions.c.completed_at >= start,
+            submissions.c.completed_at < end,
+        )
+        return int((await self._scope.all(query))[0][0])
+
     async def add(self, submission: Submission) -> None:
         await self._scope.insert(submissions, _row(submission))
         await self._outbox.add(submission.events)

@@ -11,6 +11,8 @@ import sqlalchemy as sa
 
 from formgate.domain.forms import AnswerChecking
 from formgate.domain.jobs import JobKind, JobStatus
+from formgate.domain.mail import MailKind
+from formgate.domain.notifications import MailFrequency
 from formgate.domain.rows import IntegrationState
 from formgate.domain.submissions import Phase
 from formgate.domain.users import Role
@@ -19,6 +21,7 @@ from formgate.persistence.types import (
     Problems,
     QueryableJson,
     SortKey,
+    Texts,
     Timestamp,
     Words,
     names_of,
@@ -205,12 +208,14 @@ outbox = sa.Table(
     metadata,
     *_tenant_key(),
     _column("name", sa.String(100)),
+    _column("form_id", sa.BigInteger, nullable=True),
     _column("topic", sa.String(100)),
     _column("subject_id", sa.BigInteger),
     _time("occurred_at"),
     _time("relayed_at", nullable=True),
     _column("data", Json),
     sa.Index(None, "relayed_at", "id"),
+    sa.Index(None, "tenant_id", "occurred_at", "id"),
 )
 
 jobs = sa.Table(
@@ -218,19 +223,117 @@ jobs = sa.Table(
     metadata,
     *_tenant_key(),
     _column("kind", names_of(JobKind)),
+    _column("lane", sa.String(60)),
+    _column("dedup_key", sa.String(100)),
+    _column("is_test", sa.Boolean),
     _column("form_id", sa.BigInteger, nullable=True),
+    _column("event_id", sa.BigInteger, nullable=True),
     _column("status", names_of(JobStatus)),
     _column("progress", sa.Double),
     _column("attempt_count", sa.Integer),
+    _column("failure_count", sa.Integer),
+    _time("created_at"),
+    _time("expires_at", nullable=True),
+    _time("due_at", nullable=True),
+    _time("lane_paused_until", nullable=True),
+    _column("title", Words),
+    _column("search_text", Words),
     _column("error", Words, nullable=True),
     _column("file", Json, nullable=True),
-    _time("created_at"),
-    _time("expires_at"),
     _column("payload", Json),
     _belongs_to("forms", "form_id"),
+    _belongs_to("outbox", "event_id"),
+    sa.UniqueConstraint("tenant_id", "dedup_key"),
     sa.Index(None, "tenant_id", "form_id"),
-    sa.Index(None, "status"),
+    sa.Index(None, "tenant_id", "event_id"),
+    sa.Index(None, "tenant_id", "created_at", "id"),
+    sa.Index(None, "due_at", "kind", "lane"),
+    sa.Index(None, "lane", "due_at", "id"),
+    sa.Index(None, "lane_paused_until"),
     sa.Index(None, "expires_at"),
+)
+
+job_attempts = sa.Table(
+    "job_attempts",
+    metadata,
+    _column("tenant_id", sa.BigInteger, primary_key=True),
+    _column("job_id", sa.BigInteger, primary_key=True),
+    _column("number", sa.Integer, primary_key=True),
+    _time("started_at"),
+    _column("duration_ms", sa.Integer, nullable=True),
+    _column("reply_code", sa.Integer, nullable=True),
+    _column("error", Words, nullable=True),
+    _column("reply_text", Words, nullable=True),
+    _belongs_to("jobs", "job_id"),
+)
+
+schedules = sa.Table(
+    "schedules",
+    metadata,
+    _column("name", sa.String(50), primary_key=True),
+    _time("due_at"),
+)
+
+webhooks = sa.Table(
+    "webhooks",
+    metadata,
+    *_tenant_key(),
+    _column("form_id", sa.BigInteger, nullable=True),
+    _column("url", sa.Unicode(2000)),
+    _column("description", sa.Unicode(500), nullable=True),
+    _column("events", Texts),
+    _column("is_enabled", sa.Boolean),
+    _column("disabled_reason", Words, nullable=True),
+    _time("failing_since", nullable=True),
+    _column("sealed_secret", Words),
+    _column("sealed_old_secret", Words, nullable=True),
+    _time("old_secret_expires_at", nullable=True),
+    _column("api_key_header", sa.String(100), nullable=True),
+    _column("sealed_api_key", Words, nullable=True),
+    _time("created_at"),
+    _belongs_to("forms", "form_id"),
+    sa.Index(None, "tenant_id", "form_id"),
+)
+
+mail_senders = sa.Table(
+    "mail_senders",
+    metadata,
+    sa.Column(
+        "tenant_id",
+        sa.BigInteger,
+        sa.ForeignKey("tenants.id"),
+        primary_key=True,
+        autoincrement=False,
+    ),
+    _column("name", sa.Unicode(100), nullable=True),
+    _column("reply_to", sa.Unicode(254), nullable=True),
+)
+
+# Only those that the tenant has changed.
+mail_templates = sa.Table(
+    "mail_templates",
+    metadata,
+    sa.Column("tenant_id", sa.BigInteger, sa.ForeignKey("tenants.id"), primary_key=True),
+    _column("kind", names_of(MailKind), primary_key=True),
+    _column("subject", Words),
+    _column("body", Words),
+)
+
+notifications = sa.Table(
+    "notifications",
+    metadata,
+    _column("tenant_id", sa.BigInteger, primary_key=True),
+    _column("form_id", sa.BigInteger, primary_key=True),
+    _column("mail", names_of(MailFrequency)),
+    _column("recipients", Texts),
+    _column("includes_answers", sa.Boolean),
+    _column("digest_hour", sa.Integer),
+    _column("time_zone", sa.String(100)),
+    _column("sealed_slack_url", Words, nullable=True),
+    _time("digest_since", nullable=True),
+    _time("digest_due_at", nullable=True),
+    _belongs_to("forms", "form_id"),
+    sa.Index(None, "digest_due_at"),
 )
 
 # The reporting module's. A flat row has its submission's id.

@@ -76,6 +76,19 @@ class Problems(sa.TypeDecorator[tuple[AnswerProblem, ...]]):
         return msgspec.json.decode(value, type=tuple[AnswerProblem, ...]) if value else ()
 
 
+class Texts(sa.TypeDecorator[tuple[str, ...]]):
+    """A short list that SQL needn't look into, as JSON text."""
+
+    impl = Words
+    cache_ok = True
+
+    def process_bind_param(self, value: tuple[str, ...] | None, dialect: sa.Dialect) -> str:
+        return msgspec.json.encode(value or ()).decode()
+
+    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> tuple[str, ...]:
+        return msgspec.json.decode(value or "[]", type=tuple[str, ...])
+
+
 SORT_KEY_LENGTH = 200
 # Ordered by code point whatever the database's locale, so every back end pages alike.
 SortKey = sa.Unicode(SORT_KEY_LENGTH).with_variant(

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
-from formgate.domain.users import Session, Tenant, User
+from formgate.domain.users import Role, Session, Tenant, User
 from formgate.persistence.scope import TenantScope, columns_of, values_of
 from formgate.persistence.tables import sessions, tenants, users
 
@@ -22,6 +22,10 @@ class Users:
         query = self._scope.select(users, *USER_COLUMNS).join(sessions)
         row = await self._scope.first(query.where(sessions.c.id == session_id))
         return User(*row) if row else None
+
+    async def admin_addresses(self) -> list[str]:
+        query = self._scope.select(users, users.c.email).where(users.c.role == Role.ADMIN)
+        return [row.email for row in await self._scope.all(query.order_by(users.c.id))]
 
     async def add(self, user: User) -> None:
         await self._scope.insert(users, values_of(user))

@@ -1,25 +1,27 @@
 """Units of work: the repositories that one transaction may use."""
 
 from collections.abc import Callable, Collection
-from datetime import datetime
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from formgate.domain.events import Notice
 from formgate.persistence import notices
+from formgate.persistence.agenda import Agenda
 from formgate.persistence.dialects import take_lock
 from formgate.persistence.flat_rows import FlatRows, pending_rows
 from formgate.persistence.forms import Forms, Versions
 from formgate.persistence.installation import Installation
-from formgate.persistence.jobs import Jobs, expired_tickets, unfinished_tickets
+from formgate.persistence.jobs import Jobs
 from formgate.persistence.leases import Leases
+from formgate.persistence.mail import MailSettings
+from formgate.persistence.notifications import FormNotifications
 from formgate.persistence.outbox import Outbox, RelayedOutbox
 from formgate.persistence.paging import Counter, Pager
-from formgate.persistence.queue import Ticket
 from formgate.persistence.reporting import Presets, Views
 from formgate.persistence.scope import TenantScope
 from formgate.persistence.submissions import Receipts, Submissions
 from formgate.persistence.users import Sessions, Users
+from formgate.persistence.webhooks import Webhooks
 
 
 class TenantWork:
@@ -27,6 +29,7 @@ class TenantWork:
 
     def __init__(self, scope: TenantScope, new_id: Callable[[], int], count: Counter) -> None:
         self._scope = scope
+        self.tenant_id = scope.tenant_id
         pager, outbox = Pager(scope, count), Outbox(scope, new_id)
         self.users = Users(scope)
         self.sessions = Sessions(scope)
@@ -34,7 +37,11 @@ class TenantWork:
         self.versions = Versions(scope)
         self.submissions = Submissions(scope, pager, outbox)
         self.receipts = Receipts(scope)
+        self.outbox = outbox
         self.jobs = Jobs(scope, pager)
+        self.webhooks = Webhooks(scope)
+        self.mail = MailSettings(scope)
+        self.notifications = FormNotifications(scope)
         self.flat_rows = FlatRows(scope)
         self.views = Views(scope)
         self.presets = Presets(scope)
@@ -54,6 +61,7 @@ class PlatformWork:
         self.installation = Installation(connection)
         self.leases = Leases(connection)
         self.outbox = RelayedOutbox(connection)
+        self.agenda = Agenda(connection)
 
     def tenant(self, tenant_id: int) -> TenantWork:
         """One tenant's repositories, in this same transaction."""
@@ -64,12 +72,6 @@ class PlatformWork:
 
     async def notify(self, batch: Collection[Notice]) -> None:
         await notices.send(self._connection, batch)
-
-    async def unfinished_jobs(self) -> list[Ticket]:
-        return await unfinished_tickets(self._connection)
-
-    async def expired_jobs(self, now: datetime) -> list[Ticket]:
-        return await expired_tickets(self._connection, now)
 
     async def pending_flat_rows(self, limit: int) -> dict[int, list[int]]:
         return await pending_rows(self._connection, limit)

@@ -2,10 +2,20 @@
 
 from strawberry.tools import merge_types
 
-from formgate.resolvers import exports, forms, jobs, respondents, sessions, submissions
+from formgate.resolvers import (
+    exports,
+    forms,
+    jobs,
+    mail,
+    notifications,
+    respondents,
+    sessions,
+    submissions,
+    webhooks,
+)
 from formgate.resolvers.reporting import flat_rows, presets, summaries, views
 
-_CORE = (sessions, forms, respondents, submissions, exports, jobs)
+_CORE = (sessions, forms, respondents, submissions, exports, jobs, webhooks, mail, notifications)
 _FEATURES = (*_CORE, summaries, views, presets, flat_rows)
 
 

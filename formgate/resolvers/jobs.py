@@ -5,8 +5,16 @@ import strawberry
 
 from formgate.domain.ids import parse_id
 from formgate.schema.context import Info
-from formgate.schema.fields import mutation, subscription
-from formgate.schema.jobs import CancelJobInput, Job, JobPayload
+from formgate.schema.fields import field, mutation, subscription
+from formgate.schema.jobs import (
+    CancelJobInput,
+    Job,
+    JobFilter,
+    JobPayload,
+    RetryJobInput,
+    job_filter,
+)
+from formgate.schema.paging import Page, PageInput, page_of, page_request
 
 
 @strawberry.type
@@ -16,12 +24,30 @@ class Query:
         job = await info.context.services.jobs.get(info.context.caller, parse_id(id))
         return Job.of(job) if job else None
 
+    @field("Newest first, and also the log of webhooks and mail. `search` is text in the title.")
+    async def jobs(
+        self,
+        info: Info,
+        search: str | None = None,
+        filter: JobFilter | None = None,
+        page: PageInput | None = None,
+    ) -> Page[Job]:
+        found = await info.context.services.jobs.page(
+            info.context.caller, job_filter(search, filter), page_request(page)
+        )
+        return page_of(found, Job.of)
+
 
 @strawberry.type
 class Mutation:
     @mutation("Stops a job that is waiting or running. One that has finished is a `CONFLICT`.")
     async def cancel_job(self, info: Info, input: CancelJobInput) -> JobPayload:
         job = await info.context.services.jobs.cancel(info.context.caller, parse_id(input.id))
+        return JobPayload(job=Job.of(job))
+
+    @mutation("Runs a job now, with all of its attempts again. `Job.canRetry` says which may.")
+    async def retry_job(self, info: Info, input: RetryJobInput) -> JobPayload:
+        job = await info.context.services.jobs.retry(info.context.caller, parse_id(input.id))
         return JobPayload(job=Job.of(job))
 
 

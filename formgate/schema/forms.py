@@ -1,21 +1,18 @@
 from datetime import datetime
-from typing import TypeVar
 
 import strawberry
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET
 from strawberry.scalars import JSON
 
 from formgate.domain import forms
 from formgate.domain.documents import Document
-from formgate.domain.errors import InvalidError
 from formgate.domain.paging import Sort, search_text
+from formgate.schema.changes import KEEPS, given, not_cleared
 from formgate.schema.checking import Finding
 from formgate.schema.context import Info
 from formgate.schema.fields import field
 from formgate.schema.paging import DateRange, SortDirection, date_range
 from formgate.schema.payloads import Payload
-
-T = TypeVar("T")
 
 strawberry.enum(forms.FormSortField)
 
@@ -141,7 +138,7 @@ class CreateFormInput:
     answer_checking: forms.AnswerChecking = forms.AnswerChecking.ENFORCE
 
 
-@strawberry.input(description="A field that is left out keeps its value; null clears it.")
+@strawberry.input(description=KEEPS)
 class UpdateFormInput:
     id: strawberry.ID
     revision: int = strawberry.field(description="As last read. A stale one is a `CONFLICT`.")
@@ -153,23 +150,15 @@ class UpdateFormInput:
     answer_checking: strawberry.Maybe[forms.AnswerChecking | None]
 
     def changes(self) -> forms.FormChanges:
-        definition = _not_cleared(self.definition, "definition")
+        definition = not_cleared(self.definition, "definition")
         return forms.FormChanges(
-            name=_not_cleared(self.name, "name"),
-            description=self.description.value if self.description else UNSET,
-            is_public=_not_cleared(self.is_public, "isPublic"),
-            is_enabled=_not_cleared(self.is_enabled, "isEnabled"),
-            answer_checking=_not_cleared(self.answer_checking, "answerChecking"),
+            name=not_cleared(self.name, "name"),
+            description=given(self.description),
+            is_public=not_cleared(self.is_public, "isPublic"),
+            is_enabled=not_cleared(self.is_enabled, "isEnabled"),
+            answer_checking=not_cleared(self.answer_checking, "answerChecking"),
             draft=UNSET if definition is UNSET else Document.of(definition),
         )
-
-
-def _not_cleared(given: strawberry.Some[T | None] | None, name: str) -> T | UnsetType:
-    if given is None:
-        return UNSET
-    if given.value is None:
-        raise InvalidError(f"`{name}` can't be null. Leave it out to keep its value.", [name])
-    return given.value
 
 
 @strawberry.input

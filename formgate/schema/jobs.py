@@ -3,16 +3,45 @@ from datetime import datetime
 import strawberry
 
 from formgate.domain import jobs
+from formgate.domain.ids import parse_id
+from formgate.domain.paging import search_text
 from formgate.schema.context import Info
 from formgate.schema.exports import ExportOptions
 from formgate.schema.fields import field
+from formgate.schema.mail import Mail
 from formgate.schema.payloads import Payload
+from formgate.schema.webhooks import WebhookDelivery
 from formgate.services.exports import request_of
+from formgate.services.mail import letter_of
 
 strawberry.enum(
     jobs.JobStatus,
     description="`FAILED` can't be mended by trying again; `DEAD_LETTERED` ran out of attempts.",
 )
+strawberry.enum(jobs.JobKind)
+
+
+@strawberry.type
+class JobAttempt:
+    number: int
+    started_at: datetime
+    duration_ms: int | None = strawberry.field(
+        description="Null while it runs, and for good if its worker died."
+    )
+    error: str | None
+    reply_code: int | None = strawberry.field(description="The HTTP status or SMTP code.")
+    reply_text: str | None = strawberry.field(description="The start of what the other side said.")
+
+    @staticmethod
+    def of(attempt: jobs.JobAttempt) -> "JobAttempt":
+        return JobAttempt(
+            number=attempt.number,
+            started_at=attempt.started_at,
+            duration_ms=attempt.duration_ms,
+            error=attempt.error,
+            reply_code=attempt.reply_code,
+            reply_text=attempt.reply_text,
+        )
 
 
 @strawberry.type
@@ -32,12 +61,20 @@ class JobFile:
 @strawberry.type(description="Work that goes on after the request that started it.")
 class Job:
     id: strawberry.ID
+    kind: jobs.JobKind
+    title: str = strawberry.field(description="What it does, for a person.")
+    form_id: strawberry.ID | None
     status: jobs.JobStatus
     progress: float = strawberry.field(description="From 0 to 1, in the current attempt.")
     attempt_count: int
     error: str | None = strawberry.field(description="Why the last attempt failed.")
     created_at: datetime
-    expires_at: datetime = strawberry.field(description="Then the job and its file are removed.")
+    next_attempt_at: datetime | None = strawberry.field(description="Only while `RETRYING`.")
+    expires_at: datetime | None = strawberry.field(
+        description="Then the job and its file are removed. Null until it has finished."
+    )
+    can_cancel: bool
+    can_retry: bool
     file: JobFile | None = strawberry.field(description="Null until a job has made one.")
     job: strawberry.Private[jobs.Job]
 
@@ -45,6 +82,20 @@ class Job:
     def export_options(self) -> ExportOptions | None:
         is_export = self.job.kind is jobs.JobKind.EXPORT
         return ExportOptions.of(request_of(self.job).options) if is_export else None
+
+    @field("Null for a job that isn't a webhook's.")
+    def delivery(self) -> WebhookDelivery | None:
+        return WebhookDelivery.of(self.job) if self.job.kind is jobs.JobKind.WEBHOOK else None
+
+    @field("Null for a job that isn't mail.")
+    def mail(self) -> Mail | None:
+        return Mail.of(letter_of(self.job)) if self.job.kind is jobs.JobKind.MAIL else None
+
+    @field("Oldest first.")
+    async def attempts(self, info: Info) -> list[JobAttempt]:
+        return list(
+            map(JobAttempt.of, await info.context.loaders.attempts_by_job.load(self.job.id))
+        )
 
     @field("A plain GET downloads the job's file, for 15 minutes. Ask again for a new link.")
     def download_url(self, info: Info) -> str | None:
@@ -54,12 +105,18 @@ class Job:
     def of(job: jobs.Job) -> "Job":
         return Job(
             id=strawberry.ID(str(job.id)),
+            kind=job.kind,
+            title=job.title,
+            form_id=strawberry.ID(str(job.form_id)) if job.form_id else None,
             status=job.status,
             progress=job.progress,
             attempt_count=job.attempt_count,
             error=job.error,
             created_at=job.created_at,
+            next_attempt_at=job.due_at if job.status is jobs.JobStatus.RETRYING else None,
             expires_at=job.expires_at,
+            can_cancel=not job.is_finished,
+            can_retry=job.status in job.retriable_from,
             file=JobFile.of(job.file) if job.file else None,
             job=job,
         )
@@ -73,3 +130,27 @@ class JobPayload(Payload):
 @strawberry.input
 class CancelJobInput:
     id: strawberry.ID
+
+
+@strawberry.input
+class RetryJobInput:
+    id: strawberry.ID
+
+
+@strawberry.input(description="A list that is left out or empty selects all.")
+class JobFilter:
+    kinds: list[jobs.JobKind] | None = None
+    statuses: list[jobs.JobStatus] | None = None
+    form_id: strawberry.ID | None = None
+    webhook_id: strawberry.ID | None = None
+
+
+def job_filter(search: str | None, given: JobFilter | None) -> jobs.JobFilter:
+    given = given or JobFilter()
+    return jobs.JobFilter(
+        kinds=tuple(dict.fromkeys(given.kinds or ())),
+        statuses=tuple(dict.fromkeys(given.statuses or ())),
+        search=search_text(search),
+        form_id=None if given.form_id is None else parse_id(given.form_id),
+        webhook_id=None if given.webhook_id is None else parse_id(given.webhook_id),
+    )

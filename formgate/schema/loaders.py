@@ -8,6 +8,7 @@ from formgate.auth.callers import Caller
 from formgate.domain.documents import Document
 from formgate.domain.errors import NotFoundError
 from formgate.domain.forms import Form, FormVersion
+from formgate.domain.jobs import JobAttempt
 from formgate.domain.rows import IntegrationState
 from formgate.domain.submissions import SubmissionCounts
 from formgate.services import Services
@@ -52,6 +53,14 @@ class Loaders:
     @cached_property
     def integration_state_by_submission(self) -> DataLoader[int, IntegrationState]:
         return self._loader(self._services.reporting.flat_rows.states)
+
+    @cached_property
+    def attempts_by_job(self) -> DataLoader[int, list[JobAttempt]]:
+        return self._loader(self._services.jobs.attempts)
+
+    @cached_property
+    def webhook_body_by_event(self) -> DataLoader[int, Document | None]:
+        return self._loader(self._services.webhooks.bodies)
 
     def _loader(self, fetch: Fetch[T]) -> DataLoader[int, T]:
         async def load(ids: list[int]) -> list[T]:

@@ -21,6 +21,10 @@ class Tenant:
     def has_reporting(self, info: Info) -> bool:
         return info.context.services.reporting_if_on is not None
 
+    @field("If not, the server has no SMTP settings, and writes mail into its data directory.")
+    def sends_mail(self, info: Info) -> bool:
+        return info.context.services.mail.has_smtp
+
 
 @strawberry.type
 class User:

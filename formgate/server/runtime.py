@@ -1,4 +1,4 @@
-"""Builds the services, and runs what they need in the background."""
+"""Starts and stops what the services need: the database, the bus and background work."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -10,38 +10,18 @@ from formgate.auth.tokens import Tokens
 from formgate.domain.clock import Clock, system_clock
 from formgate.domain.errors import ConflictError, InvalidError, StartupError
 from formgate.domain.ids import NODE_COUNT
-from formgate.domain.jobs import JobKind
 from formgate.jobs.bus import Bus
+from formgate.jobs.chores import CHORES_EVERY_SECONDS, Chore, do_due_chores
 from formgate.jobs.leases import Lease
-from formgate.jobs.relay import RELAY_EVERY_SECONDS, Subscriber, relay_events
-from formgate.jobs.runner import Handler, Runner
+from formgate.jobs.relay import RELAY_EVERY_SECONDS, relay_events
 from formgate.jobs.tasks import in_background
 from formgate.jobs.worker import Worker
 from formgate.persistence.database import Database
 from formgate.server.secret_key import secret_key
 from formgate.server.settings import Settings
-from formgate.services import Services
-from formgate.services.checking import Checking
-from formgate.services.exports import ExportService, core_exporter
-from formgate.services.forms import FormService
-from formgate.services.jobs import JobService
-from formgate.services.live import Live
-from formgate.services.reporting import Reporting, formats
-from formgate.services.reporting.flat_rows import (
-    FLATTEN_EVERY_SECONDS,
-    FlatRowService,
-    note_changes,
-)
-from formgate.services.reporting.presets import PresetService
-from formgate.services.reporting.summaries import SummaryService
-from formgate.services.reporting.views import ViewService
-from formgate.services.respondents import RespondentService
-from formgate.services.sessions import SessionService
-from formgate.services.setup import FirstAdmin, SetupService
-from formgate.services.submissions import SubmissionService
-from formgate.services.tables import Tables
-
-_CLEAN_UP_EVERY_SECONDS = 300
+from formgate.server.wiring import wire
+from formgate.services.reporting.flat_rows import FLATTEN_EVERY_SECONDS
+from formgate.services.setup import FirstAdmin
 
 
 class Runtime:
@@ -60,31 +40,14 @@ class Runtime:
             url.get_secret_value() if url else settings.data_dir / "formgate.db"
         )
         self._bus = Bus(db)
-        live, checking = Live(db, self._bus, clock), Checking(db, clock)
-        tables, retention = Tables(db), timedelta(days=settings.export_retention_days)
-        reporting = Reporting(
-            flat_rows=FlatRowService(db, tables, clock),
-            summaries=SummaryService(db, tables),
-            views=ViewService(db, tables),
-            presets=PresetService(db),
-        )
-        exporter = formats.exporter if settings.reporting else core_exporter
-        self.services = Services(
-            # With the module off too, so that the presets are there if it is switched on.
-            setup=SetupService(db, tokens, clock, reporting.presets.add_defaults),
-            sessions=SessionService(db, tokens, clock),
-            forms=FormService(db, checking, clock, settings.base_url),
-            respondents=RespondentService(db, checking, tokens, clock),
-            submissions=SubmissionService(db, tables, live),
-            exports=ExportService(db, files, tables, clock, retention, exporter),
-            jobs=JobService(db, files, live, tokens, clock, settings.base_url),
-            reporting_if_on=reporting if settings.reporting else None,
-        )
+        self._parts = wire(settings, db, self._bus, files, tokens, clock)
+        self.services = self._parts.services
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
             stack.push_async_callback(self.db.close)
+            stack.push_async_callback(self._parts.poster.close)
             await self.db.migrate()
             await self._check_secret_key()
             await stack.enter_async_context(self._node_number())
@@ -135,26 +98,26 @@ class Runtime:
 
     @asynccontextmanager
     async def _working(self) -> AsyncIterator[None]:
-        handlers: dict[JobKind, Handler] = {JobKind.EXPORT: self.services.exports.run}
-        subscribers: list[Subscriber] = []
-        relay = partial(relay_events, self.db, self._clock, subscribers)
-        chores: list[tuple[str, Callable[[], Awaitable[None]], float]] = [
+        db, clock = self.db, self._clock
+        chores = [
+            Chore("digests", timedelta(minutes=1), self.services.notifications.order_digests),
+            Chore("clean-up", timedelta(minutes=5), self.clean_up),
+        ]
+        relay = partial(relay_events, db, clock, self._parts.subscribers)
+        loops: list[tuple[str, Callable[[], Awaitable[None]], float]] = [
             ("The outbox relay", relay, RELAY_EVERY_SECONDS),
-            ("Cleaning up", self.clean_up, _CLEAN_UP_EVERY_SECONDS),
+            ("Periodic work", partial(do_due_chores, db, clock, chores), CHORES_EVERY_SECONDS),
         ]
         if reporting := self.services.reporting_if_on:
-            handlers[JobKind.REBUILD_FLAT_ROWS] = reporting.flat_rows.rebuild
-            subscribers.append(note_changes)
-            chores.append(
-                ("Flattening", reporting.flat_rows.flatten_pending, FLATTEN_EVERY_SECONDS)
-            )
+            loops.append(("Flattening", reporting.flat_rows.flatten_pending, FLATTEN_EVERY_SECONDS))
         async with AsyncExitStack() as stack:
-            await stack.enter_async_context(Worker(self.db, Runner(self.db, handlers)).running())
-            for name, step, every in chores:
+            await stack.enter_async_context(Worker(db, self._parts.runner, clock).running())
+            for name, step, every in loops:
                 await stack.enter_async_context(in_background(name, step, every=every))
             yield
 
     async def clean_up(self) -> None:
-        async with self.db.platform(write=True) as work:
-            await work.installation.remove_expired(self._clock())
         await self.services.jobs.remove_expired()
+        async with self.db.platform(write=True) as work:
+            retention = timedelta(days=self.settings.event_retention_days)
+            await work.installation.remove_expired(self._clock(), retention)

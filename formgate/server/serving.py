@@ -46,6 +46,7 @@ def serve(settings: Settings, say: Say) -> None:
                 say(f"Formgate is running at {runtime.settings.base_url}")
                 if setup_url := await runtime.setup_url():
                     say(f"Create your account with this one-time link:\n\n  {setup_url}\n")
+                _say_where_mail_goes(settings, say)
                 await server.serve([listener])
 
         _prepare_process()
@@ -60,6 +61,7 @@ def work(settings: Settings, say: Say) -> None:
             for stop in (signal.SIGINT, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(stop, stopped.set)
             say("The Formgate worker is running")
+            _say_where_mail_goes(settings, say)
             await stopped.wait()
 
     _prepare_process()
@@ -78,6 +80,11 @@ def listen(settings: Settings) -> socket.socket:
     # asyncio doesn't set it on a socket made this way, and each reply would wait 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def _say_where_mail_goes(settings: Settings, say: Say) -> None:
+    if settings.worker and settings.smtp_host is None:
+        say(f"FORMGATE_SMTP_HOST isn't set, so mail isn't sent but written to {settings.mail_dir}")
 
 
 def _prepare_process() -> None:

@@ -1,13 +1,27 @@
+import re
+from ipaddress import ip_network
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from formgate.domain.errors import StartupError
+from formgate.adapters.mail import Security
+from formgate.domain.destinations import Network
+from formgate.domain.errors import InvalidError, StartupError
+from formgate.domain.users import checked_email
 
 _PREFIX = "FORMGATE_"
+_NEEDS = (
+    ("admin_email", "admin_password"),
+    ("admin_password", "admin_email"),
+    ("smtp_host", "mail_from"),
+    ("smtp_port", "smtp_host"),
+    ("smtp_username", "smtp_host"),
+    ("smtp_username", "smtp_password"),
+    ("smtp_password", "smtp_username"),
+)
 
 
 class Settings(BaseSettings):
@@ -26,6 +40,20 @@ class Settings(BaseSettings):
     worker: bool = True
     reporting: bool = True
     export_retention_days: int = Field(default=7, ge=1, le=3650)
+    # Events hold copies of answers, so they aren't kept for ever.
+    event_retention_days: int = Field(default=14, ge=1, le=3650)
+    export_concurrency: int = Field(default=2, ge=1, le=100)
+    export_timeout_seconds: float = Field(default=3600, gt=0, le=7 * 86_400)
+    webhook_concurrency: int = Field(default=64, ge=2, le=1000)
+    webhook_timeout_seconds: float = Field(default=15, gt=0, le=300)
+    webhook_allowed_networks: Annotated[tuple[Network, ...], NoDecode] = ()
+    mail_concurrency: int = Field(default=4, ge=1, le=100)
+    mail_from: str | None = None
+    smtp_host: str | None = None
+    smtp_port: int | None = Field(default=None, ge=1, le=65535)
+    smtp_security: Security = Security.STARTTLS
+    smtp_username: str | None = None
+    smtp_password: SecretStr | None = None
     # Room for a few photos embedded in the answers. The largest real forms are under 0.5 MB.
     max_body_bytes: int = Field(default=10 * 2**20, ge=1024)
 
@@ -48,13 +76,38 @@ class Settings(BaseSettings):
             )
         return url
 
+    @field_validator("webhook_allowed_networks", mode="before")
+    @classmethod
+    def _are_networks(cls, given: Any) -> tuple[Network, ...]:
+        listed = re.findall(r"[^\s,]+", given) if isinstance(given, str) else given
+        try:
+            return tuple(ip_network(network, strict=False) for network in listed)
+        except ValueError:
+            raise ValueError("expected networks such as 10.1.0.0/16,127.0.0.1") from None
+
+    @field_validator("smtp_security", mode="before")
+    @classmethod
+    def _in_any_case(cls, given: str) -> str:
+        return given.lower()
+
+    @field_validator("mail_from")
+    @classmethod
+    def _is_address(cls, address: str | None) -> str | None:
+        try:
+            return address and checked_email(address)
+        except InvalidError:
+            raise ValueError("expected an address without a name: forms@example.org") from None
+
     @model_validator(mode="after")
-    def _has_whole_admin(self) -> Self:
-        if (self.admin_email is None) != (self.admin_password is None):
-            raise ValueError(
-                f"set both {_PREFIX}ADMIN_EMAIL and {_PREFIX}ADMIN_PASSWORD, or neither"
-            )
+    def _has_what_goes_together(self) -> Self:
+        for name, needed in _NEEDS:
+            if getattr(self, name) is not None and getattr(self, needed) is None:
+                raise ValueError(f"{_PREFIX}{name.upper()} needs {_PREFIX}{needed.upper()} too")
         return self
+
+    @property
+    def mail_dir(self) -> Path:
+        return self.data_dir / "mail"
 
     @property
     def base_url(self) -> str:

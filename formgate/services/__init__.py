@@ -6,11 +6,14 @@ from formgate.domain.errors import FeatureDisabledError
 from formgate.services.exports import ExportService
 from formgate.services.forms import FormService
 from formgate.services.jobs import JobService
+from formgate.services.mail import MailService
+from formgate.services.notifications import NotificationService
 from formgate.services.reporting import Reporting
 from formgate.services.respondents import RespondentService
 from formgate.services.sessions import SessionService
 from formgate.services.setup import SetupService
 from formgate.services.submissions import SubmissionService
+from formgate.services.webhooks import WebhookService
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +25,9 @@ class Services:
     submissions: SubmissionService
     exports: ExportService
     jobs: JobService
+    webhooks: WebhookService
+    mail: MailService
+    notifications: NotificationService
     # None while the module is switched off.
     reporting_if_on: Reporting | None
 

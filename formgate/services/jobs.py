@@ -1,47 +1,92 @@
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Collection
+from dataclasses import replace
 
 from formgate.adapters.files import FileStore, StoredFile
 from formgate.auth.callers import Caller, Permission
 from formgate.auth.tokens import Tokens
 from formgate.domain.clock import Clock
 from formgate.domain.errors import ConflictError, NotFoundError
-from formgate.domain.jobs import Job, JobFile, JobKind, JobStatus, job_folder, job_notice
+from formgate.domain.jobs import (
+    Job,
+    JobAttempt,
+    JobFile,
+    JobFilter,
+    JobKind,
+    JobStatus,
+    job_folder,
+    job_notice,
+)
+from formgate.domain.paging import Page, PageRequest
+from formgate.jobs.orders import Orders
 from formgate.persistence.database import Database
 from formgate.services.live import Live
 
-# Whoever may start a kind of job may also watch it, cancel it and take its file.
+# Whoever may start a kind of job may also watch it, cancel it, retry it and take its file.
 _PERMISSION = {
     JobKind.EXPORT: Permission.SUBMISSIONS_EXPORT,
     JobKind.REBUILD_FLAT_ROWS: Permission.FORMS_EDIT,
+    JobKind.WEBHOOK: Permission.WEBHOOKS_MANAGE,
+    JobKind.MAIL: Permission.SETTINGS_MANAGE,
+    JobKind.SLACK: Permission.FORMS_EDIT,
 }
+_REMOVED_AT_ONCE = 500
 
 
 class JobService:
     def __init__(
-        self, db: Database, files: FileStore, live: Live, tokens: Tokens, clock: Clock, url: str
+        self,
+        db: Database,
+        files: FileStore,
+        live: Live,
+        orders: Orders,
+        tokens: Tokens,
+        clock: Clock,
+        url: str,
     ) -> None:
         self._db = db
         self._files = files
         self._live = live
+        self._orders = orders
         self._tokens = tokens
         self._clock = clock
         self._public_url = url
 
     async def get(self, caller: Caller, job_id: int) -> Job | None:
         caller.require_user()
-        job = await self._unexpired(caller.tenant_id, job_id)
+        job = await self._find(caller.tenant_id, job_id)
         if job:
             caller.require(_PERMISSION[job.kind])
         return job
 
+    async def page(self, caller: Caller, where: JobFilter, request: PageRequest) -> Page[Job]:
+        """Without kinds, those that the caller may see, of which there must be one."""
+        permitted = tuple(kind for kind in JobKind if caller.can(_PERMISSION[kind]))
+        where = replace(where, kinds=where.kinds or permitted or tuple(JobKind))
+        for kind in where.kinds:
+            caller.require(_PERMISSION[kind])
+        async with self._db.read(caller.tenant_id) as work:
+            return await work.jobs.page(where, self._clock(), request)
+
+    async def attempts(self, caller: Caller, ids: Collection[int]) -> dict[int, list[JobAttempt]]:
+        """Only for jobs that have been shown to the caller."""
+        async with self._db.read(caller.tenant_id) as work:
+            return await work.jobs.attempts(ids)
+
     async def cancel(self, caller: Caller, job_id: int) -> Job:
         job = _existing(await self.get(caller, job_id))
         async with self._db.write(caller.tenant_id) as work:
-            await work.jobs.cancel(job.id)
-            job = _existing(await work.jobs.get(job.id))
+            await work.jobs.cancel(job.id, self._orders.kept_until(job.kind))
+            job = _existing(await work.jobs.get(job.id, self._clock()))
         if job.status is not JobStatus.CANCELED:
             raise ConflictError("The job has already finished.", ["id"])
         return job
+
+    async def retry(self, caller: Caller, job_id: int) -> Job:
+        job = _existing(await self.get(caller, job_id))
+        async with self._db.write(caller.tenant_id) as work:
+            if not await work.jobs.retry([job.id], job.retriable_from, self._clock()):
+                raise ConflictError("The job is under way, or has completed.", ["id"])
+            return _existing(await work.jobs.get(job.id, self._clock()))
 
     async def watch(self, caller: Caller, job_id: int) -> AsyncGenerator[Job, None]:
         with self._live.follow(caller, job_notice(job_id).topic) as changes:
@@ -67,25 +112,28 @@ class JobService:
         grant = self._tokens.download.verify(token)
         if grant is None:
             return None
-        job = await self._unexpired(grant.tenant_id, grant.subject_id)
+        job = await self._find(grant.tenant_id, grant.subject_id)
         if job is None or job.file is None:
             return None
         stored = await self._files.read(job.file.key)
         return (job.file, stored) if stored else None
 
     async def remove_expired(self) -> None:
-        async with self._db.platform(write=False) as platform:
-            tickets = await platform.expired_jobs(self._clock())
-        for ticket in tickets:
+        while True:
+            async with self._db.platform(write=False) as platform:
+                tickets = await platform.agenda.expired_jobs(_REMOVED_AT_ONCE, self._clock())
             # The files go first: without the row, nothing would come back for them.
-            await self._files.remove(job_folder(ticket.tenant_id, ticket.job_id))
-            async with self._db.write(ticket.tenant_id) as work:
-                await work.jobs.delete(ticket.job_id)
+            for ticket in (ticket for ticket in tickets if ticket.kind is JobKind.EXPORT):
+                await self._files.remove(job_folder(ticket.tenant_id, ticket.job_id))
+            for tenant_id in {ticket.tenant_id for ticket in tickets}:
+                async with self._db.write(tenant_id) as work:
+                    await work.jobs.delete_finished([t.job_id for t in tickets])
+            if len(tickets) < _REMOVED_AT_ONCE:
+                return
 
-    async def _unexpired(self, tenant_id: int, job_id: int) -> Job | None:
+    async def _find(self, tenant_id: int, job_id: int) -> Job | None:
         async with self._db.read(tenant_id) as work:
-            job = await work.jobs.get(job_id)
-        return job if job and job.expires_at > self._clock() else None
+            return await work.jobs.get(job_id, self._clock())
 
 
 def _existing(job: Job | None) -> Job:

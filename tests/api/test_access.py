@@ -24,11 +24,14 @@ PUBLIC = {
 WITHOUT_PERMISSION = {"viewer"}
 WITHOUT_ID = WITHOUT_PERMISSION | {"forms", "definitionFindings", "createForm"}
 WITHOUT_ID |= {"exportPresets", "createExportPreset"}
+WITHOUT_ID |= {"jobs", "webhookEvents", "mailSettings", "mailPreview", "setMailSender"}
+WITHOUT_ID |= {"setMailTemplate", "resetMailTemplate", "testMail"}
 MISSING_ID = "1"
 
 
-def arguments(form, submission, job, view, preset):
+def arguments(form, submission, job, view, preset, webhook, url):
     """Valid arguments for every field that isn't public."""
+    words = {"kind": "TEST", "subject": "Hello", "body": "Hello"}
     return {
         "viewer": {},
         "form": {"id": form},
@@ -57,6 +60,26 @@ def arguments(form, submission, job, view, preset):
         "publishForm": {"input": {"id": form, "isPublic": False}},
         "startExport": {"input": {"formId": form, "format": "CSV"}},
         "cancelJob": {"input": {"id": job}},
+        "retryJob": {"input": {"id": job}},
+        "jobs": {},
+        "webhook": {"id": webhook},
+        "webhooks": {"formId": form},
+        "webhookEvents": {},
+        "createWebhook": {"input": {"formId": form, "url": url, "events": ["form.updated"]}},
+        "updateWebhook": {"input": {"id": webhook, "description": "Changed"}},
+        "rotateWebhookSecret": {"input": {"id": webhook}},
+        "testWebhook": {"input": {"id": webhook}},
+        "replayWebhook": {"input": {"id": webhook, "from": "2026-01-01T00:00:00Z"}},
+        "deleteWebhook": {"input": {"id": webhook}},
+        "mailSettings": {},
+        "mailPreview": words,
+        "setMailSender": {"input": {"senderName": "Research"}},
+        "setMailTemplate": {"input": words},
+        "resetMailTemplate": {"input": {"kind": "TEST"}},
+        "testMail": {"input": {}},
+        "notifications": {"formId": form},
+        "updateNotifications": {"input": {"formId": form, "slackUrl": url}},
+        "testSlack": {"input": {"formId": form}},
         "jobProgress": {"id": job},
         "submissionChanged": {"formId": form},
         "deleteForm": {"input": {"id": form}},
@@ -105,14 +128,15 @@ async def call(anyone):
 
 
 @pytest.fixture
-async def calls(admin, form):
+async def calls(admin, form, receiver):
     submission = await admin.submit(form, {"a": "x"})
     view = await admin.succeed(
         "createSubmissionView", "view", "id", formId=form["id"], name="All", settings={}
     )
     preset, *_ = await admin.query("{ exportPresets { id } }")
     made = (form, submission, await admin.start_export(form), view, preset)
-    return arguments(*(thing["id"] for thing in made))
+    webhook = await admin.webhook(receiver.url())
+    return arguments(*(thing["id"] for thing in (*made, webhook)), receiver.url())
 
 
 def error_code(reply):
@@ -142,9 +166,9 @@ async def test_a_user_without_the_permission_is_forbidden(admin, call, calls, si
     assert await site.dump() == before
 
 
-async def test_another_tenants_id_is_like_one_that_does_not_exist(call, calls, site):
+async def test_another_tenants_id_is_like_one_that_does_not_exist(call, calls, site, receiver):
     stranger = await site.add_user()
-    missing = arguments(*[MISSING_ID] * 5)
+    missing = arguments(*[MISSING_ID] * 6, receiver.url())
     before = await site.dump()
 
     for name in call.names - PUBLIC - WITHOUT_ID:

@@ -1,17 +1,17 @@
 import asyncio
 from contextlib import aclosing
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import pytest
 import sqlalchemy as sa
 
 from formgate.adapters.sheets import csv
-from formgate.domain.jobs import JobStatus
+from formgate.domain.jobs import JobStatus, Outcome
 from formgate.jobs import runner
+from formgate.jobs.chores import Chore, do_due_chores
 from formgate.persistence import tables
-from tests.support.api import JOB, codes, csv_rows
-from tests.support.site import eventually
+from tests.support.api import JOB, codes, csv_rows, eventually
 
 PROGRESS = f"subscription($id: ID!) {{ jobProgress(id: $id) {{ {JOB} }} }}"
 
@@ -19,7 +19,6 @@ PROGRESS = f"subscription($id: ID!) {{ jobProgress(id: $id) {{ {JOB} }} }}"
 @pytest.fixture(autouse=True)
 def without_waiting(monkeypatch):
     monkeypatch.setattr(runner, "_REPORT_EVERY_SECONDS", 0)
-    monkeypatch.setattr(runner, "_FIRST_RETRY", timedelta(milliseconds=10))
 
 
 class Disk:
@@ -100,12 +99,15 @@ async def test_waiting_jobs_survive_a_restart_and_a_cancelled_one_never_runs(sta
         assert await admin.job(cancelled) == cancelled | {"status": "CANCELED"}
 
 
-async def test_a_failure_halfway_is_retried_from_the_start(admin, form, disk, faults, storage):
+async def test_a_failure_halfway_is_retried_from_the_start(
+    admin, form, disk, faults, storage, clock
+):
     await admin.submit(form, {"a": "x"})
     disk.failures = 1
     disk.resume.set()
 
     job = await admin.start_export(form)
+    await admin.run_out(job, clock)
     file = await admin.download(job)
 
     assert [row["a"] for row in csv_rows(file.content)] == ["x"]
@@ -114,16 +116,92 @@ async def test_a_failure_halfway_is_retried_from_the_start(admin, form, disk, fa
     assert job["id"] in faults.pop().getMessage()
 
 
-async def test_a_job_that_keeps_failing_offers_no_file_and_no_detail(admin, form, disk, faults):
-    disk.failures = 99
+async def test_a_dead_letter_has_no_file_and_no_detail_and_can_be_retried(
+    admin, form, disk, faults, clock
+):
+    disk.failures = 4
+    disk.resume.set()
+    job = await admin.start_export(form)
 
-    states = await admin.job_states(await admin.start_export(form))
+    dead = await admin.run_out(job, clock)
+    retried = await admin.succeed("retryJob", "job", JOB, id=job["id"])
+    last = await admin.run_out(job, clock)
 
-    assert (states[-1]["status"], states[-1]["attemptCount"]) == ("DEAD_LETTERED", 3)
-    assert {state["downloadUrl"] for state in states} == {None}
-    assert "secret" not in str(states)
-    assert len(faults) == 3
+    assert (dead["status"], dead["attemptCount"], dead["downloadUrl"]) == ("DEAD_LETTERED", 3, None)
+    assert "secret" not in str(last)
+    assert retried["status"] == "PENDING"
+    assert (last["status"], last["attemptCount"]) == ("COMPLETED", 5)
+    starts = [datetime.fromisoformat(attempt["startedAt"]) for attempt in dead["attempts"]]
+    assert 2 < (starts[1] - starts[0]).total_seconds() <= 2.2
+    assert 4 < (starts[2] - starts[1]).total_seconds() <= 4.4
+    assert codes(await admin.mutate("retryJob", id=job["id"])) == [("CONFLICT", "id")]
+    assert len(faults) == 4
     faults.clear()
+
+
+async def test_an_attempt_past_the_ceiling_is_stopped(start_site, disk, storage):
+    async with start_site(export_timeout_seconds=1) as site:
+        admin = await site.add_user()
+        job = await admin.start_export(await admin.live_form())
+        asyncio.get_running_loop().call_later(1.5, disk.resume.set)
+
+        stopped = await admin.attempted(job)
+
+    assert (stopped["status"], stopped["downloadUrl"]) == ("RETRYING", None)
+    assert stopped["error"] == "The job ran past its limit of 1 s."
+    assert stored_files(storage) == []
+
+
+async def test_no_more_jobs_of_a_kind_run_than_its_limit_across_nodes(start_site, disk):
+    async with start_site(export_concurrency=1) as site, start_site(export_concurrency=1):
+        admins = [await site.add_user() for _ in range(3)]
+        jobs = [await admin.start_export(await admin.live_form()) for admin in admins]
+        await disk.reached.wait()
+        # A later job of another kind has run, so the queue has had its turn at these too.
+        await admins[0].finished(await admins[0].succeed("testMail", "job", "id"))
+
+        meanwhile = [(await a.job(job))["status"] for a, job in zip(admins, jobs, strict=True)]
+        disk.resume.set()
+        ended = [(await a.finished(job))["status"] for a, job in zip(admins, jobs, strict=True)]
+
+    assert sorted(meanwhile) == ["PENDING", "PENDING", "PROCESSING"]
+    assert ended == ["COMPLETED"] * 3
+
+
+async def test_periodic_work_runs_once_in_each_period_across_nodes(start_site, clock):
+    runs = []
+
+    async def note():
+        runs.append(clock.now)
+
+    chores = [Chore("note", timedelta(hours=1), note)]
+    async with start_site(worker=False) as first, start_site(worker=False) as second:
+        for _ in range(5):
+            nodes = (first, second) * 2
+            await asyncio.gather(*(do_due_chores(n.runtime.db, clock, chores) for n in nodes))
+            clock.advance(minutes=30)
+
+    assert [run.hour for run in runs] == [12, 13, 14]
+
+
+async def test_jobs_are_listed_by_kind_status_form_and_title(start_site, clock):
+    async with start_site(worker=False) as site:
+        admin = await site.add_user()
+        form = await admin.live_form(name="Straße 100%")
+        export = await admin.start_export(form)
+        clock.advance(seconds=1)
+        mail = await admin.succeed("testMail", "job", "id", to="Ada@example.test")
+        await admin.mutate("cancelJob", id=mail["id"])
+
+        async def titles(search=None, **filter):
+            return [job["title"] for job in await admin.jobs(search=search, **filter)]
+
+        assert await titles() == ["Test to ada@example.test", "CSV export of Straße 100%"]
+        assert await titles(kinds=["MAIL"]) == await titles(statuses=["CANCELED"])
+        assert await titles(kinds=["MAIL"]) == await titles("ADA@") == ["Test to ada@example.test"]
+        assert await titles(formId=form["id"]) == await titles("strasse 100%")
+        assert [job["id"] for job in await admin.jobs(formId=form["id"])] == [export["id"]]
+        assert await (await site.add_user()).jobs() == []
 
 
 async def test_a_stopping_server_hands_its_job_back(start_site, disk):
@@ -141,16 +219,16 @@ async def test_a_stopping_server_hands_its_job_back(start_site, disk):
     assert (last["status"], last["attemptCount"]) == ("COMPLETED", 2)
 
 
-async def test_an_attempt_that_was_taken_over_can_write_nothing(start_site):
+async def test_an_attempt_that_was_taken_over_can_write_nothing(start_site, clock):
     async with start_site(worker=False) as site:
         admin = await site.add_user()
         job = await admin.start_export(await admin.live_form())
 
         async with site.runtime.db.write(admin.tenant_id) as work:
-            old, new = [await work.jobs.claim(int(job["id"])) for _ in range(2)]
+            old, new = [await work.jobs.claim(int(job["id"]), clock.now) for _ in range(2)]
             assert not await work.jobs.report_progress(old, 0.5)
-            assert not await work.jobs.complete(old, None)
-            assert not await work.jobs.fail(old, JobStatus.FAILED, "stale")
+            for status in (JobStatus.COMPLETED, JobStatus.FAILED):
+                assert not await work.jobs.finish(old, Outcome(status), 1, clock.now)
             assert await work.jobs.report_progress(new, 0.25)
 
         assert await admin.job(job) == job | {
@@ -158,6 +236,21 @@ async def test_an_attempt_that_was_taken_over_can_write_nothing(start_site):
             "progress": 0.25,
             "attemptCount": 2,
         }
+
+
+async def test_a_job_whose_worker_dies_in_every_attempt_is_given_up(start_site, clock):
+    async with start_site(worker=False) as site:
+        admin = await site.add_user()
+        job = await admin.start_export(await admin.live_form())
+        async with site.runtime.db.write(admin.tenant_id) as work:
+            for _ in range(3):
+                await work.jobs.claim(int(job["id"]), clock.now)
+
+        async with start_site():
+            last = await admin.finished(job)
+
+    assert (last["status"], last["downloadUrl"]) == ("DEAD_LETTERED", None)
+    assert [attempt["durationMs"] for attempt in last["attempts"][:3]] == [None] * 3
 
 
 async def test_an_export_of_a_form_deleted_meanwhile_fails_without_retrying(start_site):
@@ -196,3 +289,15 @@ async def test_a_job_and_its_file_expire(admin, anyone, form, site, clock, stora
     assert await admin.query(history, id=form["id"]) == {"items": []}
     await site.runtime.clean_up()
     assert (stored_files(storage), await site.rows(sa.select(tables.jobs.c.id))) == ([], [])
+
+
+async def test_a_job_that_still_waits_never_expires(start_site, clock):
+    async with start_site(worker=False) as site:
+        admin = await site.add_user()
+        job = await admin.start_export(await admin.live_form())
+        clock.advance(days=100)
+        await site.runtime.clean_up()
+
+        async with start_site():
+            admin = await site.add_user(beside=admin)
+            assert (await admin.download(job)).status_code == 200

@@ -5,8 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from formgate.schema.loaders import Loaders
-from tests.support.api import refusal
-from tests.support.site import eventually
+from tests.support.api import eventually, refusal
 
 PAGE = "pageInfo { number size hasNext endCursor }"
 FORMS = """query($search: String, $filter: FormFilter, $sort: FormSort, $page: PageInput) {

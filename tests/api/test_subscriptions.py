@@ -3,8 +3,7 @@ import asyncio
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.support.api import EMAIL, PASSWORD, SESSION, refusal
-from tests.support.site import eventually
+from tests.support.api import EMAIL, PASSWORD, SESSION, eventually, refusal
 
 CHANGED = (
     "subscription($id: ID!) { submissionChanged(formId: $id) { phase answers form { name } } }"

@@ -4,31 +4,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import sqlalchemy as sa
 
-from formgate.domain.documents import Document
-from formgate.domain.jobs import Job, JobKind
 from formgate.persistence import dialects, tables
-from tests.support.api import refusal
-from tests.support.site import eventually
-
-
-async def test_a_job_and_its_queue_entry_roll_back_together(start_site, backend):
-    async with start_site(worker=False) as site:
-        db, tenant_id = site.runtime.db, (await site.add_user()).tenant_id
-
-        async def add_job(*, then_fail):
-            now = datetime.now(UTC)
-            job = Job(db.new_id(), tenant_id, JobKind.EXPORT, None, Document.of({}), now, now)
-            async with db.write(tenant_id) as work:
-                await work.jobs.add(job)
-                if then_fail:
-                    raise ZeroDivisionError
-
-        await add_job(then_fail=False)
-        with pytest.raises(ZeroDivisionError):
-            await add_job(then_fail=True)
-
-        for table in ["jobs", "pgqueuer"] if backend else ["jobs"]:
-            assert await site.rows(sa.text(f"SELECT count(*) FROM {table}")) == [(1,)]
+from tests.support.api import eventually, refusal
 
 
 async def test_a_write_that_waits_too_long_is_told_that_the_server_is_busy(start_site, monkeypatch):
@@ -82,8 +59,8 @@ async def test_old_events_and_sessions_are_removed_but_not_unrelayed_events(star
             await admin.create_form(name="Relayed")
             await eventually(all_relayed)
         await admin.create_form(name="Waiting")
-        async with site.runtime.db.platform(write=True) as work:
-            await work.installation.remove_expired(clock.now + timedelta(days=8))
+        clock.advance(days=15)
+        await site.runtime.clean_up()
 
         assert [data["name"] for _, data in await site.events()] == ["Waiting"]
         assert await site.rows(sa.select(tables.sessions)) == []

@@ -4,8 +4,10 @@ import asyncio
 import csv
 import io
 import json
+import math
 import ssl
 from contextlib import asynccontextmanager
+from datetime import datetime
 
 import httpx
 from websockets.asyncio.client import connect
@@ -19,6 +21,9 @@ FORM = """id code url name description isPublic isEnabled revision hasUnpublishe
     activeVersion { id number }"""
 RESPONSE = "id resumeToken phase answers currentPage sequence"
 JOB = "id status progress attemptCount error downloadUrl"
+WHOLE_JOB = f"""{JOB} title nextAttemptAt delivery {{ event eventId }} mail {{ kind to }}
+    attempts {{ startedAt durationMs error replyCode replyText }}"""
+WEBHOOK = "id url events description isEnabled disabledReason failingSince apiKeyHeader"
 SESSION = "accessToken refreshToken expiresAt"
 
 # Made once: loading certificates for each client would take longer than most tests.
@@ -36,6 +41,15 @@ def codes(payload):
 def refusal(reply):
     """The code of a reply's top-level error."""
     return reply["errors"][0]["extensions"]["code"]
+
+
+async def eventually(check, seconds=20):
+    """Waits for background work: calls `check` until it returns something true."""
+    async with asyncio.timeout(seconds):
+        while True:
+            if result := await check():
+                return result
+            await asyncio.sleep(0.05)
 
 
 @asynccontextmanager
@@ -136,6 +150,46 @@ class Api:
 
     async def job(self, job):
         return await self.query(f"query($id: ID!) {{ job(id: $id) {{ {JOB} }} }}", id=job["id"])
+
+    async def jobs(self, search=None, **filter):
+        document = f"""query($search: String, $filter: JobFilter) {{
+            jobs(search: $search, filter: $filter, page: {{size: 100}}) {{
+                items {{ {WHOLE_JOB} }} }}
+        }}"""
+        return (await self.query(document, search=search, filter=filter))["items"]
+
+    async def attempted(self, job, count=1):
+        """The job, once it has finished, or so many of its attempts have."""
+        document = f"query($id: ID!) {{ job(id: $id) {{ {WHOLE_JOB} }} }}"
+
+        async def rests():
+            now = await self.query(document, id=job["id"])
+            waits = now["status"] == "RETRYING" and now["attemptCount"] >= count
+            return (waits or now["status"] not in ("PENDING", "PROCESSING", "RETRYING")) and now
+
+        return await eventually(rests)
+
+    async def finished(self, job):
+        return await self.attempted(job, math.inf)
+
+    async def run_out(self, job, clock):
+        """Moves the clock to each of the job's attempts, until it has finished."""
+        job = await self.attempted(job)
+        while job["nextAttemptAt"]:
+            clock.now = datetime.fromisoformat(job["nextAttemptAt"])
+            await self.renew()
+            job = await self.attempted(job, job["attemptCount"] + 1)
+        return job
+
+    async def renew(self):
+        """A test's user replaces this, to stay signed in while the clock leaps."""
+
+    async def webhook(self, url, events=("submission.completed",), **input):
+        """With its secret."""
+        selection = f"webhook {{ {WEBHOOK} }} secret"
+        made = await self.mutate("createWebhook", selection, url=url, events=events, **input)
+        assert made["errors"] == [], made
+        return made["webhook"] | {"secret": made["secret"]}
 
     async def job_states(self, job):
         """Every state that `jobProgress` sends, up to its end."""

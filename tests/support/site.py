@@ -48,8 +48,13 @@ class Site:
             await work.tenant(tenant_id).users.add(user)
             if not beside:
                 await PresetService(db).add_defaults(work.tenant(tenant_id))
-        client = self.api.using((await self.runtime.services.sessions.begin(user)).access_token)
-        client.tenant_id = tenant_id
+        client = self.api.using(None)
+
+        async def renew():
+            client.token = (await self.runtime.services.sessions.begin(user)).access_token
+
+        client.tenant_id, client.email, client.renew = tenant_id, email, renew
+        await renew()
         return client
 
     async def rows(self, statement):
@@ -64,7 +69,7 @@ class Site:
 
     async def dump(self):
         """Everything that requests can change, as text."""
-        background = {"leases", "notices", "relayed_at"}
+        background = {"leases", "notices", "schedules", "relayed_at"}
         return [
             [getattr(value, "text", str(value)) for value in row]
             for table in tables.metadata.sorted_tables
@@ -82,8 +87,9 @@ class Site:
         seen = []
 
         def note(_connection, _cursor, sql, *_):
-            background = any(f" {name}" in sql for name in ("notices", "leases", "outbox", "jobs"))
-            background |= asyncio.current_task().get_name() == "Flattening"
+            background = any(f" {name}" in sql for name in ("notices", "leases", "jobs"))
+            loops = ("Flattening", "The outbox relay", "Periodic work")
+            background |= asyncio.current_task().get_name() in loops
             if sql.startswith("SELECT") and "FROM" in sql and not background:
                 seen.append(sql)
 
@@ -103,8 +109,10 @@ class _Server(uvicorn.Server):
 
 
 @asynccontextmanager
-async def serve_app(app, listener):
-    config = uvicorn.Config(app, lifespan="off", log_config=None, timeout_graceful_shutdown=2)
+async def serve_app(app, listener, **options):
+    config = uvicorn.Config(
+        app, lifespan="off", log_config=None, timeout_graceful_shutdown=2, **options
+    )
     server = _Server(config)
     server.stopped = asyncio.Event()
     serving = asyncio.create_task(server.serve([listener]))
@@ -126,12 +134,3 @@ async def run_site(clock, **settings):
             open_api(f"http://127.0.0.1:{port}") as api,
         ):
             yield Site(app.state.runtime, api)
-
-
-async def eventually(check):
-    """Waits for background work: calls `check` until it returns something true."""
-    async with asyncio.timeout(20):
-        while True:
-            if result := await check():
-                return result
-            await asyncio.sleep(0.02)

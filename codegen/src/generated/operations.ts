@@ -18,7 +18,7 @@ export type RebuildFlatRowsMutationVariables = Exact<{
 }>;
 
 
-export type RebuildFlatRowsMutation = { rebuildFlatRows: { job: { id: string, status: Types.JobStatus, progress: number, attemptCount: number, error: string | null, createdAt: string, expiresAt: string, downloadUrl: string | null, exportOptions: { format: Types.ExportFormat } | null, file: { name: string, size: number, rowCount: number | null, notes: Array<string> } | null } | null, errors: Array<{ code: Types.UserErrorCode, message: string, path: Array<string> }> } };
+export type RebuildFlatRowsMutation = { rebuildFlatRows: { job: { id: string, status: Types.JobStatus, progress: number, attemptCount: number, error: string | null, createdAt: string, expiresAt: string | null, downloadUrl: string | null, exportOptions: { format: Types.ExportFormat } | null, file: { name: string, size: number, rowCount: number | null, notes: Array<string> } | null } | null, errors: Array<{ code: Types.UserErrorCode, message: string, path: Array<string> }> } };
 
 export type FormFieldsFragment = { id: string, code: string, url: string, name: string, description: string | null, isPublic: boolean, isEnabled: boolean, answerChecking: Types.AnswerChecking, revision: number, createdAt: string, modifiedAt: string, hasUnpublishedChanges: boolean, submissionCount: number, completedCount: number, activeVersion: { id: string, number: number, publishedAt: string } | null };
 
@@ -104,14 +104,14 @@ export type DeleteFormMutationVariables = Exact<{
 
 export type DeleteFormMutation = { deleteForm: { deletedId: string | null, errors: Array<{ code: Types.UserErrorCode, message: string, path: Array<string> }> } };
 
-export type JobFieldsFragment = { id: string, status: Types.JobStatus, progress: number, attemptCount: number, error: string | null, createdAt: string, expiresAt: string, downloadUrl: string | null, exportOptions: { format: Types.ExportFormat } | null, file: { name: string, size: number, rowCount: number | null, notes: Array<string> } | null };
+export type JobFieldsFragment = { id: string, status: Types.JobStatus, progress: number, attemptCount: number, error: string | null, createdAt: string, expiresAt: string | null, downloadUrl: string | null, exportOptions: { format: Types.ExportFormat } | null, file: { name: string, size: number, rowCount: number | null, notes: Array<string> } | null };
 
 export type JobQueryVariables = Exact<{
   id: string;
 }>;
 
 
-export type JobQuery = { job: { id: string, status: Types.JobStatus, progress: number, attemptCount: number, error: string | null, createdAt: string, expiresAt: string, downloadUrl: string | null, exportOptions: { format: Types.ExportFormat } | null, file: { name: string, size: number, rowCount: number | null, notes: Array<string> } | null } | null };
+export type JobQuery = { job: { id: string, status: Types.JobStatus, progress: number, attemptCount: number, error: string | null, createdAt: string, expiresAt: string | null, downloadUrl: string | null, exportOptions: { format: Types.ExportFormat } | null, file: { name: string, size: number, rowCount: number | null, notes: Array<string> } | null } | null };
 
 export type ExportsQueryVariables = Exact<{
   formId: string;
@@ -119,28 +119,28 @@ export type ExportsQueryVariables = Exact<{
 }>;
 
 
-export type ExportsQuery = { exports: { totalCount: number, items: Array<{ id: string, status: Types.JobStatus, progress: number, attemptCount: number, error: string | null, createdAt: string, expiresAt: string, downloadUrl: string | null, exportOptions: { format: Types.ExportFormat } | null, file: { name: string, size: number, rowCount: number | null, notes: Array<string> } | null }>, pageInfo: { number: number | null, size: number, hasNext: boolean, endCursor: string | null } } };
+export type ExportsQuery = { exports: { totalCount: number, items: Array<{ id: string, status: Types.JobStatus, progress: number, attemptCount: number, error: string | null, createdAt: string, expiresAt: string | null, downloadUrl: string | null, exportOptions: { format: Types.ExportFormat } | null, file: { name: string, size: number, rowCount: number | null, notes: Array<string> } | null }>, pageInfo: { number: number | null, size: number, hasNext: boolean, endCursor: string | null } } };
 
 export type StartExportMutationVariables = Exact<{
   input: Types.StartExportInput;
 }>;
 
 
-export type StartExportMutation = { startExport: { job: { id: string, status: Types.JobStatus, progress: number, attemptCount: number, error: string | null, createdAt: string, expiresAt: string, downloadUrl: string | null, exportOptions: { format: Types.ExportFormat } | null, file: { name: string, size: number, rowCount: number | null, notes: Array<string> } | null } | null, errors: Array<{ code: Types.UserErrorCode, message: string, path: Array<string> }> } };
+export type StartExportMutation = { startExport: { job: { id: string, status: Types.JobStatus, progress: number, attemptCount: number, error: string | null, createdAt: string, expiresAt: string | null, downloadUrl: string | null, exportOptions: { format: Types.ExportFormat } | null, file: { name: string, size: number, rowCount: number | null, notes: Array<string> } | null } | null, errors: Array<{ code: Types.UserErrorCode, message: string, path: Array<string> }> } };
 
 export type CancelJobMutationVariables = Exact<{
   input: Types.CancelJobInput;
 }>;
 
 
-export type CancelJobMutation = { cancelJob: { job: { id: string, status: Types.JobStatus, progress: number, attemptCount: number, error: string | null, createdAt: string, expiresAt: string, downloadUrl: string | null, exportOptions: { format: Types.ExportFormat } | null, file: { name: string, size: number, rowCount: number | null, notes: Array<string> } | null } | null, errors: Array<{ code: Types.UserErrorCode, message: string, path: Array<string> }> } };
+export type CancelJobMutation = { cancelJob: { job: { id: string, status: Types.JobStatus, progress: number, attemptCount: number, error: string | null, createdAt: string, expiresAt: string | null, downloadUrl: string | null, exportOptions: { format: Types.ExportFormat } | null, file: { name: string, size: number, rowCount: number | null, notes: Array<string> } | null } | null, errors: Array<{ code: Types.UserErrorCode, message: string, path: Array<string> }> } };
 
 export type JobProgressSubscriptionVariables = Exact<{
   id: string;
 }>;
 
 
-export type JobProgressSubscription = { jobProgress: { id: string, status: Types.JobStatus, progress: number, attemptCount: number, error: string | null, createdAt: string, expiresAt: string, downloadUrl: string | null, exportOptions: { format: Types.ExportFormat } | null, file: { name: string, size: number, rowCount: number | null, notes: Array<string> } | null } };
+export type JobProgressSubscription = { jobProgress: { id: string, status: Types.JobStatus, progress: number, attemptCount: number, error: string | null, createdAt: string, expiresAt: string | null, downloadUrl: string | null, exportOptions: { format: Types.ExportFormat } | null, file: { name: string, size: number, rowCount: number | null, notes: Array<string> } | null } };
 
 export type ExportPresetFieldsFragment = { id: string, name: string, revision: number, options: { format: Types.ExportFormat, profile: Types.ExportProfile, headers: Types.ExportHeaders, values: Types.ExportValues, locale: string | null, timeZone: string, raw: boolean, flattenLineBreaks: boolean } };
 

@@ -51,6 +51,12 @@ export type AnswerProblem = {
   path: Array<Scalars['String']['output']>;
 };
 
+/** A header that every request carries, beside the signature. */
+export type ApiKeyInput = {
+  header?: Scalars['String']['input'];
+  value: Scalars['String']['input'];
+};
+
 /** The numbers from `start` up to, but not including, `end`. */
 export type Bin = {
   start: Scalars['Float']['output'];
@@ -111,6 +117,16 @@ export type CreateSubmissionViewInput = {
   isShared?: Scalars['Boolean']['input'];
 };
 
+export type CreateWebhookInput = {
+  url: Scalars['String']['input'];
+  /** By name, such as `submission.completed`. `webhookEvents` lists them. */
+  events: Array<Scalars['String']['input']>;
+  /** Without it, the webhook covers all forms. */
+  formId?: InputMaybe<Scalars['ID']['input']>;
+  description?: InputMaybe<Scalars['String']['input']>;
+  apiKey?: InputMaybe<ApiKeyInput>;
+};
+
 /** A response counts once for each pair of choices that it picked. */
 export type Crosstab = {
   /** Those that answer both questions. */
@@ -149,6 +165,10 @@ export type DeletePayload = {
 };
 
 export type DeleteSubmissionViewInput = {
+  id: Scalars['ID']['input'];
+};
+
+export type DeleteWebhookInput = {
   id: Scalars['ID']['input'];
 };
 
@@ -366,6 +386,10 @@ export type IntegrationState =
 /** Work that goes on after the request that started it. */
 export type Job = {
   id: Scalars['ID']['output'];
+  kind: JobKind;
+  /** What it does, for a person. */
+  title: Scalars['String']['output'];
+  formId?: Maybe<Scalars['ID']['output']>;
   status: JobStatus;
   /** From 0 to 1, in the current attempt. */
   progress: Scalars['Float']['output'];
@@ -373,14 +397,36 @@ export type Job = {
   /** Why the last attempt failed. */
   error?: Maybe<Scalars['String']['output']>;
   createdAt: Scalars['DateTime']['output'];
-  /** Then the job and its file are removed. */
-  expiresAt: Scalars['DateTime']['output'];
+  /** Only while `RETRYING`. */
+  nextAttemptAt?: Maybe<Scalars['DateTime']['output']>;
+  /** Then the job and its file are removed. Null until it has finished. */
+  expiresAt?: Maybe<Scalars['DateTime']['output']>;
+  canCancel: Scalars['Boolean']['output'];
+  canRetry: Scalars['Boolean']['output'];
   /** Null until a job has made one. */
   file?: Maybe<JobFile>;
   /** Null for a job that isn't an export. */
   exportOptions?: Maybe<ExportOptions>;
+  /** Null for a job that isn't a webhook's. */
+  delivery?: Maybe<WebhookDelivery>;
+  /** Null for a job that isn't mail. */
+  mail?: Maybe<Mail>;
+  /** Oldest first. */
+  attempts: Array<JobAttempt>;
   /** A plain GET downloads the job's file, for 15 minutes. Ask again for a new link. */
   downloadUrl?: Maybe<Scalars['String']['output']>;
+};
+
+export type JobAttempt = {
+  number: Scalars['Int']['output'];
+  startedAt: Scalars['DateTime']['output'];
+  /** Null while it runs, and for good if its worker died. */
+  durationMs?: Maybe<Scalars['Int']['output']>;
+  error?: Maybe<Scalars['String']['output']>;
+  /** The HTTP status or SMTP code. */
+  replyCode?: Maybe<Scalars['Int']['output']>;
+  /** The start of what the other side said. */
+  replyText?: Maybe<Scalars['String']['output']>;
 };
 
 export type JobFile = {
@@ -392,6 +438,21 @@ export type JobFile = {
   /** What was done to fit the data to the format. */
   notes: Array<Scalars['String']['output']>;
 };
+
+/** A list that is left out or empty selects all. */
+export type JobFilter = {
+  kinds?: InputMaybe<Array<JobKind>>;
+  statuses?: InputMaybe<Array<JobStatus>>;
+  formId?: InputMaybe<Scalars['ID']['input']>;
+  webhookId?: InputMaybe<Scalars['ID']['input']>;
+};
+
+export type JobKind =
+  | 'EXPORT'
+  | 'REBUILD_FLAT_ROWS'
+  | 'WEBHOOK'
+  | 'MAIL'
+  | 'SLACK';
 
 export type JobPage = {
   items: Array<Job>;
@@ -415,6 +476,67 @@ export type JobStatus =
   | 'FAILED'
   | 'DEAD_LETTERED'
   | 'CANCELED';
+
+/** One message to one person. */
+export type Mail = {
+  kind: MailKind;
+  to: Scalars['String']['output'];
+};
+
+/** A day without responses has no `DAILY` mail. */
+export type MailFrequency =
+  | 'NEVER'
+  | 'AT_ONCE'
+  | 'DAILY';
+
+export type MailKind =
+  | 'NEW_RESPONSE'
+  | 'DAILY_DIGEST'
+  | 'WEBHOOK_DISABLED'
+  | 'TEST';
+
+export type MailPlaceholder = {
+  /** Written in a template as `{{name}}`. */
+  name: Scalars['String']['output'];
+  description: Scalars['String']['output'];
+};
+
+export type MailPreview = {
+  subject: Scalars['String']['output'];
+  text: Scalars['String']['output'];
+  html: Scalars['String']['output'];
+};
+
+export type MailSettings = {
+  /** The server's operator sets it. */
+  fromAddress: Scalars['String']['output'];
+  /** Without one, the workspace's name. */
+  senderName?: Maybe<Scalars['String']['output']>;
+  replyTo?: Maybe<Scalars['String']['output']>;
+  templates: Array<MailTemplate>;
+};
+
+export type MailSettingsPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  settings?: Maybe<MailSettings>;
+};
+
+/** Plain text with placeholders. The HTML part is made from it. */
+export type MailTemplate = {
+  kind: MailKind;
+  name: Scalars['String']['output'];
+  subject: Scalars['String']['output'];
+  body: Scalars['String']['output'];
+  isDefault: Scalars['Boolean']['output'];
+  placeholders: Array<MailPlaceholder>;
+};
+
+export type MailTemplatePayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  template?: Maybe<MailTemplate>;
+};
 
 export type Mutation = {
   /** Creates the first administrator and signs them in. Public, and works once. */
@@ -441,6 +563,32 @@ export type Mutation = {
   startExport: JobPayload;
   /** Stops a job that is waiting or running. One that has finished is a `CONFLICT`. */
   cancelJob: JobPayload;
+  /** Runs a job now, with all of its attempts again. `Job.canRetry` says which may. */
+  retryJob: JobPayload;
+  /** It gets the events from now on. Keep the `secret`, which isn't shown again. */
+  createWebhook: WebhookPayload;
+  /** Deliveries that are waiting go to the new URL. Nothing is sent while it is off. */
+  updateWebhook: WebhookPayload;
+  /** Makes a new `secret`. Only the one before it overlaps. */
+  rotateWebhookSecret: WebhookPayload;
+  /** Cancels its waiting deliveries. The log of the others stays. */
+  deleteWebhook: DeletePayload;
+  /** Sends a `webhook.test` event, once, even while the webhook is off. */
+  testWebhook: JobPayload;
+  /** Sends the events of a time range that haven't been delivered, including those from while the webhook was off or didn't exist. For one delivery, use `retryJob`. */
+  replayWebhook: ReplayWebhookPayload;
+  /** The address that mail comes from is the server's, and stays. */
+  setMailSender: MailSettingsPayload;
+  /** Mail that is still waiting gets the new words too. */
+  setMailTemplate: MailTemplatePayload;
+  /** Goes back to Formgate's own words. */
+  resetMailTemplate: MailTemplatePayload;
+  /** Tried once. The job's attempt has the mail server's reply. */
+  testMail: JobPayload;
+  /** A first digest covers the time from this change. */
+  updateNotifications: NotificationsPayload;
+  /** Posts to the form's Slack URL, once. */
+  testSlack: JobPayload;
   /** A shared view needs the permission to edit forms. */
   createSubmissionView: SubmissionViewPayload;
   /** A shared view that is made personal becomes the caller's. */
@@ -520,6 +668,71 @@ export type MutationCancelJobArgs = {
 };
 
 
+export type MutationRetryJobArgs = {
+  input: RetryJobInput;
+};
+
+
+export type MutationCreateWebhookArgs = {
+  input: CreateWebhookInput;
+};
+
+
+export type MutationUpdateWebhookArgs = {
+  input: UpdateWebhookInput;
+};
+
+
+export type MutationRotateWebhookSecretArgs = {
+  input: RotateWebhookSecretInput;
+};
+
+
+export type MutationDeleteWebhookArgs = {
+  input: DeleteWebhookInput;
+};
+
+
+export type MutationTestWebhookArgs = {
+  input: TestWebhookInput;
+};
+
+
+export type MutationReplayWebhookArgs = {
+  input: ReplayWebhookInput;
+};
+
+
+export type MutationSetMailSenderArgs = {
+  input: SetMailSenderInput;
+};
+
+
+export type MutationSetMailTemplateArgs = {
+  input: SetMailTemplateInput;
+};
+
+
+export type MutationResetMailTemplateArgs = {
+  input: ResetMailTemplateInput;
+};
+
+
+export type MutationTestMailArgs = {
+  input: TestMailInput;
+};
+
+
+export type MutationUpdateNotificationsArgs = {
+  input: UpdateNotificationsInput;
+};
+
+
+export type MutationTestSlackArgs = {
+  input: TestSlackInput;
+};
+
+
 export type MutationCreateSubmissionViewArgs = {
   input: CreateSubmissionViewInput;
 };
@@ -566,6 +779,26 @@ export type NetPromoterScore = {
   promoters: Scalars['Int']['output'];
   passives: Scalars['Int']['output'];
   detractors: Scalars['Int']['output'];
+};
+
+/** Who is told when a response is completed. Tests tell no one. */
+export type Notifications = {
+  mail: MailFrequency;
+  recipients: Array<Scalars['String']['output']>;
+  /** In mail that is sent at once. */
+  includesAnswers: Scalars['Boolean']['output'];
+  /** From 0 to 23, in `timeZone`. */
+  digestHour: Scalars['Int']['output'];
+  timeZone: Scalars['String']['output'];
+  nextDigestAt?: Maybe<Scalars['DateTime']['output']>;
+  /** The URL is a secret, and is never shown. */
+  hasSlack: Scalars['Boolean']['output'];
+};
+
+export type NotificationsPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  notifications?: Maybe<Notifications>;
 };
 
 export type OpenSubmissionInput = {
@@ -632,6 +865,18 @@ export type Query = {
   /** A form's exports that haven't expired, newest first. */
   exports: JobPage;
   job?: Maybe<Job>;
+  /** Newest first, and also the log of webhooks and mail. `search` is text in the title. */
+  jobs: JobPage;
+  /** Its deliveries are in `jobs`, by `webhookId`. */
+  webhook?: Maybe<Webhook>;
+  /** Oldest first. With a form, those that cover it: its own, and those for all forms. */
+  webhooks: Array<Webhook>;
+  webhookEvents: Array<WebhookEvent>;
+  /** What was sent is in `jobs`, as the kind `MAIL`. */
+  mailSettings: MailSettings;
+  /** A template, filled with examples. Nothing is saved. */
+  mailPreview: MailPreview;
+  notifications: Notifications;
   /** It reads every submission that the filter selects. `timeZone` is for its days. */
   summary: FormSummary;
   /** Two questions with choices, named as in `questions`, against each other. */
@@ -696,6 +941,35 @@ export type QueryExportsArgs = {
 
 export type QueryJobArgs = {
   id: Scalars['ID']['input'];
+};
+
+
+export type QueryJobsArgs = {
+  search?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<JobFilter>;
+  page?: InputMaybe<PageInput>;
+};
+
+
+export type QueryWebhookArgs = {
+  id: Scalars['ID']['input'];
+};
+
+
+export type QueryWebhooksArgs = {
+  formId?: InputMaybe<Scalars['ID']['input']>;
+};
+
+
+export type QueryMailPreviewArgs = {
+  kind: MailKind;
+  subject: Scalars['String']['input'];
+  body: Scalars['String']['input'];
+};
+
+
+export type QueryNotificationsArgs = {
+  formId: Scalars['ID']['input'];
 };
 
 
@@ -788,6 +1062,26 @@ export type RefreshSessionInput = {
   refreshToken?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** A time without an offset is in UTC. */
+export type ReplayWebhookInput = {
+  id: Scalars['ID']['input'];
+  from: Scalars['DateTime']['input'];
+  /** Not included. Default: now. */
+  to?: InputMaybe<Scalars['DateTime']['input']>;
+  includesDelivered?: Scalars['Boolean']['input'];
+};
+
+export type ReplayWebhookPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  /** Events that will be sent. */
+  count?: Maybe<Scalars['Int']['output']>;
+};
+
+export type ResetMailTemplateInput = {
+  kind: MailKind;
+};
+
 export type RespondentPayload = {
   /** Empty when the mutation succeeded. */
   errors: Array<UserError>;
@@ -811,6 +1105,16 @@ export type Response = {
   isOutdated: Scalars['Boolean']['output'];
   /** The SurveyJS JSON of the version that this response began with. */
   definition: Scalars['JSON']['output'];
+};
+
+export type RetryJobInput = {
+  id: Scalars['ID']['input'];
+};
+
+export type RotateWebhookSecretInput = {
+  id: Scalars['ID']['input'];
+  /** For so long the old secret signs too. Give 0 if it has leaked. */
+  overlapHours?: Scalars['Int']['input'];
 };
 
 export type SaveSubmissionInput = {
@@ -846,6 +1150,18 @@ export type SessionPayload = {
   /** Empty when the mutation succeeded. */
   errors: Array<UserError>;
   session?: Maybe<Session>;
+};
+
+/** Replaces both. One that is left out is cleared. */
+export type SetMailSenderInput = {
+  senderName?: InputMaybe<Scalars['String']['input']>;
+  replyTo?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type SetMailTemplateInput = {
+  kind: MailKind;
+  subject: Scalars['String']['input'];
+  body: Scalars['String']['input'];
 };
 
 export type SignInInput = {
@@ -1015,12 +1331,29 @@ export type Tenant = {
   code: Scalars['String']['output'];
   /** If not, its fields, and formats other than CSV, answer `FEATURE_DISABLED`. */
   hasReporting: Scalars['Boolean']['output'];
+  /** If not, the server has no SMTP settings, and writes mail into its data directory. */
+  sendsMail: Scalars['Boolean']['output'];
+};
+
+export type TestMailInput = {
+  /** Default: the caller. */
+  to?: InputMaybe<Scalars['String']['input']>;
+  /** Its template is filled with examples. */
+  kind?: MailKind;
 };
 
 export type TestResponses =
   | 'EXCLUDE'
   | 'INCLUDE'
   | 'ONLY';
+
+export type TestSlackInput = {
+  formId: Scalars['ID']['input'];
+};
+
+export type TestWebhookInput = {
+  id: Scalars['ID']['input'];
+};
 
 /** A field that is left out keeps its value. */
 export type UpdateExportPresetInput = {
@@ -1044,6 +1377,18 @@ export type UpdateFormInput = {
   answerChecking?: InputMaybe<AnswerChecking>;
 };
 
+/** A field that is left out keeps its value; null clears it. */
+export type UpdateNotificationsInput = {
+  formId: Scalars['ID']['input'];
+  mail?: InputMaybe<MailFrequency>;
+  recipients?: InputMaybe<Array<Scalars['String']['input']>>;
+  includesAnswers?: InputMaybe<Scalars['Boolean']['input']>;
+  digestHour?: InputMaybe<Scalars['Int']['input']>;
+  timeZone?: InputMaybe<Scalars['String']['input']>;
+  /** Of a Slack incoming webhook. */
+  slackUrl?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** A field that is left out keeps its value. */
 export type UpdateSubmissionViewInput = {
   id: Scalars['ID']['input'];
@@ -1053,6 +1398,16 @@ export type UpdateSubmissionViewInput = {
   /** Replaces all of them. */
   settings?: InputMaybe<ViewSettingsInput>;
   isShared?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** A field that is left out keeps its value; null clears it. */
+export type UpdateWebhookInput = {
+  id: Scalars['ID']['input'];
+  url?: InputMaybe<Scalars['String']['input']>;
+  events?: InputMaybe<Array<Scalars['String']['input']>>;
+  description?: InputMaybe<Scalars['String']['input']>;
+  apiKey?: InputMaybe<ApiKeyInput>;
+  isEnabled?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
 export type User = {
@@ -1082,5 +1437,48 @@ export type ViewSettingsInput = {
   filter?: InputMaybe<SubmissionFilter>;
   sort?: InputMaybe<SubmissionSort>;
   columns?: InputMaybe<Array<Scalars['String']['input']>>;
+};
+
+/** A URL that is sent events, signed as Standard Webhooks specifies. */
+export type Webhook = {
+  id: Scalars['ID']['output'];
+  url: Scalars['String']['output'];
+  description?: Maybe<Scalars['String']['output']>;
+  events: Array<Scalars['String']['output']>;
+  isEnabled: Scalars['Boolean']['output'];
+  /** If the server switched it off. */
+  disabledReason?: Maybe<Scalars['String']['output']>;
+  /** The first failure since the last success. After three days it is switched off. */
+  failingSince?: Maybe<Scalars['DateTime']['output']>;
+  /** The key itself is never shown. */
+  apiKeyHeader?: Maybe<Scalars['String']['output']>;
+  /** Until then, requests are also signed with the secret before this one. */
+  oldSecretExpiresAt?: Maybe<Scalars['DateTime']['output']>;
+  createdAt: Scalars['DateTime']['output'];
+  /** Null for one that covers all forms. */
+  form?: Maybe<Form>;
+};
+
+/** One event on its way to one webhook. */
+export type WebhookDelivery = {
+  webhookId: Scalars['ID']['output'];
+  /** Sent as the header `webhook-id`. */
+  eventId: Scalars['ID']['output'];
+  event: Scalars['String']['output'];
+  /** The JSON exactly as it is signed and sent. Null once its form is deleted. */
+  body?: Maybe<Scalars['String']['output']>;
+};
+
+export type WebhookEvent = {
+  name: Scalars['String']['output'];
+  description: Scalars['String']['output'];
+};
+
+export type WebhookPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  webhook?: Maybe<Webhook>;
+  /** For verifying signatures. Shown only when it is made. */
+  secret?: Maybe<Scalars['String']['output']>;
 };
 

@@ -2,7 +2,7 @@ import asyncio
 
 import strawberry
 
-from formgate.domain import exports
+from formgate.domain import clock
 from formgate.domain.ids import parse_id
 from formgate.schema.context import Info
 from formgate.schema.fields import field
@@ -26,7 +26,7 @@ class Query:
             info.context.caller,
             parse_id(form_id),
             submission_filter(search, filter),
-            exports.time_zone(time_zone),
+            clock.time_zone(time_zone),
         )
         return await asyncio.to_thread(FormSummary.of, summary, locale)
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Awaitable, Callable
-from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -13,11 +12,11 @@ from formgate.adapters.files import FileStore
 from formgate.adapters.sheets import csv
 from formgate.auth.callers import Caller, Permission
 from formgate.domain.clock import Clock
-from formgate.domain.documents import Document
 from formgate.domain.errors import FeatureDisabledError, InvalidError
 from formgate.domain.exports import ExportFormat, ExportOptions, ExportProfile, ExportRequest
-from formgate.domain.jobs import Job, JobFile, JobKind, job_folder
+from formgate.domain.jobs import Job, JobFile, JobFilter, JobKind, Order, job_folder
 from formgate.domain.paging import Page, PageRequest
+from formgate.jobs.orders import Orders
 from formgate.jobs.runner import Report
 from formgate.persistence.database import Database
 from formgate.services.exports.attempt import Attempt
@@ -54,14 +53,14 @@ class ExportService:
         files: FileStore,
         tables: Tables,
         clock: Clock,
-        retention: timedelta,
+        orders: Orders,
         exporter: Callable[[ExportOptions], Exporter],
     ) -> None:
         self._db = db
         self._files = files
         self._tables = tables
         self._clock = clock
-        self._retention = retention
+        self._orders = orders
         self._exporter = exporter
 
     async def start(self, caller: Caller, request: ExportRequest) -> Job:
@@ -73,24 +72,18 @@ class ExportService:
             table = await self._tables.table(caller.tenant_id, request.form_id)
             check_columns(table, request.columns)
         async with self._db.write(caller.tenant_id) as work:
-            form, now = existing(await work.forms.get(request.form_id), "formId"), self._clock()
-            job = Job(
-                id=self._db.new_id(),
-                tenant_id=caller.tenant_id,
-                kind=JobKind.EXPORT,
-                form_id=form.id,
-                payload=Document.of(msgspec.to_builtins(request)),
-                created_at=now,
-                expires_at=now + self._retention,
-            )
-            await work.jobs.add(job)
+            form = existing(await work.forms.get(request.form_id), "formId")
+            title = f"{request.options.format.value} export of {form.name}"
+            order = Order(JobKind.EXPORT, title, request, form_id=form.id)
+            (job,) = await self._orders.place(work, order)
         return job
 
     async def history(self, caller: Caller, form_id: int, request: PageRequest) -> Page[Job]:
         caller.require(Permission.SUBMISSIONS_EXPORT)
         async with self._db.read(caller.tenant_id) as work:
             existing(await work.forms.get(form_id), "formId")
-            return await work.jobs.page(form_id, JobKind.EXPORT, self._clock(), request)
+            where = JobFilter((JobKind.EXPORT,), form_id=form_id)
+            return await work.jobs.page(where, self._clock(), request)
 
     async def run(self, job: Job, report: Report) -> JobFile:
         request = request_of(job)

@@ -7,12 +7,12 @@ from datetime import timedelta, tzinfo
 from typing import Any
 
 from formgate.adapters.sheets import Batch, Heading, Sheet
+from formgate.domain.clock import time_zone
 from formgate.domain.exports import (
     ExportFormat,
     ExportHeaders,
     ExportOptions,
     ExportValues,
-    time_zone,
 )
 from formgate.surveyjs.columns import CellType, Column, in_locale
 from formgate.surveyjs.table.questions import choice_key

@@ -7,7 +7,8 @@ from datetime import datetime
 from itertools import compress
 from typing import Any
 
-from formgate.domain.exports import ExportFormat, ExportOptions, time_zone
+from formgate.domain.clock import time_zone
+from formgate.domain.exports import ExportFormat, ExportOptions
 from formgate.domain.forms import Form
 from formgate.domain.rows import Row
 from formgate.domain.submissions import Phase

@@ -6,20 +6,18 @@ It is only a cache: whoever reads flattens any row that is missing or stale.
 import asyncio
 import logging
 from collections.abc import Collection, Sequence
-from datetime import timedelta
 
 from formgate.auth.callers import Caller, Permission
-from formgate.domain.clock import Clock
-from formgate.domain.documents import Document
 from formgate.domain.errors import UserError
-from formgate.domain.events import Relayed
-from formgate.domain.jobs import Job, JobKind
+from formgate.domain.events import EventName, Relayed
+from formgate.domain.jobs import Job, JobKind, Order
 from formgate.domain.rows import FlatRow, IntegrationState, Row
 from formgate.domain.selections import Selection, SubmissionFilter, TestResponses
 from formgate.domain.submissions import Submission
+from formgate.jobs.orders import Orders
 from formgate.jobs.runner import Report
 from formgate.persistence.database import Database
-from formgate.persistence.work import PlatformWork, TenantWork
+from formgate.persistence.work import TenantWork
 from formgate.services.forms import existing
 from formgate.services.rows import encode
 from formgate.services.tables import Tables
@@ -31,8 +29,7 @@ FLATTEN_EVERY_SECONDS = 0.5
 _BATCH_SIZE = 200
 # Larger answers hold files. A copy would double their size, and save no time.
 _MAX_ANSWERS_SIZE = 64_000
-_EVENTS = ("submission.started", "submission.completed")
-_JOB_RETENTION = timedelta(days=7)
+_EVENTS = (EventName.SUBMISSION_STARTED, EventName.SUBMISSION_COMPLETED)
 
 
 async def stored_rows(
@@ -41,23 +38,16 @@ async def stored_rows(
     return await work.flat_rows.rows(LAYOUT_NUMBER, selection, after, size)
 
 
-async def note_changes(work: PlatformWork, events: Sequence[Relayed]) -> None:
-    changed: dict[int, set[int]] = {}
-    for event in events:
-        if event.name in _EVENTS:
-            changed.setdefault(event.tenant_id, set()).add(event.notice.subject_id)
-    # In one order, so that two relays can't each hold the lock that the other waits for.
-    for tenant_id, ids in sorted(changed.items()):
-        await work.tenant(tenant_id).flat_rows.put(
-            [FlatRow(row_id, IntegrationState.PENDING) for row_id in ids]
-        )
+async def note_changes(work: TenantWork, events: Sequence[Relayed]) -> None:
+    if ids := {event.notice.subject_id for event in events if event.name in _EVENTS}:
+        await work.flat_rows.put([FlatRow(row_id, IntegrationState.PENDING) for row_id in ids])
 
 
 class FlatRowService:
-    def __init__(self, db: Database, tables: Tables, clock: Clock) -> None:
+    def __init__(self, db: Database, tables: Tables, orders: Orders) -> None:
         self._db = db
         self._tables = tables
-        self._clock = clock
+        self._orders = orders
 
     async def states(self, caller: Caller, ids: Collection[int]) -> dict[int, IntegrationState]:
         caller.require(Permission.SUBMISSIONS_VIEW)
@@ -74,17 +64,10 @@ class FlatRowService:
     async def start_rebuild(self, caller: Caller, form_id: int) -> Job:
         caller.require(Permission.FORMS_EDIT)
         async with self._db.write(caller.tenant_id) as work:
-            form, now = existing(await work.forms.get(form_id), "formId"), self._clock()
-            job = Job(
-                id=self._db.new_id(),
-                tenant_id=caller.tenant_id,
-                kind=JobKind.REBUILD_FLAT_ROWS,
-                form_id=form.id,
-                payload=Document.of({"form_id": form.id}),
-                created_at=now,
-                expires_at=now + _JOB_RETENTION,
-            )
-            await work.jobs.add(job)
+            form = existing(await work.forms.get(form_id), "formId")
+            title = f"Flat rows of {form.name}"
+            order = Order(JobKind.REBUILD_FLAT_ROWS, title, {"form_id": form.id}, form_id=form.id)
+            (job,) = await self._orders.place(work, order)
         return job
 
     async def rebuild(self, job: Job, report: Report) -> None:

@@ -3,8 +3,7 @@ import sqlalchemy as sa
 
 from formgate.persistence import tables
 from formgate.services.reporting import flat_rows
-from tests.support.api import JOB, refusal
-from tests.support.site import eventually
+from tests.support.api import JOB, eventually, refusal
 
 
 async def states(admin, form):

@@ -64,7 +64,7 @@ function PastExport({ listed }: { listed: JobFieldsFragment }): ReactNode {
                 [
                   file.rowCount !== null && formatCount(file.rowCount, "row"),
                   formatSize(file.size),
-                  `kept until ${formatTime(job.expiresAt)}`,
+                  job.expiresAt && `kept until ${formatTime(job.expiresAt)}`,
                 ]
                   .filter(Boolean)
                   .join(" · ")}

@@ -1,0 +1,167 @@
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from urllib.parse import urlsplit
+
+from msgspec import UNSET, UnsetType
+
+from formgate.domain.documents import Document
+from formgate.domain.errors import InvalidError
+from formgate.domain.events import Event, EventName, Notice, Relayed
+from formgate.domain.jobs import JobKind, Order
+
+# For the tenant as a whole, and again for each form.
+MAX_WEBHOOKS = 20
+MAX_OVERLAP_HOURS = 7 * 24
+# Just under the span of one delivery's retries, so that even a single event can show it.
+FAILING_LIMIT = timedelta(days=3)
+
+EVENTS = {
+    EventName.SUBMISSION_COMPLETED: "A response was completed and accepted.",
+    EventName.SUBMISSION_STARTED: "A response got its first answer, and isn't complete yet.",
+    EventName.SUBMISSION_CREATED: "Someone opened the form, and hasn't answered yet.",
+    EventName.FORM_CREATED: "A form was created.",
+    EventName.FORM_UPDATED: "A form's draft or settings changed.",
+    EventName.FORM_PUBLISHED: "A version was published.",
+    EventName.FORM_ENABLED_STATE_CHANGED: "A form was disabled or enabled.",
+    EventName.FORM_DELETED: "A form was deleted.",
+}
+
+_HEADER_NAME = re.compile(r"[A-Za-z0-9_-]{1,100}")
+_HEADER_VALUE = re.compile(r"[ -~]{1,4096}")
+# They decide where a request goes, how it is read, or whether it is ours.
+_OUR_HEADERS = re.compile(
+    r"(webhook|content|proxy)-.*|host|connection|keep-alive|te|trailer|transfer-encoding|upgrade"
+    r"|expect|user-agent",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class ApiKey:
+    header: str
+    value: str
+
+    def __post_init__(self) -> None:
+        if not _HEADER_NAME.fullmatch(self.header) or _OUR_HEADERS.fullmatch(self.header):
+            raise InvalidError(
+                "Name a header such as X-API-Key or Authorization.", ["apiKey", "header"]
+            )
+        if not _HEADER_VALUE.fullmatch(self.value):
+            raise InvalidError(
+                "A key is 1 to 4,096 printable ASCII characters.", ["apiKey", "value"]
+            )
+
+
+@dataclass(frozen=True, slots=True)
+class WebhookChanges:
+    url: str | UnsetType = UNSET
+    events: Sequence[str] | UnsetType = UNSET
+    description: str | UnsetType | None = UNSET
+    api_key: ApiKey | UnsetType | None = UNSET
+    is_enabled: bool | UnsetType = UNSET
+
+
+@dataclass(slots=True)
+class Webhook:
+    id: int
+    # None for one that covers all of the tenant's forms.
+    form_id: int | None
+    url: str
+    events: tuple[str, ...]
+    sealed_secret: str
+    created_at: datetime
+    description: str | None = None
+    is_enabled: bool = True
+    # Set only if the server switched it off.
+    disabled_reason: str | None = None
+    # The first failure since the last success.
+    failing_since: datetime | None = None
+    sealed_old_secret: str | None = None
+    old_secret_expires_at: datetime | None = None
+    api_key_header: str | None = None
+    sealed_api_key: str | None = None
+
+    @property
+    def host(self) -> str:
+        """Names it in lists and mail. The rest of a URL is often a secret."""
+        return urlsplit(self.url).netloc
+
+    def wants(self, event: Relayed) -> bool:
+        # Ids sort by age. The relay may be behind, and what came before the webhook isn't its.
+        return (
+            self.is_enabled
+            and event.id > self.id
+            and event.name in self.events
+            and self.form_id in (None, event.form_id)
+        )
+
+    def delivery(self, event_id: int, name: str) -> Order:
+        return Order(
+            JobKind.WEBHOOK,
+            f"{name} to {self.host}",
+            {"webhook_id": self.id, "event": name},
+            lane_owner=self.id,
+            event_id=event_id,
+            dedup_key=f"{event_id}:{self.id}",
+            is_test=name == EventName.WEBHOOK_TEST,
+        )
+
+    def test_event(self, now: datetime) -> Event:
+        data = {"webhookId": str(self.id), "formId": self.form_id and str(self.form_id)}
+        notice = Notice(f"webhook:{self.id}", self.id)
+        return Event(EventName.WEBHOOK_TEST, self.form_id, notice, now, Document.of(data))
+
+    def move_to(self, url: str, *, keeps_api_key: bool) -> None:
+        if url == self.url:
+            return
+        # Or whoever may edit a webhook could have its key sent to themselves.
+        if keeps_api_key and self.sealed_api_key and urlsplit(url)[:2] != urlsplit(self.url)[:2]:
+            raise InvalidError(
+                "The API key was given for another server. Enter it again, or remove it.",
+                ["apiKey"],
+            )
+        self.url, self.failing_since = url, None
+
+    def switch(self, *, on: bool, reason: str | None = None) -> None:
+        if on != self.is_enabled:
+            self.is_enabled, self.disabled_reason, self.failing_since = on, reason, None
+
+    def rotate(self, sealed_secret: str, overlap_hours: int, now: datetime) -> None:
+        if not 0 <= overlap_hours <= MAX_OVERLAP_HOURS:
+            raise InvalidError(f"The overlap is 0 to {MAX_OVERLAP_HOURS} hours.", ["overlapHours"])
+        self.sealed_old_secret = self.sealed_secret if overlap_hours else None
+        self.old_secret_expires_at = now + timedelta(hours=overlap_hours) if overlap_hours else None
+        self.sealed_secret = sealed_secret
+
+    def sealed_secrets(self, now: datetime) -> list[str]:
+        if (
+            self.sealed_old_secret
+            and self.old_secret_expires_at
+            and now < self.old_secret_expires_at
+        ):
+            return [self.sealed_secret, self.sealed_old_secret]
+        return [self.sealed_secret]
+
+    def note_attempt(self, now: datetime, *, succeeded: bool, is_gone: bool) -> None:
+        self.failing_since = None if succeeded else self.failing_since or now
+        if is_gone:
+            self.switch(on=False, reason="It answered 410 Gone.")
+        elif self.failing_since and now - self.failing_since >= FAILING_LIMIT:
+            self.switch(on=False, reason=f"Every attempt failed for {FAILING_LIMIT.days} days.")
+
+
+def checked_events(names: Sequence[str], form_id: int | None) -> tuple[str, ...]:
+    if not names:
+        raise InvalidError("Choose at least one event.", ["events"])
+    for index, name in enumerate(names):
+        if name not in EVENTS:
+            raise InvalidError(f"The events are {', '.join(EVENTS)}.", ["events", index])
+    if form_id is not None and set(names) == {EventName.FORM_CREATED}:
+        raise InvalidError("This form already exists, so nothing would be sent.", ["events"])
+    return tuple(dict.fromkeys(names))
+
+
+def body_of(event: Event) -> Document:
+    return Document.of({"type": event.name, "timestamp": event.occurred_at, "data": event.data})

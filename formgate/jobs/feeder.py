@@ -1,0 +1,47 @@
+"""Keeps the head of each lane in the queue, and the rest of a backlog out of it."""
+
+import asyncio
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+
+from formgate.domain.clock import Clock
+from formgate.domain.jobs import JobKind
+from formgate.jobs.policies import Policy
+from formgate.persistence.database import Database
+from formgate.persistence.queue import Queue, Ticket, put
+
+_LOOK_EVERY_SECONDS = 0.2
+
+
+class Feeder:
+    def __init__(self, db: Database, policies: Mapping[JobKind, Policy], clock: Clock) -> None:
+        self._db = db
+        self._policies = policies
+        self._clock = clock
+        self._next_look = 0.0
+        self._with_room: dict[str, JobKind] = {}
+        self._has_room = asyncio.Event()
+
+    def made_room(self, ticket: Ticket) -> None:
+        """The next in its lane needn't wait for the next look at all lanes."""
+        self._with_room[ticket.lane] = ticket.kind
+        self._has_room.set()
+
+    async def wait(self) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_LOOK_EVERY_SECONDS):
+                await self._has_room.wait()
+        self._has_room.clear()
+
+    async def feed(self, queue: Queue) -> None:
+        lanes, self._with_room, now = self._with_room, {}, self._clock()
+        tickets: list[Ticket] = []
+        async with self._db.platform(write=False) as work:
+            if not lanes or time.monotonic() >= self._next_look:
+                lanes = await work.agenda.lanes(now)
+                self._next_look = time.monotonic() + _LOOK_EVERY_SECONDS
+            for lane, kind in lanes.items():
+                if policy := self._policies.get(kind):
+                    tickets += await work.agenda.head_of(lane, policy.per_lane, now)
+        await put(queue, tickets)

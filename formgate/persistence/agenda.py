@@ -1,0 +1,60 @@
+"""What is due, in every tenant."""
+
+from collections.abc import Collection
+from datetime import datetime
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from formgate.domain.jobs import JobKind
+from formgate.persistence.dialects import take_lock
+from formgate.persistence.queue import Ticket
+from formgate.persistence.tables import jobs, notifications, schedules
+
+_TICKETS = sa.select(jobs.c.tenant_id, jobs.c.id, jobs.c.kind, jobs.c.lane)
+_NOW = sa.bindparam("now", type_=jobs.c.due_at.type)
+_PAUSED = sa.select(jobs.c.lane).where(jobs.c.lane_paused_until > _NOW)
+_IS_DUE = (jobs.c.due_at <= _NOW) & jobs.c.lane.not_in(_PAUSED.correlate(None))
+# Built once, as workers ask several times a second.
+_LANES = sa.select(jobs.c.lane, jobs.c.kind).where(_IS_DUE).distinct()
+_HEAD = _TICKETS.where(jobs.c.lane == sa.bindparam("lane"), _IS_DUE).order_by(
+    jobs.c.due_at, jobs.c.id
+)
+
+
+class Agenda:
+    def __init__(self, connection: AsyncConnection) -> None:
+        self._connection = connection
+
+    async def lanes(self, now: datetime) -> dict[str, JobKind]:
+        """Those with a job that is running, or may start."""
+        return {row.lane: row.kind for row in await self._connection.execute(_LANES, {"now": now})}
+
+    async def head_of(self, lane: str, size: int, now: datetime) -> list[Ticket]:
+        """The jobs that have been due for longest, which include those that are running."""
+        rows = await self._connection.execute(_HEAD.limit(size), {"lane": lane, "now": now})
+        return [Ticket(*row) for row in rows]
+
+    async def expired_jobs(self, limit: int, now: datetime) -> list[Ticket]:
+        query = _TICKETS.where(jobs.c.expires_at <= now)
+        return [Ticket(*row) for row in await self._connection.execute(query.limit(limit))]
+
+    async def digests(self, now: datetime) -> list[tuple[int, int]]:
+        """Tenant and form ids."""
+        query = sa.select(notifications.c.tenant_id, notifications.c.form_id)
+        rows = await self._connection.execute(query.where(notifications.c.digest_due_at <= now))
+        return [(row.tenant_id, row.form_id) for row in rows]
+
+    async def due_chores(self, names: Collection[str], now: datetime) -> list[str]:
+        later = sa.select(schedules.c.name).where(schedules.c.due_at > now)
+        not_yet = set(await self._connection.scalars(later))
+        return [name for name in names if name not in not_yet]
+
+    async def take_chore(self, name: str, now: datetime, next_at: datetime) -> bool:
+        """True for one caller each time that it falls due."""
+        await take_lock(self._connection, f"schedules:{name}")
+        if not await self.due_chores([name], now):
+            return False
+        await self._connection.execute(schedules.delete().where(schedules.c.name == name))
+        await self._connection.execute(schedules.insert(), {"name": name, "due_at": next_at})
+        return True

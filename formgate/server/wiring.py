@@ -1,0 +1,129 @@
+"""Builds the services from the settings, and says what workers do for them."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from formgate.adapters import http, mail
+from formgate.adapters.files import FileStore
+from formgate.auth.tokens import Tokens
+from formgate.domain.clock import Clock
+from formgate.domain.destinations import Guard
+from formgate.domain.jobs import JobKind
+from formgate.jobs.bus import Bus
+from formgate.jobs.orders import Orders
+from formgate.jobs.policies import BRIEFLY, FOR_THREE_DAYS, Policy
+from formgate.jobs.relay import Subscriber
+from formgate.jobs.runner import Handler, Runner
+from formgate.persistence.database import Database
+from formgate.server.settings import Settings
+from formgate.services import Services
+from formgate.services.checking import Checking
+from formgate.services.exports import ExportService, core_exporter
+from formgate.services.forms import FormService
+from formgate.services.jobs import JobService
+from formgate.services.links import Links
+from formgate.services.live import Live
+from formgate.services.mail import MailService
+from formgate.services.notifications import NotificationService
+from formgate.services.reporting import Reporting, formats
+from formgate.services.reporting.flat_rows import FlatRowService, note_changes
+from formgate.services.reporting.presets import PresetService
+from formgate.services.reporting.summaries import SummaryService
+from formgate.services.reporting.views import ViewService
+from formgate.services.respondents import RespondentService
+from formgate.services.sessions import SessionService
+from formgate.services.setup import SetupService
+from formgate.services.submissions import SubmissionService
+from formgate.services.tables import Tables
+from formgate.services.webhooks import WebhookService
+from formgate.services.webhooks.delivery import Deliveries
+
+
+@dataclass(frozen=True, slots=True)
+class Parts:
+    services: Services
+    runner: Runner
+    subscribers: list[Subscriber]
+    poster: http.Poster
+
+
+def wire(
+    settings: Settings, db: Database, bus: Bus, files: FileStore, tokens: Tokens, clock: Clock
+) -> Parts:
+    url, vault, links = settings.base_url, tokens.vault, Links(settings.base_url)
+    policies = _policies(settings)
+    orders = Orders(policies, db.new_id, clock)
+    live, checking, tables = Live(db, bus, clock), Checking(db, clock), Tables(db)
+    guard = Guard(http.resolve, settings.webhook_allowed_networks)
+    poster = http.Poster(guard, settings.webhook_timeout_seconds, clock)
+    deliveries = Deliveries(db, orders, poster, vault, links, clock)
+    reporting = Reporting(
+        flat_rows=FlatRowService(db, tables, orders),
+        summaries=SummaryService(db, tables),
+        views=ViewService(db, tables),
+        presets=PresetService(db),
+    )
+    exporter = formats.exporter if settings.reporting else core_exporter
+    mail_from = settings.mail_from or "formgate@localhost"
+    services = Services(
+        # With the module off too, so that the presets are there if it is switched on.
+        setup=SetupService(db, tokens, clock, reporting.presets.add_defaults),
+        sessions=SessionService(db, tokens, clock),
+        forms=FormService(db, checking, clock, url),
+        respondents=RespondentService(db, checking, tokens, clock),
+        submissions=SubmissionService(db, tables, live),
+        exports=ExportService(db, files, tables, clock, orders, exporter),
+        jobs=JobService(db, files, live, orders, tokens, clock, url),
+        webhooks=WebhookService(db, orders, poster, vault, clock),
+        mail=MailService(db, orders, tables, _transport(settings), mail_from, links, clock),
+        notifications=NotificationService(db, orders, poster, vault, links, clock),
+        reporting_if_on=reporting if settings.reporting else None,
+    )
+    handlers: dict[JobKind, Handler] = {
+        JobKind.EXPORT: services.exports.run,
+        JobKind.WEBHOOK: deliveries.run,
+        JobKind.MAIL: services.mail.run,
+        JobKind.SLACK: services.notifications.post_to_slack,
+    }
+    subscribers: list[Subscriber] = [deliveries.order, services.notifications.order]
+    if settings.reporting:
+        handlers[JobKind.REBUILD_FLAT_ROWS] = reporting.flat_rows.rebuild
+        subscribers.append(note_changes)
+    return Parts(services, Runner(db, handlers, policies, clock), subscribers, poster)
+
+
+def _policies(settings: Settings) -> dict[JobKind, Policy]:
+    def outgoing(concurrency: int, per_lane: int, seconds: float) -> Policy:
+        retention = timedelta(days=settings.event_retention_days)
+        return Policy(concurrency, per_lane, FOR_THREE_DAYS, timedelta(seconds=seconds), retention)
+
+    heavy = Policy(
+        concurrency=settings.export_concurrency,
+        per_lane=settings.export_concurrency,
+        backoff=BRIEFLY,
+        ceiling=timedelta(seconds=settings.export_timeout_seconds),
+        retention=timedelta(days=settings.export_retention_days),
+    )
+    # The request has its own timeout. The rest is for the database.
+    posting = settings.webhook_timeout_seconds + 60
+    width = settings.webhook_concurrency
+    return {
+        JobKind.EXPORT: heavy,
+        JobKind.REBUILD_FLAT_ROWS: heavy,
+        JobKind.WEBHOOK: outgoing(width, max(1, width // 8), posting),
+        JobKind.MAIL: outgoing(settings.mail_concurrency, settings.mail_concurrency, 300),
+        # Slack takes about one message a second for a channel.
+        JobKind.SLACK: outgoing(8, 1, posting),
+    }
+
+
+def _transport(settings: Settings) -> mail.Transport:
+    if settings.smtp_host is None:
+        return mail.Folder(settings.mail_dir)
+    return mail.Smtp(
+        settings.smtp_host,
+        settings.smtp_port,
+        settings.smtp_security,
+        settings.smtp_username,
+        settings.smtp_password.get_secret_value() if settings.smtp_password else None,
+    )

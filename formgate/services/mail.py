@@ -1,0 +1,133 @@
+"""A tenant's mail settings, and the job that sends one message."""
+
+import asyncio
+from dataclasses import dataclass
+
+import msgspec
+
+from formgate.adapters.mail import Mail, Smtp, Transport
+from formgate.auth.callers import Caller, Permission
+from formgate.domain.clock import Clock
+from formgate.domain.jobs import Job, Reply
+from formgate.domain.mail import (
+    DEFAULT_TEMPLATES,
+    Letter,
+    MailKind,
+    Message,
+    Sender,
+    Template,
+    examples,
+)
+from formgate.domain.text import checked_name
+from formgate.domain.users import checked_email
+from formgate.jobs.orders import Orders
+from formgate.jobs.runner import Report
+from formgate.persistence.database import Database
+from formgate.persistence.work import TenantWork
+from formgate.services.forms import existing
+from formgate.services.links import Links
+from formgate.services.tables import Tables
+from formgate.surveyjs.table.transcript import transcript
+
+
+@dataclass(frozen=True, slots=True)
+class MailSetup:
+    from_address: str
+    sender: Sender
+    templates: list[Template]
+
+
+class MailService:
+    def __init__(
+        self,
+        db: Database,
+        orders: Orders,
+        tables: Tables,
+        transport: Transport,
+        from_address: str,
+        links: Links,
+        clock: Clock,
+    ) -> None:
+        self._db = db
+        self._orders = orders
+        self._tables = tables
+        self._transport = transport
+        self._from_address = from_address
+        self._links = links
+        self._clock = clock
+
+    @property
+    def has_smtp(self) -> bool:
+        return isinstance(self._transport, Smtp)
+
+    async def setup(self, caller: Caller) -> MailSetup:
+        caller.require(Permission.SETTINGS_MANAGE)
+        async with self._db.read(caller.tenant_id) as work:
+            return await self._setup(work)
+
+    async def set_sender(self, caller: Caller, name: str | None, reply_to: str | None) -> MailSetup:
+        caller.require(Permission.SETTINGS_MANAGE)
+        sender = Sender(
+            checked_name(name, "senderName") if name and name.strip() else None,
+            checked_email(reply_to, ["replyTo"]) if reply_to and reply_to.strip() else None,
+        )
+        async with self._db.write(caller.tenant_id) as work:
+            await work.mail.put_sender(sender)
+            return await self._setup(work)
+
+    async def set_template(
+        self, caller: Caller, kind: MailKind, words: tuple[str, str] | None
+    ) -> Template:
+        """A subject and a body, or None for the default."""
+        caller.require(Permission.SETTINGS_MANAGE)
+        template = Template.checked(kind, *words) if words else DEFAULT_TEMPLATES[kind]
+        async with self._db.write(caller.tenant_id) as work:
+            await work.mail.put_template(template)
+        return template
+
+    async def preview(self, caller: Caller, kind: MailKind, subject: str, body: str) -> Message:
+        caller.require(Permission.SETTINGS_MANAGE)
+        template = Template.checked(kind, subject, body)
+        async with self._db.read(caller.tenant_id) as work:
+            tenant = await work.users.tenant()
+        return template.fill(examples(kind) | {"workspace": tenant.name})
+
+    async def send_test(self, caller: Caller, to: str | None, kind: MailKind) -> Job:
+        caller.require(Permission.SETTINGS_MANAGE)
+        address = caller.require_user().email if to is None else checked_email(to, ["to"])
+        letter = Letter(kind, address, examples(kind) | {"link": self._links.mail_settings()})
+        async with self._db.write(caller.tenant_id) as work:
+            (job,) = await self._orders.place(work, letter.order(is_test=True))
+        return job
+
+    async def run(self, job: Job, _report: Report) -> Reply:
+        letter = letter_of(job)
+        async with self._db.read(job.tenant_id) as work:
+            if job.form_id is not None:
+                existing(await work.forms.get(job.form_id))
+            tenant, sender = await work.users.tenant(), await work.mail.sender()
+            template = (await work.mail.templates())[letter.kind]
+            event = await work.outbox.get(job.event_id) if job.event_id else None
+        values = letter.values | {"workspace": tenant.name}
+        if event:
+            data = event.data.value
+            layout = await self._tables.layout(job.tenant_id, int(data["versionId"]))
+            values["answers"] = await asyncio.to_thread(transcript, layout, data["answers"])
+        mail = Mail(
+            id=job.id,
+            sender_name=sender.name or tenant.name,
+            sender_address=self._from_address,
+            reply_to=sender.reply_to,
+            to=letter.to,
+            date=self._clock(),
+            message=template.fill(values),
+        )
+        return await self._transport.send(mail)
+
+    async def _setup(self, work: TenantWork) -> MailSetup:
+        sender, templates = await work.mail.sender(), await work.mail.templates()
+        return MailSetup(self._from_address, sender, [*templates.values()])
+
+
+def letter_of(job: Job) -> Letter:
+    return msgspec.convert(job.payload.value, Letter)
