@@ -1,8 +1,6 @@
 """Exports, filters and summaries on PostgreSQL, on Linux. Exits 1 on a missed target."""
 
-import asyncio
 import re
-import tempfile
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import aclosing, asynccontextmanager
@@ -13,10 +11,11 @@ from typing import Any
 import asyncpg
 import typer
 
+from bench.database import run_on_postgres
 from bench.responses import FORM, finished, form_with
 from formgate.surveyjs.table import Layout
 from tests.support.api import ADMIN_ENV, Api, open_api
-from tests.support.postgres import find_binaries, run_postgres
+from tests.support.postgres import Postgres
 from tests.support.process import running, serve
 
 FEW, MANY = 10_000, 100_000
@@ -116,7 +115,8 @@ async def survives_a_kill(folder: Path, url: str, form: Form) -> bool:
     return (killed["downloadUrl"], attempts, rows) == (None, 2, MANY)
 
 
-async def measure(folder: Path, url: str) -> list[bool]:
+async def measure(folder: Path, postgres: Postgres) -> bool:
+    url = postgres.url("postgres")
     database = await asyncpg.connect(url)
     async with server(folder, url) as (admin, _):
         few, many = [await form_with(count, admin, database) for count in (FEW, MANY)]
@@ -149,13 +149,8 @@ async def measure(folder: Path, url: str) -> list[bool]:
             f"{peaks[1]:.0f} MB. Ratio: {peaks[1] / peaks[0]:.2f}. Target: {MOST_MEMORY_GROWTH}."
         )
         met.append(peaks[1] / peaks[0] <= MOST_MEMORY_GROWTH)
-    return met
+    return all(met)
 
 
 if __name__ == "__main__":
-    if (binaries := find_binaries()) is None:
-        raise SystemExit("This benchmark needs PostgreSQL's initdb.")
-    with run_postgres(binaries) as postgres, tempfile.TemporaryDirectory() as name:
-        raise SystemExit(
-            0 if all(asyncio.run(measure(Path(name), postgres.url("postgres")))) else 1
-        )
+    run_on_postgres(measure)

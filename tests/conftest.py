@@ -8,6 +8,7 @@ from pathlib import Path
 import hypothesis
 import pytest
 import sqlalchemy as sa
+import trustme
 
 from formgate.persistence.database import Database
 from tests.support.peers import LOOPBACK, run_inbox, run_receiver
@@ -134,6 +135,20 @@ async def receiver():
 async def inbox():
     async with run_inbox() as inbox:
         yield inbox
+
+
+@pytest.fixture
+def certificate(tmp_path, monkeypatch):
+    """Gives the file of a key and certificate for a name, which this process then trusts."""
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+
+    def issue(name):
+        authority.issue_cert(name).private_key_and_cert_chain_pem.write_to_path(tmp_path / name)
+        return tmp_path / name
+
+    return issue
 
 
 @pytest.fixture

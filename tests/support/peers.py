@@ -46,12 +46,12 @@ class Receiver:
     def to(self, path):
         return [request for request in self.requests if request.path == path]
 
-    async def received(self, count, path=None):
+    async def received(self, count, path=None, seconds=20):
         async def enough():
             found = self.to(path) if path else self.requests
             return len(found) >= count and found
 
-        return await eventually(enough)
+        return await eventually(enough, seconds)
 
     async def __call__(self, scope, receive, send):
         request = Request(scope, receive)

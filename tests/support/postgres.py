@@ -6,6 +6,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from collections.abc import Callable
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,8 @@ def find_binaries():
 @dataclass
 class Postgres:
     port: int
+    # Without a checkpoint, so that the server has to recover from its log.
+    crash_and_restart: Callable[[], None]
 
     def url(self, database):
         return f"postgresql://formgate@127.0.0.1:{self.port}/{database}?sslmode=disable"
@@ -55,6 +58,8 @@ def run_postgres(binaries):
         run("initdb", "-U", "formgate", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
         run("pg_ctl", "-w", "-l", "log", "-o", options, "start")
         try:
-            yield Postgres(port)
+            yield Postgres(
+                port, lambda: run("pg_ctl", "-w", "-l", "log", "-m", "immediate", "restart")
+            )
         finally:
             run("pg_ctl", "-m", "immediate", "stop")

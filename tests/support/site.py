@@ -81,6 +81,10 @@ class Site:
             )
         ]
 
+    async def holds_no_connection(self):
+        engines = self.runtime.db.engines
+        return engines.reader.pool.checkedout() == engines.writer.pool.checkedout() == 0
+
     @contextmanager
     def statements(self):
         """Collects the queries that requests run meanwhile."""

@@ -1,0 +1,19 @@
+import asyncio
+import tempfile
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import NoReturn
+
+from tests.support.postgres import Postgres, find_binaries, run_postgres
+
+
+def run_on_postgres(measure: Callable[[Path, Postgres], Awaitable[bool]]) -> NoReturn:
+    """Gives it an empty folder and a server of its own, and exits 1 unless it returns true."""
+    if (binaries := find_binaries()) is None:
+        raise SystemExit("This benchmark needs PostgreSQL's initdb.")
+
+    async def main() -> bool:
+        with run_postgres(binaries) as postgres, tempfile.TemporaryDirectory() as name:
+            return await measure(Path(name), postgres)
+
+    raise SystemExit(0 if asyncio.run(main()) else 1)
