@@ -10,6 +10,7 @@ from playwright.async_api import async_playwright, expect
 from tests.browser.steps import DESKTOP, sign_in
 from tests.conftest import unavailable
 from tests.support.api import ADMIN_ENV, open_api
+from tests.support.peers import LOOPBACK, run_receiver
 from tests.support.process import serve
 
 FLAGS = [
@@ -43,7 +44,8 @@ async def browser():
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def server(tmp_path_factory):
-    async with serve(tmp_path_factory.mktemp("browser"), ADMIN_ENV) as server:
+    env = ADMIN_ENV | {"FORMGATE_WEBHOOK_ALLOWED_NETWORKS": LOOPBACK}
+    async with serve(tmp_path_factory.mktemp("browser"), env) as server:
         yield server
 
 
@@ -51,6 +53,12 @@ async def server(tmp_path_factory):
 async def api(server):
     async with open_api(server.url) as api:
         yield await api.sign_in()
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def receiver():
+    async with run_receiver() as receiver:
+        yield receiver
 
 
 @pytest.fixture

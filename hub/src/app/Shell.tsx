@@ -2,10 +2,11 @@ import { Anchor, Avatar, Box, Container, Group, Menu, Text, UnstyledButton } fro
 import { notifications } from "@mantine/notifications";
 import { LogOut } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link, Outlet } from "react-router";
+import { Link, NavLink, Outlet, useLocation } from "react-router";
 import { useUser } from "../features/sessions/SessionGate";
 import { client } from "../page";
 import { describeError } from "../ui/ErrorAlert";
+import tabs from "../ui/tabs.module.css";
 import { Wordmark } from "../ui/Wordmark";
 
 async function signOut(): Promise<void> {
@@ -22,6 +23,20 @@ async function signOut(): Promise<void> {
   }
 }
 
+function WorkspaceNav(): ReactNode {
+  const isInForms = /^\/(forms\/|$)/.test(useLocation().pathname);
+  return (
+    <nav aria-label="Workspace" className={tabs.workspace}>
+      <Link to="/" aria-current={isInForms ? "page" : undefined}>
+        Forms
+      </Link>
+      <NavLink to="/webhooks">Webhooks</NavLink>
+      <NavLink to="/mail">Mail</NavLink>
+      <NavLink to="/jobs">Jobs</NavLink>
+    </nav>
+  );
+}
+
 export function Shell(): ReactNode {
   const user = useUser();
   return (
@@ -33,11 +48,12 @@ export function Shell(): ReactNode {
         style={{ borderBottom: "1px solid var(--fg-line)" }}
       >
         <Container size="xl">
-          <Group h={56} gap="lg" wrap="nowrap">
-            <Anchor component={Link} to="/" underline="never" mr="auto">
+          <Group gap="0 var(--mantine-spacing-lg)">
+            <Anchor component={Link} to="/" underline="never" py={12}>
               <Wordmark />
             </Anchor>
-            <Anchor href={client.url} target="_blank" size="sm" c="dimmed">
+            <WorkspaceNav />
+            <Anchor href={client.url} target="_blank" size="sm" c="dimmed" ml="auto">
               API
             </Anchor>
             <Menu position="bottom-end" width={240}>

@@ -1,5 +1,6 @@
 import { errorFrom, FormgateError } from "@formgate/client";
-import { useCallback, useEffect, useEffectEvent, useState } from "react";
+import { useDocumentVisibility } from "@mantine/hooks";
+import { useCallback, useEffect, useEffectEvent, useMemo, useState } from "react";
 import {
   cacheExchange,
   Client,
@@ -37,16 +38,36 @@ export interface Load<Data> {
   reload: () => void;
 }
 
-/** Runs a query. Its last data outlives a failed reload, which must not unmount unsaved work. */
+/**
+ * Runs a query. Its last data outlives a failed reload, which must not unmount unsaved work.
+ * `reloadsOn` is a constant that names types which change it, though its data may hold none of them.
+ */
 export function useLoad<Data, Variables extends AnyVariables>(
   query: TypedDocumentNode<Data, Variables>,
   variables: NoInfer<Variables>,
+  reloadsOn?: string[],
 ): Load<Data> {
-  const [{ data, error, fetching }, run] = useQuery({ query, variables });
+  const context = useMemo(() => ({ additionalTypenames: reloadsOn }), [reloadsOn]);
+  const [{ data, error, fetching }, run] = useQuery({ query, variables, context });
   const [kept, keep] = useState(data);
   if (data && !error && data !== kept) keep(data);
   const reload = useCallback(() => run(), [run]);
   return { data: kept, error: error && toFormgateError(error), isFetching: fetching, reload };
+}
+
+/** Reloads so long after each request has ended. A hidden tab waits, and catches up when shown. */
+export function usePolling({ isFetching, reload }: Load<unknown>, seconds: number | null): void {
+  const isVisible = useDocumentVisibility() === "visible";
+  const [isDue, setDue] = useState(false);
+  if (isFetching && isDue) setDue(false);
+  useEffect(() => {
+    if (isFetching || seconds === null) return;
+    const timer = setTimeout(() => setDue(true), seconds * 1000);
+    return () => clearTimeout(timer);
+  }, [isFetching, seconds]);
+  useEffect(() => {
+    if (isDue && isVisible) reload();
+  }, [isDue, isVisible, reload]);
 }
 
 type Mutate = <Data, Variables extends AnyVariables>(

@@ -7,7 +7,7 @@ import { Loading } from "../ui/Loaded";
 import { Crash, NotFound } from "./Fallbacks";
 import { Shell } from "./Shell";
 
-// Screens that need SurveyJS, charts or the code editor load on demand.
+// Screens that are seldom used, or need SurveyJS, charts or the code editor, load on demand.
 const newForm = async () => (await import("../features/forms/NewFormPage")).NewFormPage;
 const editor = async () => (await import("../features/editor/EditorPage")).EditorPage;
 const submissions = async () =>
@@ -15,6 +15,12 @@ const submissions = async () =>
 const submission = async () =>
   (await import("../features/submissions/SubmissionPage")).SubmissionPage;
 const summary = async () => (await import("../features/summaries/SummaryPage")).SummaryPage;
+const jobs = async () => (await import("../features/jobs/JobsPage")).JobsPage;
+const webhooks = async () => (await import("../features/webhooks/WebhooksPage")).WebhooksPage;
+const webhook = async () => (await import("../features/webhooks/WebhookPage")).WebhookPage;
+const mail = async () => (await import("../features/mail/MailPage")).MailPage;
+const notifications = async () =>
+  (await import("../features/notifications/NotificationsPage")).NotificationsPage;
 
 const screens = [
   { index: true, Component: FormsPage },
@@ -29,9 +35,14 @@ const screens = [
       { path: "responses", lazy: { Component: submissions } },
       { path: "responses/:submissionId", lazy: { Component: submission } },
       { path: "summary", lazy: { Component: summary } },
+      { path: "notifications", lazy: { Component: notifications } },
       { path: "settings", Component: SettingsPage },
     ],
   },
+  { path: "webhooks", lazy: { Component: webhooks } },
+  { path: "webhooks/:webhookId", lazy: { Component: webhook } },
+  { path: "mail", lazy: { Component: mail } },
+  { path: "jobs", lazy: { Component: jobs } },
   { path: "*", Component: NotFound },
 ];
 

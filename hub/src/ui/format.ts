@@ -1,11 +1,17 @@
 const dateTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const exactTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
 export function formatTime(timestamp: string): string {
   return dateTime.format(new Date(timestamp));
 }
 
+export function formatExactTime(timestamp: string): string {
+  return exactTime.format(new Date(timestamp));
+}
+
 export function formatCount(count: number, noun: string): string {
-  return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
+  const plural = `${noun.replace(/(?<![aeiou])y$/, "ie")}s`;
+  return `${count.toLocaleString()} ${count === 1 ? noun : plural}`;
 }
 
 export const BROWSER_TIME_ZONE = dateTime.resolvedOptions().timeZone;

@@ -11,6 +11,7 @@ export interface Action<Args extends unknown[]> {
 interface Fields {
   getValues: () => object;
   setErrors: (errors: Record<string, string>) => void;
+  getInputNode?: (path: string) => HTMLElement | null;
 }
 
 /** Tracks something that a button starts. Given a form, it puts the server's errors at their fields. */
@@ -36,8 +37,16 @@ export function useAction<Args extends unknown[]>(
 
 function showAtFields(failure: unknown, fields: Fields): boolean {
   if (!(failure instanceof FormgateError) || failure.userErrors.length === 0) return false;
+  if (!failure.userErrors.every(({ path }) => holds(fields.getValues(), path))) return false;
   const entries = failure.userErrors.map(({ path, message }) => [path.join("."), message] as const);
-  if (!entries.every(([name]) => name in fields.getValues())) return false;
   fields.setErrors(Object.fromEntries(entries));
+  // In a long form, the field may be out of sight.
+  if (entries[0]) fields.getInputNode?.(entries[0][0])?.focus();
   return true;
+}
+
+function holds(values: unknown, [name, ...rest]: readonly string[]): boolean {
+  if (name === undefined || typeof values !== "object" || !values || !(name in values))
+    return false;
+  return rest.length === 0 || holds((values as Record<string, unknown>)[name], rest);
 }

@@ -1,16 +1,15 @@
-import { ExportsDocument, JobDocument, type JobFieldsFragment } from "@formgate/client";
+import { ExportsDocument, type JobFieldsFragment } from "@formgate/client";
 import { Alert, Button, Group, Paper, Stack, Text } from "@mantine/core";
 import { Download, History } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useLoad } from "../../app/api";
-import { client } from "../../page";
 import { EmptyState } from "../../ui/EmptyState";
 import { ErrorAlert } from "../../ui/ErrorAlert";
 import { formatCount, formatSize, formatTime } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
 import { pageInput, Pager } from "../../ui/Pager";
-import { useAction } from "../../ui/useAction";
 import { isRunning, JobProgress } from "../jobs/JobProgress";
+import { useDownload } from "../jobs/useDownload";
 import { FORMATS } from "./options";
 
 export function ExportHistory({ formId }: { formId: string }): ReactNode {
@@ -42,12 +41,7 @@ function PastExport({ listed }: { listed: JobFieldsFragment }): ReactNode {
   const [ended, setEnded] = useState<JobFieldsFragment>();
   const job = ended ?? listed;
   const { id, file, status } = job;
-  const download = useAction(async () => {
-    // Links are short-lived, and this list may have been open for hours.
-    const url = (await client.request(JobDocument, { id })).job?.downloadUrl;
-    if (!url) throw new Error("This file is no longer kept. Export again.");
-    location.assign(url);
-  });
+  const download = useDownload(id);
   const format = job.exportOptions ? FORMATS[job.exportOptions.format].label : "Export";
 
   return (

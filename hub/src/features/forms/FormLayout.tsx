@@ -2,12 +2,20 @@ import { FormDocument, type FormFieldsFragment } from "@formgate/client";
 import { Anchor, Button, Group, Title } from "@mantine/core";
 import { ExternalLink } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link, NavLink, Outlet, useLocation, useOutletContext, useParams } from "react-router";
+import {
+  Link,
+  NavLink,
+  Outlet,
+  useLocation,
+  useMatch,
+  useOutletContext,
+  useParams,
+} from "react-router";
 import { useLoad } from "../../app/api";
 import { NotFound } from "../../app/Fallbacks";
 import { Loaded } from "../../ui/Loaded";
+import tabs from "../../ui/tabs.module.css";
 import { useHasReporting } from "../sessions/SessionGate";
-import classes from "./FormLayout.module.css";
 import { FormStatus } from "./FormStatus";
 
 /** The form that the screens under /forms/:formId are about. */
@@ -39,8 +47,9 @@ function FormScreens({ id }: { id: string }): ReactNode {
 
 function FormHeader({ form }: { form: FormFieldsFragment }): ReactNode {
   const hasReporting = useHasReporting();
-  // The grid and the summary share their filters, which are in the address.
-  const { search } = useLocation();
+  // The grid and the summary share their filters, which are in the address. The log's are its own.
+  const address = useLocation();
+  const search = useMatch("/forms/:formId/notifications") ? "" : address.search;
   return (
     <div>
       <title>{`${form.name} · Formgate`}</title>
@@ -57,10 +66,11 @@ function FormHeader({ form }: { form: FormFieldsFragment }): ReactNode {
           </Group>
         )}
       </Group>
-      <nav aria-label="Form" className={`${classes.tabs ?? ""} screen-only`}>
+      <nav aria-label="Form" className={`${tabs.page ?? ""} screen-only`}>
         <NavLink to="edit">Edit</NavLink>
         <NavLink to={{ pathname: "responses", search }}>Responses</NavLink>
         {hasReporting && <NavLink to={{ pathname: "summary", search }}>Summary</NavLink>}
+        <NavLink to="notifications">Notifications</NavLink>
         <NavLink to="settings">Settings</NavLink>
       </nav>
     </div>

@@ -1,28 +1,6 @@
-import { Button, Group, TextInput } from "@mantine/core";
-import { useRef, type ReactNode } from "react";
-import { useClipboard } from "@mantine/hooks";
+import type { ReactNode } from "react";
+import { CopyField } from "../../ui/CopyField";
 
 export function FormLink({ url }: { url: string }): ReactNode {
-  const input = useRef<HTMLInputElement>(null);
-  const clipboard = useClipboard();
-  const copy = (): void => {
-    input.current?.select();
-    clipboard.copy(url);
-  };
-  return (
-    <Group gap="xs" wrap="nowrap" align="flex-start" w="100%" maw={520}>
-      {/* Browsers keep the clipboard from pages on plain http. */}
-      <TextInput
-        ref={input}
-        aria-label="Link to the form"
-        readOnly
-        value={url}
-        flex={1}
-        error={clipboard.error && "The link is selected: copy it from here."}
-      />
-      <Button variant="default" onClick={copy}>
-        {clipboard.copied ? "Copied" : "Copy"}
-      </Button>
-    </Group>
-  );
+  return <CopyField label="Link to the form" value={url} />;
 }

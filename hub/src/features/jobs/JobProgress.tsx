@@ -10,7 +10,7 @@ import { useLive, useMutate } from "../../app/api";
 import { ErrorAlert } from "../../ui/ErrorAlert";
 import { useAction } from "../../ui/useAction";
 
-export function isRunning({ status }: JobFieldsFragment): boolean {
+export function isRunning({ status }: Pick<JobFieldsFragment, "status">): boolean {
   return status === "PENDING" || status === "PROCESSING" || status === "RETRYING";
 }
 

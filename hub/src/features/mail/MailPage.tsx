@@ -1,0 +1,50 @@
+import { MailSettingsDocument, type MailSettingsFieldsFragment } from "@formgate/client";
+import { Paper, Stack, Title } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { useState, type ReactNode } from "react";
+import { useLoad } from "../../app/api";
+import { Loaded } from "../../ui/Loaded";
+import { UnsavedGuard } from "../../ui/UnsavedGuard";
+import { JobLog } from "../jobs/JobLog";
+import { NoSmtpNotice } from "./NoSmtpNotice";
+import { Sender, senderOf } from "./Sender";
+import { isEdited, Templates, type Drafts } from "./Templates";
+
+export function MailPage(): ReactNode {
+  return (
+    <Stack>
+      <title>Mail · Formgate</title>
+      <Title>Mail</Title>
+      <NoSmtpNotice />
+      <Loaded load={useLoad(MailSettingsDocument, {})}>
+        {({ mailSettings }) => <Settings settings={mailSettings} />}
+      </Loaded>
+      <Title order={2} mt="sm">
+        Log
+      </Title>
+      <JobLog
+        scope={{ kinds: ["MAIL"] }}
+        noun="message"
+        empty="Choose who is told of new responses under a form's Notifications."
+      />
+    </Stack>
+  );
+}
+
+/** Holds what is unsaved in both parts, since the router takes only one guard. */
+function Settings({ settings }: { settings: MailSettingsFieldsFragment }): ReactNode {
+  const { templates } = settings;
+  const sender = useForm({ initialValues: senderOf(settings) });
+  const [drafts, setDrafts] = useState<Drafts>({});
+  return (
+    <>
+      <Paper p="lg">
+        <Sender fromAddress={settings.fromAddress} fields={sender} />
+      </Paper>
+      <Paper p="lg">
+        <Templates templates={templates} drafts={drafts} setDrafts={setDrafts} />
+      </Paper>
+      <UnsavedGuard when={sender.isDirty() || templates.some((one) => isEdited(one, drafts))} />
+    </>
+  );
+}

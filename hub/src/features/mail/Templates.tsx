@@ -1,0 +1,58 @@
+import type { MailKind, MailTemplateFieldsFragment } from "@formgate/client";
+import { Group, NativeSelect, SimpleGrid, Stack, Title } from "@mantine/core";
+import { useState, type Dispatch, type ReactNode, type SetStateAction } from "react";
+import { MailPreview } from "./MailPreview";
+import { TemplateEditor, type Words } from "./TemplateEditor";
+import { TestMail } from "./TestMail";
+
+/** One for each template, so that looking at another loses nothing. */
+export type Drafts = Partial<Record<MailKind, Words>>;
+
+export function isEdited(template: MailTemplateFieldsFragment, drafts: Drafts): boolean {
+  const { subject, body } = drafts[template.kind] ?? template;
+  return subject !== template.subject || body !== template.body;
+}
+
+interface Props {
+  templates: MailTemplateFieldsFragment[];
+  drafts: Drafts;
+  setDrafts: Dispatch<SetStateAction<Drafts>>;
+}
+
+export function Templates({ templates, drafts, setDrafts }: Props): ReactNode {
+  const [chosen, choose] = useState("NEW_RESPONSE");
+  const template = templates.find(({ kind }) => kind === chosen);
+  if (!template) return null;
+  const { kind } = template;
+  const { subject, body } = drafts[kind] ?? template;
+  const isUnsaved = isEdited(template, drafts);
+
+  return (
+    <Stack gap="sm">
+      <Group justify="space-between">
+        <Title order={2}>Templates</Title>
+        <NativeSelect
+          aria-label="Template"
+          data={templates.map((one) => ({
+            value: one.kind,
+            label: isEdited(one, drafts) ? `${one.name} (unsaved)` : one.name,
+          }))}
+          value={kind}
+          onChange={(event) => choose(event.currentTarget.value)}
+        />
+      </Group>
+      <SimpleGrid key={kind} cols={{ base: 1, sm: 2 }} spacing="lg">
+        <TemplateEditor
+          template={template}
+          words={{ subject, body }}
+          isUnsaved={isUnsaved}
+          onChange={(words) => setDrafts((all) => ({ ...all, [kind]: words }))}
+        />
+        <Stack gap="sm">
+          <MailPreview kind={kind} subject={subject} body={body} />
+          <TestMail kind={kind} isUnsaved={isUnsaved} />
+        </Stack>
+      </SimpleGrid>
+    </Stack>
+  );
+}

@@ -1,0 +1,55 @@
+import { NotificationsDocument } from "@formgate/client";
+import { Group, Paper, SimpleGrid, Stack, Text, Title } from "@mantine/core";
+import type { ReactNode } from "react";
+import { useLoad } from "../../app/api";
+import { Loaded } from "../../ui/Loaded";
+import { useCurrentForm } from "../forms/FormLayout";
+import { JobLog } from "../jobs/JobLog";
+import { NewWebhook } from "../webhooks/NewWebhook";
+import { WebhookList } from "../webhooks/WebhookList";
+import { MailSettings } from "./MailSettings";
+import { SlackSettings } from "./SlackSettings";
+
+export function NotificationsPage(): ReactNode {
+  const form = useCurrentForm();
+  const formId = form.id;
+  return (
+    <Stack>
+      <Text c="dimmed">
+        Who is told when a response is completed. Test responses send no mail or Slack message.
+      </Text>
+      <Loaded load={useLoad(NotificationsDocument, { formId })}>
+        {({ notifications }) => (
+          <SimpleGrid cols={{ base: 1, sm: 2 }} style={{ alignItems: "start" }}>
+            <Paper p="lg">
+              <MailSettings formId={formId} saved={notifications} />
+            </Paper>
+            <Paper p="lg">
+              <SlackSettings formId={formId} hasSlack={notifications.hasSlack} />
+            </Paper>
+          </SimpleGrid>
+        )}
+      </Loaded>
+      <Group justify="space-between" mt="sm">
+        <Title order={2}>Webhooks</Title>
+        <NewWebhook form={form} />
+      </Group>
+      <WebhookList
+        formId={formId}
+        empty={
+          <Text size="sm" c="dimmed" p="md">
+            No webhook covers this form.
+          </Text>
+        }
+      />
+      <Title order={2} mt="sm">
+        Recent messages
+      </Title>
+      <JobLog
+        scope={{ kinds: ["MAIL", "SLACK"], formId }}
+        noun="message"
+        empty="This form's mail and Slack messages appear here."
+      />
+    </Stack>
+  );
+}

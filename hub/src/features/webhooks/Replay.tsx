@@ -1,0 +1,107 @@
+import { ReplayWebhookDocument, unwrap, type WebhookFieldsFragment } from "@formgate/client";
+import { Alert, Button, Checkbox, Group, Modal, Stack, Text, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { useDisclosure } from "@mantine/hooks";
+import { notifications } from "@mantine/notifications";
+import { RotateCw } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { useMutate } from "../../app/api";
+import { ErrorAlert } from "../../ui/ErrorAlert";
+import { BROWSER_TIME_ZONE, formatCount } from "../../ui/format";
+import { useAction } from "../../ui/useAction";
+
+export function Replay({ webhook }: { webhook: WebhookFieldsFragment }): ReactNode {
+  const [isOpen, { open, close }] = useDisclosure();
+  return (
+    <>
+      <Button
+        variant="default"
+        leftSection={<RotateCw size={16} />}
+        disabled={!webhook.isEnabled}
+        onClick={open}
+      >
+        Replay
+      </Button>
+      <Modal opened={isOpen} title="Replay events" onClose={close}>
+        <Range id={webhook.id} onClose={close} />
+      </Modal>
+    </>
+  );
+}
+
+/** As a datetime-local input takes it. */
+function aDayAgo(): string {
+  const moment = new Date();
+  moment.setDate(moment.getDate() - 1);
+  return new Date(moment.getTime() - moment.getTimezoneOffset() * 60_000)
+    .toISOString()
+    .slice(0, 16);
+}
+
+// Without a bound, browsers take years of six digits.
+const MOMENT = { type: "datetime-local", max: "9999-01-01T00:00" };
+
+function Range({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
+  const mutate = useMutate();
+  const [from] = useState(aDayAgo);
+  const [isEmpty, setEmpty] = useState(false);
+  const fields = useForm({
+    initialValues: { from, to: "", includesDelivered: false },
+    onValuesChange: () => setEmpty(false),
+  });
+  const replay = useAction(async () => {
+    const { from, to, includesDelivered } = fields.getValues();
+    const { replayWebhook } = await mutate(ReplayWebhookDocument, {
+      input: {
+        id,
+        from: new Date(from).toISOString(),
+        to: to ? new Date(to).toISOString() : null,
+        includesDelivered,
+      },
+    });
+    const count = unwrap(replayWebhook, "count");
+    setEmpty(count === 0);
+    if (count === 0) return;
+    notifications.show({ message: `${formatCount(count, "event")} will be sent` });
+    onClose();
+  }, fields);
+
+  return (
+    <form onSubmit={fields.onSubmit(replay.run)}>
+      <Stack>
+        <Text size="sm">
+          Sends this webhook's events that haven't been delivered, even those from while it was off
+          or didn't exist. Times are in {BROWSER_TIME_ZONE}.
+        </Text>
+        <TextInput
+          label="From"
+          required
+          withAsterisk={false}
+          {...MOMENT}
+          {...fields.getInputProps("from")}
+        />
+        <TextInput
+          label="Until"
+          description="If empty, up to the present."
+          {...MOMENT}
+          {...fields.getInputProps("to")}
+        />
+        <Checkbox
+          label="Include delivered events"
+          description="Each keeps its id, so your server can tell a repeat."
+          {...fields.getInputProps("includesDelivered", { type: "checkbox" })}
+        />
+        {isEmpty && <Alert color="gray">There is nothing to send from that time.</Alert>}
+        <ErrorAlert error={replay.error} />
+        <Group justify="flex-end">
+          <Button variant="default" onClick={onClose}>
+            Cancel
+          </Button>
+          <Button type="submit" loading={replay.isPending}>
+            Replay events
+          </Button>
+        </Group>
+      </Stack>
+    </form>
+  );
+}
