@@ -14,12 +14,19 @@ from formgate.persistence.tables import jobs, notifications, schedules
 _TICKETS = sa.select(jobs.c.tenant_id, jobs.c.id, jobs.c.kind, jobs.c.lane)
 _NOW = sa.bindparam("now", type_=jobs.c.due_at.type)
 _PAUSED = sa.select(jobs.c.lane).where(jobs.c.lane_paused_until > _NOW)
-_IS_DUE = (jobs.c.due_at <= _NOW) & jobs.c.lane.not_in(_PAUSED.correlate(None))
+_IS_DUE = jobs.c.due_at <= _NOW
+_LANE = sa.bindparam("lane", type_=jobs.c.lane.type)
+_LOOKED_AT_ONCE = 100
 # Built once, as workers ask several times a second.
-_LANES = sa.select(jobs.c.lane, jobs.c.kind).where(_IS_DUE).distinct()
-_HEAD = _TICKETS.where(jobs.c.lane == sa.bindparam("lane"), _IS_DUE).order_by(
-    jobs.c.due_at, jobs.c.id
+_LANES_AFTER = (
+    sa.select(jobs.c.lane, jobs.c.kind)
+    .where(_IS_DUE, jobs.c.lane > _LANE)
+    .order_by(jobs.c.lane, jobs.c.due_at)
+    .limit(_LOOKED_AT_ONCE)
 )
+_HEAD = _TICKETS.where(
+    jobs.c.lane == _LANE, _IS_DUE, _LANE.not_in(_PAUSED.correlate(None))
+).order_by(jobs.c.due_at, jobs.c.id)
 
 
 class Agenda:
@@ -27,11 +34,19 @@ class Agenda:
         self._connection = connection
 
     async def lanes(self, now: datetime) -> dict[str, JobKind]:
-        """Those with a job that is running, or may start."""
-        return {row.lane: row.kind for row in await self._connection.execute(_LANES, {"now": now})}
+        """Those with a job that is running or may start. DISTINCT would read whole backlogs."""
+        found: dict[str, JobKind] = {}
+        while True:
+            last = next(reversed(found), "")
+            rows = (await self._connection.execute(_LANES_AFTER, {"lane": last, "now": now})).all()
+            found |= {row.lane: row.kind for row in rows}
+            if len(rows) < _LOOKED_AT_ONCE:
+                break
+        paused = set(await self._connection.scalars(_PAUSED, {"now": now})) if found else set()
+        return {lane: kind for lane, kind in found.items() if lane not in paused}
 
     async def head_of(self, lane: str, size: int, now: datetime) -> list[Ticket]:
-        """The jobs that have been due for longest, which include those that are running."""
+        """The jobs that have been due for longest, running or not. None in a paused lane."""
         rows = await self._connection.execute(_HEAD.limit(size), {"lane": lane, "now": now})
         return [Ticket(*row) for row in rows]
 

@@ -2,6 +2,8 @@
 
 import hashlib
 import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,6 +13,8 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
+
+from formgate.domain.errors import BusyError
 
 # A request that waits longer than this for a lock is answered BUSY.
 LOCK_WAIT_SECONDS = 5
@@ -52,6 +56,23 @@ def postgres_engines(url: str) -> Engines:
 async def connect_postgres(url: str) -> "asyncpg.Connection[asyncpg.Record]":
     settings = {"application_name": "formgate", "lock_timeout": f"{LOCK_WAIT_SECONDS}s"}
     return await asyncpg.connect(url, server_settings=settings, timeout=10)
+
+
+@asynccontextmanager
+async def lasting_connection(url: str) -> AsyncIterator["asyncpg.Connection[asyncpg.Record]"]:
+    """One outside the pool. Whatever fails because the server has gone is a `BusyError`."""
+    try:
+        connection = await connect_postgres(url)
+    except UNREACHABLE as error:
+        raise BusyError from error
+    try:
+        yield connection
+    except Exception as error:
+        if connection.is_closed():
+            raise BusyError from error
+        raise
+    finally:
+        connection.terminate()
 
 
 def sqlite_engines(path: Path) -> Engines:

@@ -121,7 +121,9 @@ class Jobs:
             "failure_count": jobs.c.failure_count + was_cut_off,
             "progress": 0.0,
         }
-        if not await self._change([job_id], start, jobs.c.due_at <= now):
+        # In a CASE, or PostgreSQL, which expects few jobs to be due, would search a whole backlog.
+        is_due = sa.case((jobs.c.due_at <= now, 1), else_=0) == 1
+        if not await self._change([job_id], start, is_due):
             return None
         (row,) = await self._scope.all(
             self._scope.select(jobs, *_COLUMNS).where(jobs.c.id == job_id)

@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from formgate.domain.clock import system_clock
 from formgate.domain.events import Notice
-from formgate.persistence.dialects import Engines, connect_postgres, is_postgres
+from formgate.persistence.dialects import Engines, is_postgres, lasting_connection
 from formgate.persistence.tables import notices
 
 _CHANNEL = "formgate_notices"
@@ -47,16 +47,13 @@ async def _listen_to_postgres(url: str, receive: Receiver, ready: asyncio.Event)
         for notice in msgspec.json.decode(str(payload), type=list[Notice]):
             receive(notice)
 
-    connection = await connect_postgres(url)
-    try:
+    async with lasting_connection(url) as connection:
         await connection.add_listener(_CHANNEL, notified)
         ready.set()
         while True:
             await asyncio.sleep(_HEARTBEAT_SECONDS)
             # A connection that only listens never learns that the server has gone.
             await connection.execute("SELECT 1", timeout=_HEARTBEAT_SECONDS)
-    finally:
-        connection.terminate()
 
 
 async def _poll(engine: AsyncEngine, receive: Receiver, ready: asyncio.Event) -> NoReturn:

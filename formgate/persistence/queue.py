@@ -9,7 +9,7 @@ from pgqueuer import InMemoryDriver, InMemoryQueries, Queries
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from formgate.domain.jobs import JobKind
-from formgate.persistence.dialects import Engines, connect_postgres, is_postgres
+from formgate.persistence.dialects import Engines, is_postgres, lasting_connection
 
 Queue = Queries | InMemoryQueries
 
@@ -54,8 +54,5 @@ async def open_queue(engines: Engines) -> AsyncIterator[Queue]:
     if engines.postgres_url is None:
         yield InMemoryQueries(InMemoryDriver())
         return
-    connection = await connect_postgres(engines.postgres_url)
-    try:
+    async with lasting_connection(engines.postgres_url) as connection:
         yield Queries.from_asyncpg_connection(connection)
-    finally:
-        connection.terminate()

@@ -56,6 +56,11 @@ def _belongs_to(table: str, column: str) -> sa.ForeignKeyConstraint:
     return sa.ForeignKeyConstraint(["tenant_id", column], [f"{table}.tenant_id", f"{table}.id"])
 
 
+def _index_where(condition: str, *columns: str) -> sa.Index:
+    where = sa.text(condition)
+    return sa.Index(None, *columns, postgresql_where=where, sqlite_where=where, mssql_where=where)
+
+
 installation = sa.Table(
     "installation",
     metadata,
@@ -247,8 +252,8 @@ jobs = sa.Table(
     sa.Index(None, "tenant_id", "form_id"),
     sa.Index(None, "tenant_id", "event_id"),
     sa.Index(None, "tenant_id", "created_at", "id"),
-    sa.Index(None, "due_at", "kind", "lane"),
-    sa.Index(None, "lane", "due_at", "id"),
+    _index_where("due_at IS NOT NULL", "lane", "due_at", "id"),
+    sa.Index(None, "lane", "created_at", "id"),
     sa.Index(None, "lane_paused_until"),
     sa.Index(None, "expires_at"),
 )

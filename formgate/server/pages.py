@@ -12,7 +12,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Scope
 
 _BUILT = Path(__file__).parent / "static"
-_HUB_SECTIONS = ("", "setup", "forms")
+_HUB_SECTIONS = ("", "setup", "forms", "webhooks", "mail", "jobs")
 
 # The second wall behind the sanitizer: authors' HTML renders on the Hub's own origin.
 _POLICY = (

@@ -1,4 +1,6 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -86,11 +88,14 @@ async def test_json_that_is_spelt_out_in_a_query_is_cleaned_too(anyone, form):
 
 
 async def test_only_the_hubs_own_addresses_answer_200(anyone):
-    paths = ("/", "/setup", "/forms/1/edit", "/health/", "/robots.txt")
+    router = (Path(__file__).parents[2] / "hub/src/app/router.tsx").read_text()
+    screens = re.findall(r'^ {2}(?:\{ | {2})path: "([^"*]+)"', router, re.MULTILINE)
+    assert {"forms/:formId", "jobs"} <= set(screens)
 
-    statuses = [(await anyone.http.get(path)).status_code for path in paths]
-
-    assert statuses == [200, 200, 200, 404, 404]
+    for path in ("", "setup", *screens):
+        assert (await anyone.http.get(f"/{path}")).status_code == 200, path
+    for path in ("/health/", "/robots.txt"):
+        assert (await anyone.http.get(path)).status_code == 404
 
 
 async def test_a_get_can_read_but_not_change(anyone):
