@@ -5,49 +5,61 @@ import hashlib
 import hmac
 import secrets
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
+from typing import Generic, TypeVar
 
+import msgspec
 from cryptography.fernet import Fernet
 from joserfc import jwt
 from joserfc.errors import JoseError
 from joserfc.jwk import OctKey
 
+from formgate.auth.callers import Credential
 from formgate.domain.clock import Clock
 from formgate.domain.ids import parse_id
 from formgate.domain.submissions import Submission
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True, slots=True)
-class Grant:
-    """What a signed token says: this row of this tenant, until then."""
+class Download:
+    """A job's file, for as long as whoever asked for the link may take it."""
 
-    tenant_id: int
-    subject_id: int
-    expires_at: datetime
+    credential: Credential
+    job_id: int
 
 
-class SignedTokens:
+@dataclass(frozen=True, slots=True)
+class Handshake:
+    """What a browser must bring back from the identity provider."""
+
+    state: str
+    nonce: str
+    code_verifier: str
+    return_to: str
+
+
+class SignedTokens(Generic[T]):
     """Short-lived JWTs for one purpose."""
 
-    def __init__(self, key: bytes, lifetime: timedelta, clock: Clock) -> None:
+    def __init__(self, key: bytes, content: type[T], clock: Clock) -> None:
         self._key = OctKey.import_key(key)
-        self._lifetime = lifetime
+        self._content = content
         self._clock = clock
 
-    def issue(self, tenant_id: int, subject_id: int) -> tuple[str, datetime]:
-        expires_at = (self._clock() + self._lifetime).replace(microsecond=0)
-        claims = {"tid": str(tenant_id), "sub": str(subject_id), "exp": int(expires_at.timestamp())}
-        return jwt.encode({"alg": "HS256"}, claims, self._key), expires_at
+    def issue(self, content: T, expires_at: datetime) -> str:
+        claims = msgspec.to_builtins(content) | {"exp": int(expires_at.timestamp())}
+        return jwt.encode({"alg": "HS256"}, claims, self._key)
 
-    def verify(self, token: str) -> Grant | None:
+    def verify(self, token: str) -> tuple[T, datetime] | None:
         try:
             claims = jwt.decode(token, self._key, algorithms=["HS256"]).claims
+            content = msgspec.convert(claims, self._content)
         except (JoseError, ValueError):
             return None
         expires_at = datetime.fromtimestamp(claims["exp"], UTC)
-        if expires_at <= self._clock():
-            return None
-        return Grant(int(claims["tid"]), int(claims["sub"]), expires_at)
+        return (content, expires_at) if self._clock() < expires_at else None
 
 
 class Vault:
@@ -68,14 +80,20 @@ class Tokens:
         def derive(purpose: str) -> bytes:
             return hmac.digest(secret.encode(), f"formgate:{purpose}".encode(), "sha256")
 
-        self.access = SignedTokens(derive("access"), timedelta(minutes=15), clock)
-        self.download = SignedTokens(derive("download"), timedelta(minutes=15), clock)
+        self.access = SignedTokens(derive("access"), Credential, clock)
+        self.download = SignedTokens(derive("download"), Download, clock)
+        self.handshake = SignedTokens(derive("handshake"), Handshake, clock)
         self.vault = Vault(derive("vault"))
         # The same on every node, and of no use once an account exists.
         self.setup = _text(derive("setup"))
         # Stored in the database, to notice a node that has another secret.
         self.fingerprint = derive("fingerprint").hex()
         self._resume_key = derive("resume")
+        self._link_key = derive("link")
+
+    def link_token(self, link_id: int, salt: str) -> str:
+        """Computed, so that a mail job can send it without holding it."""
+        return _text(hmac.digest(self._link_key, f"{link_id}:{salt}".encode(), "sha256"))
 
     def resume_token(self, submission: Submission) -> str:
         """Computed rather than stored: a replay gets it again, and the database alone can't."""

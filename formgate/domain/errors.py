@@ -60,8 +60,9 @@ class LimitExceededError(RefusalError):
 class FeatureDisabledError(RefusalError):
     code = "FEATURE_DISABLED"
 
-    def __init__(self) -> None:
-        super().__init__("Reporting is switched off on this server (FORMGATE_REPORTING).")
+    def __init__(self, feature: str = "Reporting") -> None:
+        setting = f"FORMGATE_{feature.upper().replace('-', '_')}"
+        super().__init__(f"{feature} is switched off on this server ({setting}).")
 
 
 class BusyError(RefusalError):

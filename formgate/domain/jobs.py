@@ -24,8 +24,10 @@ class JobStatus(Enum):
     CANCELED = "CANCELED"
 
 
-class JobSortField(Enum):
-    CREATED_AT = "CREATED_AT"
+class JobAction(Enum):
+    CANCEL = "CANCEL"
+    RETRY = "RETRY"
+    DOWNLOAD = "DOWNLOAD"
 
 
 UNFINISHED = (JobStatus.PENDING, JobStatus.PROCESSING, JobStatus.RETRYING)
@@ -80,7 +82,7 @@ class Order:
     title: str
     payload: object
     # The id of what the job waits in line for, such as its webhook. By default, the tenant.
-    lane_owner: int | None = None
+    lane_owner: int | str | None = None
     form_id: int | None = None
     event_id: int | None = None
     # A second order with this key is ignored, for as long as the first one's job is kept.
@@ -128,6 +130,16 @@ class Job:
         delivered = (JobStatus.COMPLETED,) if self.kind is JobKind.WEBHOOK else ()
         return (JobStatus.RETRYING, *ended, *delivered)
 
+    @property
+    def actions(self) -> list[JobAction]:
+        """Whoever may see a job may do these."""
+        possible = {
+            JobAction.CANCEL: not self.is_finished,
+            JobAction.RETRY: self.status in self.retriable_from,
+            JobAction.DOWNLOAD: self.file is not None,
+        }
+        return [action for action, is_possible in possible.items() if is_possible]
+
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
@@ -166,8 +178,8 @@ class JobFilter:
     webhook_id: int | None = None
 
 
-def lane_name(kind: JobKind, owner_id: int, *, is_test: bool = False) -> str:
-    return f"{kind.value}:{owner_id}{':test' if is_test else ''}"
+def lane_name(kind: JobKind, owner: int | str, *, is_test: bool = False) -> str:
+    return f"{kind.value}:{owner}{':test' if is_test else ''}"
 
 
 def job_notice(job_id: int) -> Notice:

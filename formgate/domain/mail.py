@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
+from formgate.domain.account_links import Purpose
 from formgate.domain.errors import InvalidError
 from formgate.domain.jobs import JobKind, Order
 
@@ -26,7 +27,17 @@ class MailKind(Enum):
     NEW_RESPONSE = "NEW_RESPONSE"
     DAILY_DIGEST = "DAILY_DIGEST"
     WEBHOOK_DISABLED = "WEBHOOK_DISABLED"
+    INVITATION = "INVITATION"
+    REGISTRATION = "REGISTRATION"
+    PASSWORD_RESET = "PASSWORD_RESET"
+    EMAIL_CHANGE = "EMAIL_CHANGE"
+    ACCOUNT_CHANGED = "ACCOUNT_CHANGED"
     TEST = "TEST"
+
+    @property
+    def ends_with_link(self) -> bool:
+        """Such a link is a key to an account. A template could put it inside another URL."""
+        return self.name in Purpose.__members__
 
 
 class Placeholder(NamedTuple):
@@ -82,9 +93,10 @@ class Template:
         escaped = {name: html.escape(value) for name, value in values.items()}
         if link := escaped.get("link"):
             escaped["link"] = f'<a href="{link}">{link}</a>'
-        markup = filled(html.escape(self.body), escaped).replace("\n", "<br>\n")
+        body = self.body + "\n\n{{link}}" * self.kind.ends_with_link
+        markup = filled(html.escape(body), escaped).replace("\n", "<br>\n")
         subject = " ".join(filled(self.subject, values).split())[:MAX_SUBJECT_LENGTH]
-        return Message(subject, filled(self.body, values), _PAGE.format(markup))
+        return Message(subject, filled(body, values), _PAGE.format(markup))
 
 
 def _name(written: str) -> str:
@@ -98,6 +110,8 @@ class Letter:
     kind: MailKind
     to: str
     values: dict[str, str] = field(default_factory=dict)
+    # An account link, whose token is worked out when the mail is sent and stored nowhere.
+    link_id: int | None = None
 
     def order(
         self,
@@ -112,6 +126,8 @@ class Letter:
             JobKind.MAIL,
             f"{NAMES[self.kind]} to {self.to}",
             self,
+            # Someone is waiting for a link, so it doesn't queue behind a tenant's notifications.
+            lane_owner=self.kind.value if self.link_id else None,
             form_id=form_id,
             event_id=answers_from_event,
             dedup_key=cause,
@@ -123,6 +139,11 @@ NAMES = {
     MailKind.NEW_RESPONSE: "New response",
     MailKind.DAILY_DIGEST: "Daily digest",
     MailKind.WEBHOOK_DISABLED: "Webhook switched off",
+    MailKind.INVITATION: "Invitation",
+    MailKind.REGISTRATION: "Registration",
+    MailKind.PASSWORD_RESET: "Password reset",
+    MailKind.EMAIL_CHANGE: "New address",
+    MailKind.ACCOUNT_CHANGED: "Account changed",
     MailKind.TEST: "Test",
 }
 
@@ -153,6 +174,14 @@ PLACEHOLDERS = {
         "link": Placeholder("The webhook in the Hub", _EXAMPLE_LINK),
         **_WORKSPACE,
     },
+    MailKind.INVITATION: _WORKSPACE,
+    MailKind.REGISTRATION: _WORKSPACE,
+    MailKind.PASSWORD_RESET: _WORKSPACE,
+    MailKind.EMAIL_CHANGE: _WORKSPACE,
+    MailKind.ACCOUNT_CHANGED: {
+        "change": Placeholder("What was changed", "password"),
+        **_WORKSPACE,
+    },
     MailKind.TEST: {"link": Placeholder("The mail settings", _EXAMPLE_LINK), **_WORKSPACE},
 }
 
@@ -170,6 +199,31 @@ _WORDS = {
         "Formgate has stopped sending events from {{workspace}} to {{host}}. {{reason}}\n\n"
         "Once the receiver works, switch the webhook on and replay what it missed: {{link}}",
     ),
+    MailKind.INVITATION: (
+        "You are invited to {{workspace}}",
+        "You have been invited to join {{workspace}} on Formgate.\n\n"
+        "To accept, open this link within 24 hours:",
+    ),
+    MailKind.REGISTRATION: (
+        "Finish joining {{workspace}}",
+        "Someone asked to join {{workspace}} with this address. If that wasn't you, ignore this "
+        "mail.\n\nTo choose your name and password, open this link within 24 hours:",
+    ),
+    MailKind.PASSWORD_RESET: (
+        "Reset your password for {{workspace}}",
+        "Someone asked to reset your password for {{workspace}}. If that wasn't you, ignore this "
+        "mail.\n\nTo choose a new one, open this link within 2 hours:",
+    ),
+    MailKind.EMAIL_CHANGE: (
+        "Confirm your new address for {{workspace}}",
+        "Someone wants to sign in to {{workspace}} with this address. If that wasn't you, ignore "
+        "this mail.\n\nTo confirm it, open this link within 24 hours:",
+    ),
+    MailKind.ACCOUNT_CHANGED: (
+        "Your {{change}} for {{workspace}} was changed",
+        "The {{change}} of your account in {{workspace}} has just been changed.\n\n"
+        "If that wasn't you, ask an admin of {{workspace}} to lock the account.",
+    ),
     MailKind.TEST: (
         "A test from {{workspace}}",
         "Mail from {{workspace}} reaches you.\n\nIts settings: {{link}}",
@@ -179,4 +233,4 @@ DEFAULT_TEMPLATES = {kind: Template(kind, *words) for kind, words in _WORDS.item
 
 
 def examples(kind: MailKind) -> dict[str, str]:
-    return {name: placeholder.example for name, placeholder in PLACEHOLDERS[kind].items()}
+    return {"link": _EXAMPLE_LINK} | {name: p.example for name, p in PLACEHOLDERS[kind].items()}

@@ -8,8 +8,8 @@ from enum import Enum
 from msgspec import UNSET, UnsetType
 
 from formgate.domain.clock import time_zone
+from formgate.domain.emails import checked_email
 from formgate.domain.errors import InvalidError
-from formgate.domain.users import checked_email
 
 MAX_RECIPIENTS = 20
 # A completion is stamped a moment before it commits. A digest leaves the last minute to the next.
@@ -66,6 +66,11 @@ class Notifications:
             self.digest_since = self.digest_due_at = None
         elif self._schedule != schedule:
             self.digest_since, self.digest_due_at = self.digest_since or now, self._next_digest(now)
+
+    def drop_recipient(self, email: str) -> None:
+        self.recipients = tuple(address for address in self.recipients if address != email)
+        if not self.recipients:
+            self.mail, self.digest_since, self.digest_due_at = MailFrequency.NEVER, None, None
 
     def close_digest(self, now: datetime) -> tuple[datetime, datetime] | None:
         """The span to report, if one is due. Spans follow one another without a gap."""

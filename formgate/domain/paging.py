@@ -18,6 +18,7 @@ MAX_PAGE_SIZE = 100
 MAX_SEARCH_LENGTH = 256
 
 T = TypeVar("T")
+U = TypeVar("U")
 Field = TypeVar("Field", bound=Enum)
 
 
@@ -69,6 +70,14 @@ class Sort(Generic[Field]):
         return value, int(row_id)
 
 
+class _Age(Enum):
+    CREATED_AT = "CREATED_AT"
+
+
+# For lists that have no other order.
+NEWEST_FIRST = Sort(_Age.CREATED_AT, descending=True)
+
+
 @dataclass(frozen=True, slots=True)
 class Page(Generic[T]):
     items: Sequence[T]
@@ -79,6 +88,9 @@ class Page(Generic[T]):
     end_cursor: str | None
     # Counting costs a scan, so it waits until someone asks.
     count: Callable[[], Awaitable[int]]
+
+    def holding(self, items: Sequence[U]) -> "Page[U]":
+        return Page(items, self.size, self.number, self.has_next, self.end_cursor, self.count)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from enum import Enum
 from urllib.parse import urlsplit
 
 from msgspec import UNSET, UnsetType
@@ -36,6 +37,20 @@ _OUR_HEADERS = re.compile(
     r"|expect|user-agent",
     re.IGNORECASE,
 )
+
+
+class WebhookAction(Enum):
+    """Whoever may see a webhook may do these."""
+
+    EDIT = "EDIT"
+    ROTATE_SECRET = "ROTATE_SECRET"
+    TEST = "TEST"
+    REPLAY = "REPLAY"
+    DELETE = "DELETE"
+
+    @property
+    def needs_it_on(self) -> bool:
+        return self is WebhookAction.REPLAY
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
@@ -8,10 +9,13 @@ import asyncpg
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from formgate.domain.clock import Clock, system_clock
 from formgate.domain.errors import BusyError, StartupError
-from formgate.domain.ids import IdGenerator
+from formgate.domain.ids import NO_ID, IdGenerator
 from formgate.persistence import dialects, migrations, notices, queue
 from formgate.persistence.lookup import Lookup
+from formgate.persistence.paging import Pager
+from formgate.persistence.row_security import EVERY_TENANT, RowSecurity, open_to_migrations
 from formgate.persistence.scope import Query, TenantScope
 from formgate.persistence.work import PlatformWork, TenantWork
 
@@ -21,7 +25,7 @@ Work = TypeVar("Work")
 class Database:
     """Opens units of work. A writing one commits when its block ends, unless the block raises."""
 
-    def __init__(self, location: str | Path) -> None:
+    def __init__(self, location: str | Path, clock: Clock = system_clock) -> None:
         """`location` is a PostgreSQL URL, or the path of a SQLite file."""
         self.engines = (
             dialects.sqlite_engines(location)
@@ -30,18 +34,21 @@ class Database:
         )
         # The node number is leased once the database is open, and before any id is made.
         self.new_id = IdGenerator(node=0)
+        self._clock = clock
+        # On PostgreSQL, once `migrate` has run.
+        self._row_security: RowSecurity | None = None
 
     def read(self, tenant_id: int) -> AbstractAsyncContextManager[TenantWork]:
-        return self._open(lambda c: self._tenant_work(TenantScope(c, tenant_id)), write=False)
+        return self._open(tenant_id, partial(self._tenant_work, tenant_id), write=False)
 
     def write(self, tenant_id: int) -> AbstractAsyncContextManager[TenantWork]:
-        return self._open(lambda c: self._tenant_work(TenantScope(c, tenant_id)), write=True)
+        return self._open(tenant_id, partial(self._tenant_work, tenant_id), write=True)
 
     def lookup(self) -> AbstractAsyncContextManager[Lookup]:
-        return self._open(Lookup, write=False)
+        return self._open(EVERY_TENANT, Lookup, write=False)
 
     def platform(self, *, write: bool) -> AbstractAsyncContextManager[PlatformWork]:
-        return self._open(lambda c: PlatformWork(c, self._tenant_work), write=write)
+        return self._open(EVERY_TENANT, self._platform_work, write=write)
 
     def open_queue(self) -> AbstractAsyncContextManager[queue.Queue]:
         return queue.open_queue(self.engines)
@@ -61,28 +68,38 @@ class Database:
         try:
             async with connection.begin():
                 await dialects.take_lock(connection, "migrations", patient=True)
+                if dialects.is_postgres(connection):
+                    await open_to_migrations(connection)
+                    self._row_security = await RowSecurity.of(connection)
                 await connection.run_sync(migrations.upgrade)
                 await queue.install(connection)
+                if self._row_security:
+                    await self._row_security.install(connection)
         finally:
             await connection.close()
 
     async def ping(self) -> None:
-        await self._count(sa.select(sa.literal(1)))
+        await self._count(NO_ID, sa.select(sa.literal(1)))
 
     async def close(self) -> None:
         await self.engines.reader.dispose()
         await self.engines.writer.dispose()
 
-    def _tenant_work(self, scope: TenantScope) -> TenantWork:
-        return TenantWork(scope, self.new_id, self._count)
+    def _tenant_work(self, tenant_id: int, connection: AsyncConnection) -> TenantWork:
+        pager = Pager(connection, partial(self._count, tenant_id))
+        return TenantWork(TenantScope(connection, tenant_id), pager, self.new_id, self._clock)
 
-    async def _count(self, query: Query) -> int:
-        async with self._open(lambda connection: connection, write=False) as connection:
+    def _platform_work(self, connection: AsyncConnection) -> PlatformWork:
+        pager = Pager(connection, partial(self._count, EVERY_TENANT))
+        return PlatformWork(connection, pager, self._tenant_work)
+
+    async def _count(self, tenant: int | str, query: Query) -> int:
+        async with self._open(tenant, lambda connection: connection, write=False) as connection:
             return int((await connection.execute(query)).scalar_one())
 
     @asynccontextmanager
     async def _open(
-        self, work: Callable[[AsyncConnection], Work], *, write: bool
+        self, tenant: int | str, work: Callable[[AsyncConnection], Work], *, write: bool
     ) -> AsyncIterator[Work]:
         opening = self.engines.writer.begin() if write else self.engines.reader.connect()
         try:
@@ -91,6 +108,8 @@ class Database:
                     connection = await stack.enter_async_context(opening)
                 except dialects.UNREACHABLE as error:
                     raise BusyError from error
+                if self._row_security:
+                    await self._row_security.enter(connection, tenant)
                 yield work(connection)
         except sa.exc.SQLAlchemyError as error:
             if dialects.is_busy(error):

@@ -6,13 +6,12 @@ import sqlalchemy as sa
 from formgate.domain.documents import Document
 from formgate.domain.forms import Form, FormFilter, FormSortField, FormVersion
 from formgate.domain.paging import Page, PageRequest, Sort
-from formgate.domain.text import alphabetical, fold
 from formgate.persistence.dialects import contains, for_update
 from formgate.persistence.outbox import Outbox
 from formgate.persistence.paging import Pager, within
 from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
 from formgate.persistence.tables import form_versions, forms
-from formgate.persistence.types import SORT_KEY_LENGTH
+from formgate.persistence.types import findable
 
 FORM_COLUMNS = columns_of(Form, forms)
 _VERSION_COLUMNS = columns_of(FormVersion, form_versions)
@@ -80,8 +79,7 @@ class Forms:
 
 def _row(form: Form) -> dict[str, Any]:
     return values_of(form) | {
-        "sort_name": alphabetical(form.name)[:SORT_KEY_LENGTH],
-        "search_text": fold(f"{form.name}\n{form.description or ''}"),
+        **findable(form.name, form.description),
         **({"draft": form.new_draft} if form.new_draft else {}),
     }
 

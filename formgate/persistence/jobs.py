@@ -14,16 +14,15 @@ from formgate.domain.jobs import (
     JobFile,
     JobFilter,
     JobKind,
-    JobSortField,
     JobStatus,
     Outcome,
     job_notice,
     lane_name,
 )
-from formgate.domain.paging import Page, PageRequest, Sort
+from formgate.domain.paging import NEWEST_FIRST, Page, PageRequest
 from formgate.domain.text import fold
 from formgate.persistence import notices
-from formgate.persistence.dialects import contains
+from formgate.persistence.dialects import contains, json_text
 from formgate.persistence.forms import has_live_form
 from formgate.persistence.paging import Pager
 from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
@@ -57,8 +56,7 @@ class Jobs:
             query = query.where(jobs.c.form_id == where.form_id)
         if where.webhook_id is not None:
             query = query.where(_delivers_to(where.webhook_id))
-        newest_first = Sort(JobSortField.CREATED_AT, descending=True)
-        return await self._pager.page(query, _job, jobs.c.created_at, newest_first, request)
+        return await self._pager.page(query, _job, jobs.c.created_at, NEWEST_FIRST, request)
 
     async def statuses(self, dedup_keys: Sequence[str]) -> dict[str, tuple[int, JobStatus]]:
         """The id and status of the jobs that have these keys."""
@@ -89,6 +87,13 @@ class Jobs:
         finished = self._scope.select(jobs, jobs.c.id).where(*these)
         await self._scope.delete(job_attempts, job_attempts.c.job_id.in_(finished))
         await self._scope.delete(jobs, *these)
+
+    async def delete_mail_to(self, email: str, now: datetime) -> None:
+        theirs = (jobs.c.kind == JobKind.MAIL, json_text(jobs.c.payload, "to") == email)
+        await self._scope.update(jobs, _canceled(now), *theirs)
+        ids = self._scope.select(jobs, jobs.c.id).where(*theirs)
+        await self._scope.delete(job_attempts, job_attempts.c.job_id.in_(ids))
+        await self._scope.delete(jobs, *theirs)
 
     async def cancel(self, job_id: int, kept_until: datetime) -> bool:
         return await self._change([job_id], _canceled(kept_until), _IS_UNFINISHED)

@@ -6,15 +6,22 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from formgate.domain.account_links import AccountLink
+from formgate.domain.api_keys import ApiKey
 from formgate.domain.forms import Form
-from formgate.domain.users import Session, User
+from formgate.domain.sessions import Session
+from formgate.domain.tenants import Tenant
+from formgate.domain.users import Identity, Member, User
+from formgate.persistence.account_links import LINK_COLUMNS
+from formgate.persistence.api_keys import BY_SECRET, held_key
 from formgate.persistence.forms import FORM_COLUMNS
-from formgate.persistence.scope import columns_of
-from formgate.persistence.tables import forms, sessions, users
+from formgate.persistence.identities import IDENTITY_COLUMNS
+from formgate.persistence.sessions import SESSION_COLUMNS
+from formgate.persistence.tables import account_links, forms, identities, sessions, tenants, users
+from formgate.persistence.tenants import TENANT_COLUMNS
 from formgate.persistence.users import USER_COLUMNS
 
 T = TypeVar("T")
-_SESSION_COLUMNS = columns_of(Session, sessions)
 
 
 class Lookup:
@@ -28,10 +35,22 @@ class Lookup:
     async def user(self, email: str) -> User | None:
         return await self._find(User, USER_COLUMNS, users.c.email == email)
 
-    async def session(self, token_hash: str) -> Session | None:
-        return await self._find(
-            Session, _SESSION_COLUMNS, sessions.c.refresh_token_hash == token_hash
-        )
+    async def tenant(self, code: str) -> Tenant | None:
+        return await self._find(Tenant, TENANT_COLUMNS, tenants.c.code == code)
+
+    async def session(self, family_hash: str) -> Session | None:
+        return await self._find(Session, SESSION_COLUMNS, sessions.c.family_hash == family_hash)
+
+    async def link(self, token_hash: str) -> AccountLink | None:
+        return await self._find(AccountLink, LINK_COLUMNS, account_links.c.token_hash == token_hash)
+
+    async def identity(self, subject_hash: str) -> Identity | None:
+        is_it = identities.c.subject_hash == subject_hash
+        return await self._find(Identity, IDENTITY_COLUMNS, is_it)
+
+    async def api_key(self, secret_hash: str) -> tuple[ApiKey, Member] | None:
+        rows = await self._connection.execute(BY_SECRET, {"secret_hash": secret_hash})
+        return held_key(rows.all())
 
     async def _find(
         self, entity: Callable[..., T], columns: list[sa.Column[Any]], where: sa.ColumnElement[bool]

@@ -25,6 +25,11 @@ class FormNotifications:
         rows = await self._scope.all(query.where(notifications.c.form_id.in_(form_ids)))
         return {row.form_id: Notifications(*row) for row in rows}
 
+    async def forms_mailing(self, email: str) -> list[int]:
+        query = self._scope.select(notifications, *notifications.c["form_id", "recipients"])
+        rows = await self._scope.all(query.order_by(notifications.c.form_id))
+        return [row.form_id for row in rows if email in row.recipients]
+
     async def save(self, settings: Notifications) -> None:
         row, its = values_of(settings), notifications.c.form_id == settings.form_id
         if not await self._scope.update(notifications, row, its):

@@ -1,14 +1,15 @@
 """Paging, sorting and date ranges for every list."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
 import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from formgate.domain.paging import DateRange, Page, PageRequest, Sort
-from formgate.persistence.scope import Query, TenantScope
+from formgate.persistence.scope import Query
 from formgate.persistence.types import Timestamp
 
 T = TypeVar("T")
@@ -21,7 +22,7 @@ _AFTER_ALL = datetime(9000, 1, 1, tzinfo=UTC)
 
 @dataclass(frozen=True, slots=True)
 class Pager:
-    scope: TenantScope
+    connection: AsyncConnection
     # Counts on a connection of its own, as a page's count is read after its unit of work ends.
     count_later: Counter
 
@@ -44,17 +45,17 @@ class Pager:
             number = None
             value_type = datetime if isinstance(column.type, Timestamp) else str
             place = sort.place(request.after, value_type)
-            rows = await self.scope.all(
+            rows = await self._all(
                 ordered.where(beyond(key, row_id, *place, descending=sort.descending))
             )
         else:
             number = request.number or 1
             offset = sa.literal((number - 1) * request.size, sa.BigInteger)
-            rows = await self.scope.all(ordered.offset(offset) if number > 1 else ordered)
+            rows = await self._all(ordered.offset(offset) if number > 1 else ordered)
             if not rows and number > 1:
-                total = (await self.scope.connection.execute(counting)).scalar_one()
+                total = (await self.connection.execute(counting)).scalar_one()
                 number = max(1, -(-total // request.size))
-                rows = await self.scope.all(ordered.offset((number - 1) * request.size))
+                rows = await self._all(ordered.offset((number - 1) * request.size))
 
         shown = rows[: request.size]
         return Page(
@@ -65,6 +66,9 @@ class Pager:
             end_cursor=sort.cursor(shown[-1].sort_key, shown[-1].id) if shown else None,
             count=lambda: self.count_later(counting),
         )
+
+    async def _all(self, query: Query) -> Sequence[sa.Row[*tuple[Any, ...]]]:
+        return (await self.connection.execute(query)).all()
 
 
 def within(column: sa.Column[datetime], days: DateRange) -> list[sa.ColumnElement[bool]]:

@@ -33,6 +33,9 @@ class Views:
     async def delete(self, view: View) -> None:
         await self._scope.delete(submission_views, submission_views.c.id == view.id)
 
+    async def delete_private(self, user_id: int) -> None:
+        await self._scope.delete(submission_views, submission_views.c.owner_id == user_id)
+
     async def _seen_by(self, user_id: int, where: sa.ColumnElement[bool]) -> list[View]:
         table = submission_views
         query = self._scope.select(table, *columns_of(View, table)).order_by(table.c.id)

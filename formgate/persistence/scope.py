@@ -31,9 +31,14 @@ class TenantScope:
         result = await self.connection.execute(table.update().where(mine, *where).values(values))
         return result.rowcount > 0
 
-    async def delete(self, table: sa.Table, *where: sa.ColumnElement[bool]) -> None:
+    async def delete(self, table: sa.Table, *where: sa.ColumnElement[bool]) -> bool:
+        """Whether any row matched."""
         mine = table.c.tenant_id == self.tenant_id
-        await self.connection.execute(table.delete().where(mine, *where))
+        return (await self.connection.execute(table.delete().where(mine, *where))).rowcount > 0
+
+    async def count(self, table: sa.Table, *where: sa.ColumnElement[bool]) -> int:
+        query = self.select(table, sa.func.count()).where(*where)
+        return int((await self.connection.execute(query)).scalar_one())
 
     async def all(self, query: Query) -> list[sa.Row[*tuple[Any, ...]]]:
         return list((await self.connection.execute(query)).all())

@@ -10,8 +10,10 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql
 from sqlalchemy.types import TypeEngine
 
+from formgate.domain import permissions
 from formgate.domain.documents import Document
 from formgate.domain.submissions import AnswerProblem
+from formgate.domain.text import alphabetical, fold
 
 
 class Timestamp(sa.TypeDecorator[datetime]):
@@ -89,11 +91,32 @@ class Texts(sa.TypeDecorator[tuple[str, ...]]):
         return msgspec.json.decode(value or "[]", type=tuple[str, ...])
 
 
+class PermissionNames(sa.TypeDecorator[permissions.Permissions]):
+    impl = Texts
+    cache_ok = True
+
+    def process_bind_param(
+        self, value: permissions.Permissions | None, dialect: sa.Dialect
+    ) -> tuple[str, ...]:
+        return permissions.names_of(value or ())
+
+    def process_result_value(
+        self, value: tuple[str, ...] | None, dialect: sa.Dialect
+    ) -> permissions.Permissions:
+        return permissions.stored_permissions(value or ())
+
+
 SORT_KEY_LENGTH = 200
 # Ordered by code point whatever the database's locale, so every back end pages alike.
 SortKey = sa.Unicode(SORT_KEY_LENGTH).with_variant(
     sa.Unicode(SORT_KEY_LENGTH, collation="C"), "postgresql"
 )
+
+
+def findable(name: str, *more: str | None) -> dict[str, str]:
+    """The columns by which a named row is sorted and searched."""
+    text = "\n".join(filter(None, (name, *more)))
+    return {"sort_name": alphabetical(name)[:SORT_KEY_LENGTH], "search_text": fold(text)}
 
 
 def names_of(enum: type[Enum]) -> sa.Enum:

@@ -4,35 +4,52 @@ from collections.abc import Callable, Collection
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from formgate.domain.clock import Clock
 from formgate.domain.events import Notice
+from formgate.domain.users import User
 from formgate.persistence import notices
+from formgate.persistence.account_links import AccountLinks
 from formgate.persistence.agenda import Agenda
+from formgate.persistence.api_keys import ApiKeys
+from formgate.persistence.audit import AuditLog, anonymize
 from formgate.persistence.dialects import take_lock
 from formgate.persistence.flat_rows import FlatRows, pending_rows
 from formgate.persistence.forms import Forms, Versions
+from formgate.persistence.identities import Identities
 from formgate.persistence.installation import Installation
 from formgate.persistence.jobs import Jobs
 from formgate.persistence.leases import Leases
 from formgate.persistence.mail import MailSettings
 from formgate.persistence.notifications import FormNotifications
 from formgate.persistence.outbox import Outbox, RelayedOutbox
-from formgate.persistence.paging import Counter, Pager
+from formgate.persistence.paging import Pager
 from formgate.persistence.reporting import Presets, Views
+from formgate.persistence.roles import Roles
 from formgate.persistence.scope import TenantScope
+from formgate.persistence.sessions import Sessions
 from formgate.persistence.submissions import Receipts, Submissions
-from formgate.persistence.users import Sessions, Users
+from formgate.persistence.tenants import OwnTenant, Tenants
+from formgate.persistence.users import Users
 from formgate.persistence.webhooks import Webhooks
 
 
 class TenantWork:
     """Sees one tenant's rows and no others."""
 
-    def __init__(self, scope: TenantScope, new_id: Callable[[], int], count: Counter) -> None:
+    def __init__(
+        self, scope: TenantScope, pager: Pager, new_id: Callable[[], int], clock: Clock
+    ) -> None:
         self._scope = scope
         self.tenant_id = scope.tenant_id
-        pager, outbox = Pager(scope, count), Outbox(scope, new_id)
-        self.users = Users(scope)
-        self.sessions = Sessions(scope)
+        outbox = Outbox(scope, new_id)
+        self.tenant = OwnTenant(scope)
+        self.users = Users(scope, pager, clock)
+        self.roles = Roles(scope)
+        self.sessions = Sessions(scope, pager)
+        self.api_keys = ApiKeys(scope, pager)
+        self.identities = Identities(scope)
+        self.links = AccountLinks(scope, pager)
+        self.audit = AuditLog(scope, pager, new_id, clock)
         self.forms = Forms(scope, pager, outbox)
         self.versions = Versions(scope)
         self.submissions = Submissions(scope, pager, outbox)
@@ -49,29 +66,40 @@ class TenantWork:
     async def lock(self, name: str) -> None:
         await take_lock(self._scope.connection, f"{self._scope.tenant_id}:{name}")
 
+    async def lock_access(self) -> None:
+        """Taken first by whatever changes members, roles or links, which depend on one another."""
+        await self.lock("access")
+
 
 class PlatformWork:
     """Crosses tenants, for administration and background work."""
 
     def __init__(
-        self, connection: AsyncConnection, enter: Callable[[TenantScope], TenantWork]
+        self,
+        connection: AsyncConnection,
+        pager: Pager,
+        enter: Callable[[int, AsyncConnection], TenantWork],
     ) -> None:
         self._connection = connection
         self._enter = enter
         self.installation = Installation(connection)
+        self.tenants = Tenants(connection, pager)
         self.leases = Leases(connection)
         self.outbox = RelayedOutbox(connection)
         self.agenda = Agenda(connection)
 
     def tenant(self, tenant_id: int) -> TenantWork:
         """One tenant's repositories, in this same transaction."""
-        return self._enter(TenantScope(self._connection, tenant_id))
+        return self._enter(tenant_id, self._connection)
 
     async def lock(self, name: str) -> None:
         await take_lock(self._connection, name)
 
     async def notify(self, batch: Collection[Notice]) -> None:
         await notices.send(self._connection, batch)
+
+    async def anonymize_audit(self, user: User) -> set[str]:
+        return await anonymize(self._connection, user)
 
     async def pending_flat_rows(self, limit: int) -> dict[int, list[int]]:
         return await pending_rows(self._connection, limit)

@@ -3,20 +3,29 @@
 from strawberry.tools import merge_types
 
 from formgate.resolvers import (
+    accounts,
+    api_keys,
+    audit,
     exports,
     forms,
+    invitations,
     jobs,
     mail,
     notifications,
+    platform,
     respondents,
+    roles,
     sessions,
     submissions,
+    tenants,
+    users,
     webhooks,
 )
 from formgate.resolvers.reporting import flat_rows, presets, summaries, views
 
-_CORE = (sessions, forms, respondents, submissions, exports, jobs, webhooks, mail, notifications)
-_FEATURES = (*_CORE, summaries, views, presets, flat_rows)
+_ACCESS = (sessions, accounts, invitations, users, roles, api_keys, audit, tenants, platform)
+_CORE = (forms, respondents, submissions, exports, jobs, webhooks, mail, notifications)
+_FEATURES = (*_ACCESS, *_CORE, summaries, views, presets, flat_rows)
 
 
 def _root(name: str) -> type:

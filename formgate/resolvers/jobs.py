@@ -45,7 +45,7 @@ class Mutation:
         job = await info.context.services.jobs.cancel(info.context.caller, parse_id(input.id))
         return JobPayload(job=Job.of(job))
 
-    @mutation("Runs a job now, with all of its attempts again. `Job.canRetry` says which may.")
+    @mutation("Runs a job now, with all of its attempts again.")
     async def retry_job(self, info: Info, input: RetryJobInput) -> JobPayload:
         job = await info.context.services.jobs.retry(info.context.caller, parse_id(input.id))
         return JobPayload(job=Job.of(job))

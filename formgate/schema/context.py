@@ -6,6 +6,7 @@ from formgate.auth.callers import Caller
 from formgate.schema.cookies import RefreshCookie
 from formgate.schema.loaders import Loaders
 from formgate.services import Services
+from formgate.services.access import Access
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +17,10 @@ class Context:
     caller: Caller
     loaders: Loaders
     refresh_cookie: RefreshCookie
+
+    @property
+    def access(self) -> Access:
+        return self.services.access
 
 
 Info = strawberry.Info[Context, None]

@@ -5,7 +5,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
 from formgate.domain.errors import InvalidError
-from formgate.domain.users import SESSION_LIFETIME
+from formgate.domain.sessions import SESSION_LIFETIME
 
 _NAME = "formgate_refresh"
 

@@ -12,6 +12,8 @@ from formgate.schema.payloads import Payload, UserError
 
 Resolver = TypeVar("Resolver", bound=Callable[..., Any])
 
+ALLOWED = "What the caller may do with it now."
+
 
 def field(description: str) -> Callable[[Resolver], Resolver]:
     return cast(Callable[[Resolver], Resolver], strawberry.field(description=description))

@@ -4,17 +4,19 @@ import strawberry
 from msgspec import UNSET
 from strawberry.scalars import JSON
 
+from formgate.auth.rules import FormAction, form_actions
 from formgate.domain import forms
 from formgate.domain.documents import Document
 from formgate.domain.paging import Sort, search_text
 from formgate.schema.changes import KEEPS, given, not_cleared
 from formgate.schema.checking import Finding
 from formgate.schema.context import Info
-from formgate.schema.fields import field
+from formgate.schema.fields import ALLOWED, field
 from formgate.schema.paging import DateRange, SortDirection, date_range
 from formgate.schema.payloads import Payload
 
 strawberry.enum(forms.FormSortField)
+strawberry.enum(FormAction)
 
 
 @strawberry.type(description="A published definition. It never changes.")
@@ -80,6 +82,10 @@ class Form:
     @strawberry.field
     async def completed_count(self, info: Info) -> int:
         return (await info.context.loaders.submission_counts_by_form.load(int(self.id))).completed
+
+    @field(ALLOWED)
+    def allowed_actions(self, info: Info) -> list[FormAction]:
+        return form_actions(info.context.caller)
 
     @staticmethod
     def of(form: forms.Form) -> "Form":

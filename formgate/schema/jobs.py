@@ -7,7 +7,7 @@ from formgate.domain.ids import parse_id
 from formgate.domain.paging import search_text
 from formgate.schema.context import Info
 from formgate.schema.exports import ExportOptions
-from formgate.schema.fields import field
+from formgate.schema.fields import ALLOWED, field
 from formgate.schema.mail import Mail
 from formgate.schema.payloads import Payload
 from formgate.schema.webhooks import WebhookDelivery
@@ -19,6 +19,7 @@ strawberry.enum(
     description="`FAILED` can't be mended by trying again; `DEAD_LETTERED` ran out of attempts.",
 )
 strawberry.enum(jobs.JobKind)
+strawberry.enum(jobs.JobAction)
 
 
 @strawberry.type
@@ -73,8 +74,6 @@ class Job:
     expires_at: datetime | None = strawberry.field(
         description="Then the job and its file are removed. Null until it has finished."
     )
-    can_cancel: bool
-    can_retry: bool
     file: JobFile | None = strawberry.field(description="Null until a job has made one.")
     job: strawberry.Private[jobs.Job]
 
@@ -97,9 +96,13 @@ class Job:
             map(JobAttempt.of, await info.context.loaders.attempts_by_job.load(self.job.id))
         )
 
-    @field("A plain GET downloads the job's file, for 15 minutes. Ask again for a new link.")
+    @field("A plain GET downloads the job's file, for 15 minutes and while the caller still may.")
     def download_url(self, info: Info) -> str | None:
-        return info.context.services.jobs.download_url(self.job)
+        return info.context.services.jobs.download_url(info.context.caller, self.job)
+
+    @field(ALLOWED)
+    def allowed_actions(self) -> list[jobs.JobAction]:
+        return self.job.actions
 
     @staticmethod
     def of(job: jobs.Job) -> "Job":
@@ -115,8 +118,6 @@ class Job:
             created_at=job.created_at,
             next_attempt_at=job.due_at if job.status is jobs.JobStatus.RETRYING else None,
             expires_at=job.expires_at,
-            can_cancel=not job.is_finished,
-            can_retry=job.status in job.retriable_from,
             file=JobFile.of(job.file) if job.file else None,
             job=job,
         )

@@ -11,6 +11,8 @@ from formgate.domain.forms import Form, FormVersion
 from formgate.domain.jobs import JobAttempt
 from formgate.domain.rows import IntegrationState
 from formgate.domain.submissions import SubmissionCounts
+from formgate.domain.tenants import Tenant, Usage
+from formgate.domain.users import Member
 from formgate.services import Services
 from formgate.surveyjs import Finding
 
@@ -62,11 +64,23 @@ class Loaders:
     def webhook_body_by_event(self) -> DataLoader[int, Document | None]:
         return self._loader(self._services.webhooks.bodies)
 
+    @cached_property
+    def tenant_by_id(self) -> DataLoader[int, Tenant]:
+        return self._loader(self._services.access.tenants.by_id)
+
+    @cached_property
+    def usage_by_tenant(self) -> DataLoader[int, Usage]:
+        return self._loader(self._services.access.tenants.usage)
+
+    @cached_property
+    def member_by_id(self) -> DataLoader[int, Member]:
+        return self._loader(self._services.access.users.by_id)
+
     def _loader(self, fetch: Fetch[T]) -> DataLoader[int, T]:
         async def load(ids: list[int]) -> list[T]:
             found = await fetch(self._caller, set(ids))
             if found.keys() != set(ids):
-                raise NotFoundError("The form was deleted while it was being read.")
+                raise NotFoundError("Something was deleted while it was being read.")
             return [found[row_id] for row_id in ids]
 
         return DataLoader(load, cache=False)

@@ -30,3 +30,8 @@ class Payload:
 @strawberry.type
 class DeletePayload(Payload):
     deleted_id: strawberry.ID | None = None
+
+
+@strawberry.type(description="For a mutation that has nothing to return.")
+class EmptyPayload(Payload):
+    pass

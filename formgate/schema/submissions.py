@@ -3,12 +3,15 @@ from datetime import datetime
 import strawberry
 from strawberry.scalars import JSON
 
+from formgate.auth.rules import SubmissionAction, submission_actions
 from formgate.domain import submissions
 from formgate.schema.checking import AnswerProblem
 from formgate.schema.context import Info
-from formgate.schema.fields import field
+from formgate.schema.fields import ALLOWED, field
 from formgate.schema.forms import Form, FormVersion
 from formgate.schema.states import IntegrationState, Phase
+
+strawberry.enum(SubmissionAction)
 
 
 @strawberry.type(description="One respondent's answers to one version of a form.")
@@ -42,6 +45,10 @@ class Submission:
     @strawberry.field
     async def integration_state(self, info: Info) -> IntegrationState:
         return await info.context.loaders.integration_state_by_submission.load(int(self.id))
+
+    @field(ALLOWED)
+    def allowed_actions(self, info: Info) -> list[SubmissionAction]:
+        return submission_actions(info.context.caller)
 
     @staticmethod
     def of(submission: submissions.Submission) -> "Submission":

@@ -1,16 +1,17 @@
-from datetime import UTC, datetime
+from datetime import datetime
 
 import strawberry
 from msgspec import UNSET
 
 from formgate.domain import jobs, webhooks
-from formgate.domain.errors import InvalidError
 from formgate.schema.changes import KEEPS, given, not_cleared
 from formgate.schema.context import Info
-from formgate.schema.fields import field
+from formgate.schema.fields import ALLOWED, field
 from formgate.schema.forms import Form
 from formgate.schema.payloads import Payload
+from formgate.schema.times import in_utc
 
+strawberry.enum(webhooks.WebhookAction)
 _EVENTS = "By name, such as `submission.completed`. `webhookEvents` lists them."
 
 
@@ -43,6 +44,10 @@ class Webhook:
         if self.form_id is None:
             return None
         return Form.of(await info.context.loaders.form_by_id.load(self.form_id))
+
+    @field(ALLOWED)
+    def allowed_actions(self) -> list[webhooks.WebhookAction]:
+        return [a for a in webhooks.WebhookAction if self.is_enabled or not a.needs_it_on]
 
     @staticmethod
     def of(webhook: webhooks.Webhook) -> "Webhook":
@@ -160,11 +165,4 @@ class ReplayWebhookInput:
     includes_delivered: bool = False
 
     def span(self) -> tuple[datetime, datetime | None]:
-        return _in_utc(self.from_, "from"), self.to and _in_utc(self.to, "to")
-
-
-def _in_utc(moment: datetime, name: str) -> datetime:
-    try:
-        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
-    except OverflowError:
-        raise InvalidError("This time is out of range.", [name]) from None
+        return in_utc(self.from_, "from"), self.to and in_utc(self.to, "to")

@@ -10,6 +10,7 @@ from formgate.server.health import alive, health
 from formgate.server.pages import Pages
 from formgate.server.runtime import Runtime
 from formgate.server.settings import Settings, load_settings
+from formgate.server.sso import CALLBACK_PATH, START_PATH, SsoRoutes
 
 
 def create_app(settings: Settings | None = None, *, clock: Clock = system_clock) -> Starlette:
@@ -17,6 +18,7 @@ def create_app(settings: Settings | None = None, *, clock: Clock = system_clock)
     runtime = Runtime(settings or load_settings(), clock)
     pages = Pages(runtime.settings.base_url)
     gateway = Gateway(runtime, pages)
+    sso = SsoRoutes(runtime.services.access, runtime.settings.base_url, clock)
     app = Starlette(
         lifespan=lambda _: runtime.running(),
         routes=[
@@ -25,6 +27,8 @@ def create_app(settings: Settings | None = None, *, clock: Clock = system_clock)
             Route("/alive", alive),
             Route("/health", partial(health, runtime.db)),
             Route("/downloads/{token}", partial(download, runtime.services.jobs)),
+            Route(START_PATH, sso.start),
+            Route(CALLBACK_PATH, sso.callback),
             Route("/f/{code}", pages.respondent),
             Mount("/assets", pages.assets),
             Route("/{hub_path:path}", pages.hub),

@@ -19,6 +19,7 @@ from strawberry.types.graphql import OperationType
 from formgate import resolvers
 from formgate.domain.documents import storable_json
 from formgate.domain.errors import InvalidError, LimitExceededError, RefusalError, UserError
+from formgate.domain.sessions import Origin
 from formgate.domain.text import storable
 from formgate.schema.context import Context
 from formgate.schema.cookies import RefreshCookie
@@ -40,6 +41,7 @@ class Client:
 
     services: Services
     refresh_cookie: RefreshCookie
+    origin: Origin
     authorization: str | None
     can_stream: bool
     # Strawberry fills this from a WebSocket's `connection_init` message.
@@ -69,7 +71,7 @@ class _Preparation(SchemaExtension):
         is_subscription = self.execution_context.operation_type is OperationType.SUBSCRIPTION
         if is_subscription and not client.can_stream:
             raise InvalidError("A subscription needs a WebSocket or 'Accept: text/event-stream'.")
-        caller = await client.services.sessions.identify(client.access_token)
+        caller = await client.services.access.callers.identify(client.access_token, client.origin)
         self.execution_context.context = Context(
             client.services, caller, Loaders(client.services, caller), client.refresh_cookie
         )

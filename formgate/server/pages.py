@@ -12,7 +12,10 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Scope
 
 _BUILT = Path(__file__).parent / "static"
-_HUB_SECTIONS = ("", "setup", "forms", "webhooks", "mail", "jobs")
+_HUB_SECTIONS = (
+    *("", "forms", "webhooks", "mail", "jobs", "account", "workspace", "platform"),
+    *("setup", "t", "join", "forgot-password", "reset-password", "confirm-email"),
+)
 
 # The second wall behind the sanitizer: authors' HTML renders on the Hub's own origin.
 _POLICY = (

@@ -10,6 +10,7 @@ from formgate.auth.tokens import Tokens
 from formgate.domain.clock import Clock, system_clock
 from formgate.domain.errors import ConflictError, InvalidError, StartupError
 from formgate.domain.ids import NODE_COUNT
+from formgate.domain.sessions import Origin
 from formgate.jobs.bus import Bus
 from formgate.jobs.chores import CHORES_EVERY_SECONDS, Chore, do_due_chores
 from formgate.jobs.leases import Lease
@@ -20,8 +21,8 @@ from formgate.persistence.database import Database
 from formgate.server.secret_key import secret_key
 from formgate.server.settings import Settings
 from formgate.server.wiring import wire
+from formgate.services.access.setup import FirstAdmin
 from formgate.services.reporting.flat_rows import FLATTEN_EVERY_SECONDS
-from formgate.services.setup import FirstAdmin
 
 
 class Runtime:
@@ -37,7 +38,7 @@ class Runtime:
 
         url = settings.database_url
         self.db = db = Database(
-            url.get_secret_value() if url else settings.data_dir / "formgate.db"
+            url.get_secret_value() if url else settings.data_dir / "formgate.db", clock
         )
         self._bus = Bus(db)
         self._parts = wire(settings, db, self._bus, files, tokens, clock)
@@ -48,6 +49,8 @@ class Runtime:
         async with AsyncExitStack() as stack:
             stack.push_async_callback(self.db.close)
             stack.push_async_callback(self._parts.poster.close)
+            if sso := self.services.access.sso:
+                stack.push_async_callback(sso.close)
             await self.db.migrate()
             await self._check_secret_key()
             await stack.enter_async_context(self._node_number())
@@ -59,7 +62,7 @@ class Runtime:
 
     async def setup_url(self) -> str | None:
         """The link that creates the first administrator, while there is none."""
-        if not await self.services.setup.is_required():
+        if not await self.services.access.setup.is_required():
             return None
         # In the fragment, which browsers don't send and so no proxy logs.
         return f"{self.settings.base_url}/setup#token={self._tokens.setup}"
@@ -92,7 +95,7 @@ class Runtime:
         try:
             with suppress(ConflictError):
                 admin = FirstAdmin(email, password.get_secret_value())
-                await self.services.setup.complete(self._tokens.setup, admin)
+                await self.services.access.setup.complete(Origin(), self._tokens.setup, admin)
         except InvalidError as error:
             raise StartupError(f"FORMGATE_ADMIN_{error.path[0].upper()}: {error}") from error
 
@@ -119,5 +122,8 @@ class Runtime:
     async def clean_up(self) -> None:
         await self.services.jobs.remove_expired()
         async with self.db.platform(write=True) as work:
-            retention = timedelta(days=self.settings.event_retention_days)
-            await work.installation.remove_expired(self._clock(), retention)
+            await work.installation.remove_expired(
+                self._clock(),
+                event_retention=timedelta(days=self.settings.event_retention_days),
+                audit_retention=timedelta(days=self.settings.audit_retention_days),
+            )

@@ -9,8 +9,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from formgate.adapters.mail import Security
 from formgate.domain.destinations import Network
+from formgate.domain.emails import checked_email
 from formgate.domain.errors import InvalidError, StartupError
-from formgate.domain.users import checked_email
 
 _PREFIX = "FORMGATE_"
 _NEEDS = (
@@ -21,6 +21,9 @@ _NEEDS = (
     ("smtp_username", "smtp_host"),
     ("smtp_username", "smtp_password"),
     ("smtp_password", "smtp_username"),
+    ("oidc_issuer", "oidc_client_id"),
+    ("oidc_client_id", "oidc_issuer"),
+    ("oidc_client_secret", "oidc_issuer"),
 )
 
 
@@ -39,6 +42,8 @@ class Settings(BaseSettings):
     admin_password: SecretStr | None = None
     worker: bool = True
     reporting: bool = True
+    multi_tenancy: bool = True
+    audit_retention_days: int = Field(default=365, ge=1, le=36_500)
     export_retention_days: int = Field(default=7, ge=1, le=3650)
     # Events hold copies of answers, so they aren't kept for ever.
     event_retention_days: int = Field(default=14, ge=1, le=3650)
@@ -54,6 +59,16 @@ class Settings(BaseSettings):
     smtp_security: Security = Security.STARTTLS
     smtp_username: str | None = None
     smtp_password: SecretStr | None = None
+    oidc_issuer: str | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: SecretStr | None = None
+    oidc_name: str = "single sign-on"
+    oidc_scopes: str = "openid email profile"
+    oidc_audiences: Annotated[tuple[str, ...], NoDecode] = ()
+    oidc_roles_claim: str = "realm_access.roles"
+    oidc_role_map: Annotated[tuple[tuple[str, str], ...], NoDecode] = ()
+    oidc_tenant: str | None = None
+    oidc_tenant_claim: str | None = None
     # Room for a few photos embedded in the answers. The largest real forms are under 0.5 MB.
     max_body_bytes: int = Field(default=10 * 2**20, ge=1024)
 
@@ -79,11 +94,41 @@ class Settings(BaseSettings):
     @field_validator("webhook_allowed_networks", mode="before")
     @classmethod
     def _are_networks(cls, given: Any) -> tuple[Network, ...]:
-        listed = re.findall(r"[^\s,]+", given) if isinstance(given, str) else given
         try:
-            return tuple(ip_network(network, strict=False) for network in listed)
+            return tuple(ip_network(network, strict=False) for network in _listed(given))
         except ValueError:
             raise ValueError("expected networks such as 10.1.0.0/16,127.0.0.1") from None
+
+    @field_validator("oidc_issuer")
+    @classmethod
+    def _is_issuer(cls, url: str | None) -> str | None:
+        """Whoever can tamper with its keys on their way can sign in as anyone."""
+        parts = urlsplit(url or "")
+        is_local = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")
+        if url and (not (parts.scheme == "https" or is_local) or "/.well-known/" in url):
+            raise ValueError("expected an https address such as https://id.example.org/realms/main")
+        return url
+
+    @field_validator("oidc_scopes")
+    @classmethod
+    def _with_openid(cls, scopes: str) -> str:
+        return " ".join(dict.fromkeys(["openid", *_listed(scopes)]))
+
+    @field_validator("oidc_audiences", mode="before")
+    @classmethod
+    def _are_names(cls, given: Any) -> Any:
+        return _listed(given)
+
+    @field_validator("oidc_role_map", mode="before")
+    @classmethod
+    def _are_pairs(cls, given: Any) -> Any:
+        if not isinstance(given, str):
+            return given
+        # From the right, since a directory's group names hold equals signs.
+        pairs = [[side.strip() for side in pair.rsplit("=", 1)] for pair in given.split(",")]
+        if not all(len(pair) == 2 and all(pair) for pair in pairs):
+            raise ValueError("expected pairs such as forms-admins=Admin,staff=Creator")
+        return pairs
 
     @field_validator("smtp_security", mode="before")
     @classmethod
@@ -114,6 +159,10 @@ class Settings(BaseSettings):
         """What links start with. Never the Host header, which the sender chooses."""
         host = "localhost" if self.host in ("0.0.0.0", "::") else self.host
         return self.public_url or f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
+
+
+def _listed(given: Any) -> Any:
+    return re.findall(r"[^\s,]+", given) if isinstance(given, str) else given
 
 
 def load_settings(**overrides: Any) -> Settings:

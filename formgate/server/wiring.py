@@ -15,8 +15,10 @@ from formgate.jobs.policies import BRIEFLY, FOR_THREE_DAYS, Policy
 from formgate.jobs.relay import Subscriber
 from formgate.jobs.runner import Handler, Runner
 from formgate.persistence.database import Database
+from formgate.server.access_wiring import wire_access
 from formgate.server.settings import Settings
 from formgate.services import Services
+from formgate.services.access.links import LinkMailer
 from formgate.services.checking import Checking
 from formgate.services.exports import ExportService, core_exporter
 from formgate.services.forms import FormService
@@ -31,8 +33,6 @@ from formgate.services.reporting.presets import PresetService
 from formgate.services.reporting.summaries import SummaryService
 from formgate.services.reporting.views import ViewService
 from formgate.services.respondents import RespondentService
-from formgate.services.sessions import SessionService
-from formgate.services.setup import SetupService
 from formgate.services.submissions import SubmissionService
 from formgate.services.tables import Tables
 from formgate.services.webhooks import WebhookService
@@ -53,7 +53,10 @@ def wire(
     url, vault, links = settings.base_url, tokens.vault, Links(settings.base_url)
     policies = _policies(settings)
     orders = Orders(policies, db.new_id, clock)
-    live, checking, tables = Live(db, bus, clock), Checking(db, clock), Tables(db)
+    presets, link_mailer = PresetService(db), LinkMailer(db, orders, tokens, links, clock)
+    # With the module off too, so that the presets are there if it is switched on.
+    access = wire_access(settings, db, orders, link_mailer, tokens, presets.add_defaults, clock)
+    live, checking, tables = Live(bus, access.callers), Checking(db, clock), Tables(db)
     guard = Guard(http.resolve, settings.webhook_allowed_networks)
     poster = http.Poster(guard, settings.webhook_timeout_seconds, clock)
     deliveries = Deliveries(db, orders, poster, vault, links, clock)
@@ -61,21 +64,21 @@ def wire(
         flat_rows=FlatRowService(db, tables, orders),
         summaries=SummaryService(db, tables),
         views=ViewService(db, tables),
-        presets=PresetService(db),
+        presets=presets,
     )
     exporter = formats.exporter if settings.reporting else core_exporter
     mail_from = settings.mail_from or "formgate@localhost"
     services = Services(
-        # With the module off too, so that the presets are there if it is switched on.
-        setup=SetupService(db, tokens, clock, reporting.presets.add_defaults),
-        sessions=SessionService(db, tokens, clock),
+        access=access,
         forms=FormService(db, checking, clock, url),
         respondents=RespondentService(db, checking, tokens, clock),
         submissions=SubmissionService(db, tables, live),
         exports=ExportService(db, files, tables, clock, orders, exporter),
-        jobs=JobService(db, files, live, orders, tokens, clock, url),
+        jobs=JobService(db, files, live, access.callers, orders, tokens, clock, url),
         webhooks=WebhookService(db, orders, poster, vault, clock),
-        mail=MailService(db, orders, tables, _transport(settings), mail_from, links, clock),
+        mail=MailService(
+            db, orders, tables, _transport(settings), mail_from, links, link_mailer, clock
+        ),
         notifications=NotificationService(db, orders, poster, vault, links, clock),
         reporting_if_on=reporting if settings.reporting else None,
     )

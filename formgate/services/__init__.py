@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from formgate.domain.errors import FeatureDisabledError
+from formgate.services.access import Access
 from formgate.services.exports import ExportService
 from formgate.services.forms import FormService
 from formgate.services.jobs import JobService
@@ -10,16 +11,13 @@ from formgate.services.mail import MailService
 from formgate.services.notifications import NotificationService
 from formgate.services.reporting import Reporting
 from formgate.services.respondents import RespondentService
-from formgate.services.sessions import SessionService
-from formgate.services.setup import SetupService
 from formgate.services.submissions import SubmissionService
 from formgate.services.webhooks import WebhookService
 
 
 @dataclass(frozen=True, slots=True)
 class Services:
-    setup: SetupService
-    sessions: SessionService
+    access: Access
     forms: FormService
     respondents: RespondentService
     submissions: SubmissionService

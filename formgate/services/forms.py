@@ -3,7 +3,9 @@ from collections.abc import Collection
 
 from msgspec import UNSET
 
-from formgate.auth.callers import Caller, Permission
+from formgate.auth.callers import Caller
+from formgate.auth.rules import FormAction, require_for_forms
+from formgate.domain.audit import Action
 from formgate.domain.clock import Clock
 from formgate.domain.documents import Document
 from formgate.domain.errors import NotFoundError
@@ -16,6 +18,7 @@ from formgate.domain.forms import (
     FormVersion,
 )
 from formgate.domain.paging import Page, PageRequest, Sort
+from formgate.domain.permissions import Permission
 from formgate.persistence.database import Database
 from formgate.services.checking import Checking
 from formgate.surveyjs import Finding, lint
@@ -64,7 +67,7 @@ class FormService:
     async def update(
         self, caller: Caller, form_id: int, revision: int, changes: FormChanges
     ) -> Form:
-        caller.require(Permission.FORMS_EDIT)
+        require_for_forms(caller, FormAction.EDIT)
         if changes.draft is not UNSET:
             await self._checking.compile(changes.draft)
         async with self._db.write(caller.tenant_id) as work:
@@ -77,7 +80,7 @@ class FormService:
     async def publish(
         self, caller: Caller, form_id: int, *, revision: int | None, is_public: bool | None
     ) -> Form:
-        caller.require(Permission.FORMS_EDIT)
+        require_for_forms(caller, FormAction.PUBLISH)
         # Before any lock is taken. A draft that is saved meanwhile is compiled by its save.
         for draft in (await self.drafts(caller, [form_id])).values():
             await self._checking.compile(draft)
@@ -99,11 +102,12 @@ class FormService:
         return form
 
     async def delete(self, caller: Caller, form_id: int) -> None:
-        caller.require(Permission.FORMS_DELETE)
+        require_for_forms(caller, FormAction.DELETE)
         async with self._db.write(caller.tenant_id) as work:
             form = existing(await work.forms.get_for_update(form_id))
             form.delete(self._clock())
             await work.forms.save(form)
+            await work.audit.add(caller.actor, Action.FORM_DELETED, form.id, form.name)
 
     async def page(
         self, caller: Caller, where: FormFilter, sort: Sort[FormSortField], request: PageRequest
@@ -133,7 +137,7 @@ class FormService:
 
     async def lint(self, caller: Caller, definition: object) -> tuple[Finding, ...]:
         """For a definition that is still being typed, so nothing is cached."""
-        caller.require(Permission.FORMS_EDIT)
+        caller.require(Permission.FORMS_VIEW)
         return await asyncio.to_thread(lint, definition)
 
     async def versions(self, caller: Caller, ids: Collection[int]) -> dict[int, FormVersion]:

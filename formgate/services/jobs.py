@@ -1,9 +1,11 @@
 from collections.abc import AsyncGenerator, Collection
 from dataclasses import replace
+from datetime import timedelta
 
 from formgate.adapters.files import FileStore, StoredFile
-from formgate.auth.callers import Caller, Permission
-from formgate.auth.tokens import Tokens
+from formgate.auth.callers import Caller
+from formgate.auth.tokens import Download, Tokens
+from formgate.domain.audit import Action
 from formgate.domain.clock import Clock
 from formgate.domain.errors import ConflictError, NotFoundError
 from formgate.domain.jobs import (
@@ -17,8 +19,11 @@ from formgate.domain.jobs import (
     job_notice,
 )
 from formgate.domain.paging import Page, PageRequest
+from formgate.domain.permissions import Permission
+from formgate.domain.sessions import Origin
 from formgate.jobs.orders import Orders
 from formgate.persistence.database import Database
+from formgate.services.access.callers import Callers
 from formgate.services.live import Live
 
 # Whoever may start a kind of job may also watch it, cancel it, retry it and take its file.
@@ -30,6 +35,7 @@ _PERMISSION = {
     JobKind.SLACK: Permission.FORMS_EDIT,
 }
 _REMOVED_AT_ONCE = 500
+_LINK_LIFETIME = timedelta(minutes=15)
 
 
 class JobService:
@@ -38,6 +44,7 @@ class JobService:
         db: Database,
         files: FileStore,
         live: Live,
+        callers: Callers,
         orders: Orders,
         tokens: Tokens,
         clock: Clock,
@@ -46,6 +53,7 @@ class JobService:
         self._db = db
         self._files = files
         self._live = live
+        self._callers = callers
         self._orders = orders
         self._tokens = tokens
         self._clock = clock
@@ -101,22 +109,27 @@ class JobService:
                     return
                 await changes()
 
-    def download_url(self, job: Job) -> str | None:
-        """Only for a job that `get` has shown to the caller: the link itself needs no sign-in."""
-        if job.file is None:
+    def download_url(self, caller: Caller, job: Job) -> str | None:
+        """The link needs no header, so it carries the caller's credential for this one file."""
+        if job.file is None or caller.credential is None:
             return None
-        token, _ = self._tokens.download.issue(job.tenant_id, job.id)
+        expires_at = self._clock() + _LINK_LIFETIME
+        token = self._tokens.download.issue(Download(caller.credential, job.id), expires_at)
         return f"{self._public_url}/downloads/{token}"
 
-    async def download(self, token: str) -> tuple[JobFile, StoredFile] | None:
-        grant = self._tokens.download.verify(token)
-        if grant is None:
+    async def download(self, token: str, origin: Origin) -> tuple[JobFile, StoredFile] | None:
+        if (grant := self._tokens.download.verify(token)) is None:
             return None
-        job = await self._find(grant.tenant_id, grant.subject_id)
-        if job is None or job.file is None:
+        wanted, expires_at = grant
+        caller = await self._callers.holding(wanted.credential, expires_at, origin)
+        job = caller and await self._find(caller.tenant_id, wanted.job_id)
+        if not (caller and job and job.file and caller.can(_PERMISSION[job.kind])):
             return None
-        stored = await self._files.read(job.file.key)
-        return (job.file, stored) if stored else None
+        if (stored := await self._files.read(job.file.key)) is None:
+            return None
+        async with self._db.write(caller.tenant_id) as work:
+            await work.audit.add(caller.actor, Action.EXPORT_DOWNLOADED, job.id, job.title)
+        return job.file, stored
 
     async def remove_expired(self) -> None:
         while True:

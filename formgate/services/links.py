@@ -2,6 +2,15 @@
 
 from dataclasses import dataclass
 
+from formgate.domain.account_links import Purpose
+
+_SCREENS = {
+    Purpose.INVITATION: "join",
+    Purpose.REGISTRATION: "join",
+    Purpose.PASSWORD_RESET: "reset-password",
+    Purpose.EMAIL_CHANGE: "confirm-email",
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Links:
@@ -15,6 +24,13 @@ class Links:
 
     def webhook(self, webhook_id: int) -> str:
         return f"{self.public_url}/webhooks/{webhook_id}"
+
+    def workspace(self, code: str) -> str:
+        return f"{self.public_url}/t/{code}"
+
+    def account_link(self, purpose: Purpose, token: str) -> str:
+        """The token is in the fragment, which browsers don't send and so no proxy logs."""
+        return f"{self.public_url}/{_SCREENS[purpose]}#token={token}"
 
     def mail_settings(self) -> str:
         return f"{self.public_url}/mail"

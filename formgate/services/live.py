@@ -2,22 +2,20 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 
 from formgate.auth.callers import Caller
-from formgate.domain.clock import Clock
-from formgate.domain.errors import UnauthenticatedError
+from formgate.domain.errors import ForbiddenError, UnauthenticatedError
 from formgate.jobs.bus import Bus
-from formgate.persistence.database import Database
+from formgate.services.access.callers import Callers
 
-# How often a quiet subscription wakes, to notice an expired token or a notice that it missed.
+# How often a quiet subscription wakes, to notice lost access or a notice that it missed.
 _WAKE_SECONDS = 5
 
 
 class Live:
-    """Subscriptions that last as long as the caller's token and session."""
+    """Subscriptions that last as long as the caller's token and permissions."""
 
-    def __init__(self, db: Database, bus: Bus, clock: Clock) -> None:
-        self._db = db
+    def __init__(self, bus: Bus, callers: Callers) -> None:
         self._bus = bus
-        self._clock = clock
+        self._callers = callers
 
     @contextmanager
     def follow(self, caller: Caller, topic: str) -> Iterator[Callable[[], Awaitable[list[int]]]]:
@@ -26,14 +24,18 @@ class Live:
 
             async def changes() -> list[int]:
                 subject_ids = await mailbox.take(_WAKE_SECONDS)
-                await self.require_signed_in(caller)
+                await self.require_same_access(caller)
                 return subject_ids
 
             yield changes
 
-    async def require_signed_in(self, caller: Caller) -> None:
-        if caller.expires_at is None or caller.expires_at <= self._clock():
-            raise UnauthenticatedError("The access token has expired. Refresh it and resubscribe.")
-        async with self._db.read(caller.tenant_id) as work:
-            if await work.users.of_session(caller.session_id) is None:
-                raise UnauthenticatedError("The session has ended. Sign in again.")
+    async def require_same_access(self, caller: Caller) -> None:
+        """Any loss ends it, since its fields are still resolved for the caller as they were."""
+        assert caller.credential is not None
+        now = await self._callers.holding(caller.credential, caller.expires_at, caller.origin)
+        if now is None:
+            raise UnauthenticatedError(
+                "The token has expired or was revoked. Refresh it or sign in, and resubscribe."
+            )
+        if caller.permissions - now.permissions:
+            raise ForbiddenError("You have lost a permission. Subscribe again.")

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import msgspec
 
 from formgate.adapters.mail import Mail, Smtp, Transport
-from formgate.auth.callers import Caller, Permission
+from formgate.auth.callers import Caller
 from formgate.domain.clock import Clock
+from formgate.domain.emails import checked_email
+from formgate.domain.errors import ConflictError
 from formgate.domain.jobs import Job, Reply
 from formgate.domain.mail import (
     DEFAULT_TEMPLATES,
@@ -18,12 +20,13 @@ from formgate.domain.mail import (
     Template,
     examples,
 )
+from formgate.domain.permissions import Permission
 from formgate.domain.text import checked_name
-from formgate.domain.users import checked_email
 from formgate.jobs.orders import Orders
 from formgate.jobs.runner import Report
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
+from formgate.services.access.links import LinkMailer
 from formgate.services.forms import existing
 from formgate.services.links import Links
 from formgate.services.tables import Tables
@@ -46,6 +49,7 @@ class MailService:
         transport: Transport,
         from_address: str,
         links: Links,
+        link_mailer: LinkMailer,
         clock: Clock,
     ) -> None:
         self._db = db
@@ -54,6 +58,7 @@ class MailService:
         self._transport = transport
         self._from_address = from_address
         self._links = links
+        self._link_mailer = link_mailer
         self._clock = clock
 
     @property
@@ -61,7 +66,7 @@ class MailService:
         return isinstance(self._transport, Smtp)
 
     async def setup(self, caller: Caller) -> MailSetup:
-        caller.require(Permission.SETTINGS_MANAGE)
+        caller.require(Permission.SETTINGS_VIEW)
         async with self._db.read(caller.tenant_id) as work:
             return await self._setup(work)
 
@@ -86,10 +91,10 @@ class MailService:
         return template
 
     async def preview(self, caller: Caller, kind: MailKind, subject: str, body: str) -> Message:
-        caller.require(Permission.SETTINGS_MANAGE)
+        caller.require(Permission.SETTINGS_VIEW)
         template = Template.checked(kind, subject, body)
         async with self._db.read(caller.tenant_id) as work:
-            tenant = await work.users.tenant()
+            tenant = await work.tenant.get()
         return template.fill(examples(kind) | {"workspace": tenant.name})
 
     async def send_test(self, caller: Caller, to: str | None, kind: MailKind) -> Job:
@@ -105,10 +110,15 @@ class MailService:
         async with self._db.read(job.tenant_id) as work:
             if job.form_id is not None:
                 existing(await work.forms.get(job.form_id))
-            tenant, sender = await work.users.tenant(), await work.mail.sender()
+            tenant, sender = await work.tenant.get(), await work.mail.sender()
             template = (await work.mail.templates())[letter.kind]
             event = await work.outbox.get(job.event_id) if job.event_id else None
+            link = await work.links.get(letter.link_id) if letter.link_id else None
         values = letter.values | {"workspace": tenant.name}
+        if letter.link_id:
+            if link is None or link.expires_at <= self._clock():
+                raise ConflictError("Its link has been used or withdrawn, or has expired.")
+            values["link"] = self._link_mailer.url(link)
         if event:
             data = event.data.value
             layout = await self._tables.layout(job.tenant_id, int(data["versionId"]))
@@ -117,7 +127,8 @@ class MailService:
             id=job.id,
             sender_name=sender.name or tenant.name,
             sender_address=self._from_address,
-            reply_to=sender.reply_to,
+            # A reply would quote the link to whoever chose this address.
+            reply_to=None if link else sender.reply_to,
             to=letter.to,
             date=self._clock(),
             message=template.fill(values),

@@ -2,14 +2,17 @@
 
 import html
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from msgspec import UNSET
 
 from formgate.adapters.http import Poster
-from formgate.auth.callers import Caller, Permission
+from formgate.auth.callers import Caller
+from formgate.auth.rules import FormAction, require_for_forms
 from formgate.auth.tokens import Vault
+from formgate.domain.audit import Action
 from formgate.domain.clock import Clock
 from formgate.domain.errors import ConflictError
 from formgate.domain.events import EventName, Relayed
@@ -45,7 +48,7 @@ class NotificationService:
         self._clock = clock
 
     async def get(self, caller: Caller, form_id: int) -> Notifications:
-        caller.require(Permission.FORMS_EDIT)
+        require_for_forms(caller, FormAction.MANAGE_NOTIFICATIONS)
         async with self._db.read(caller.tenant_id) as work:
             existing(await work.forms.get(form_id), "formId")
             return await work.notifications.get(form_id)
@@ -53,24 +56,25 @@ class NotificationService:
     async def update(
         self, caller: Caller, form_id: int, changes: NotificationChanges
     ) -> Notifications:
-        caller.require(Permission.FORMS_EDIT)
-        # The mail can carry answers to any address.
-        caller.require(Permission.SUBMISSIONS_VIEW)
+        require_for_forms(caller, FormAction.MANAGE_NOTIFICATIONS)
         sealed_url = None
         if changes.slack_url is not UNSET and changes.slack_url is not None:
             url = await self._poster.checked_url(changes.slack_url, "slackUrl")
             sealed_url = self._vault.seal(url)
         async with self._db.write(caller.tenant_id) as work:
-            existing(await work.forms.get(form_id), "formId")
+            form = existing(await work.forms.get(form_id), "formId")
             settings = await work.notifications.get_for_update(form_id)
+            before = replace(settings)
             settings.update_mail(changes, self._clock())
             if changes.slack_url is not UNSET:
                 settings.sealed_slack_url = sealed_url
-            await work.notifications.save(settings)
+            if settings != before:
+                await work.notifications.save(settings)
+                await work.audit.add(caller.actor, Action.NOTIFICATIONS_UPDATED, form.id, form.name)
         return settings
 
     async def test_slack(self, caller: Caller, form_id: int) -> Job:
-        caller.require(Permission.FORMS_EDIT)
+        require_for_forms(caller, FormAction.MANAGE_NOTIFICATIONS)
         async with self._db.write(caller.tenant_id) as work:
             form = existing(await work.forms.get(form_id), "formId")
             if not (await work.notifications.get(form.id)).sealed_slack_url:

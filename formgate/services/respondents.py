@@ -3,7 +3,8 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from formgate.auth.callers import Caller, Permission
+from formgate.auth.callers import Caller
+from formgate.auth.rules import FormAction, require_for_forms
 from formgate.auth.tokens import Tokens, hash_secret, resumed_submission_id, same_secret
 from formgate.domain.clock import Clock
 from formgate.domain.documents import Document
@@ -15,6 +16,7 @@ from formgate.domain.errors import (
     UserError,
 )
 from formgate.domain.forms import Form
+from formgate.domain.permissions import Permission
 from formgate.domain.submissions import (
     IDEMPOTENCY_KEY_LENGTHS,
     AnswerProblem,
@@ -161,7 +163,7 @@ class RespondentService:
     ) -> Submission:
         active_version_id = _version_to_answer(caller, form)
         if is_test:
-            caller.require(Permission.FORMS_EDIT)
+            require_for_forms(caller, FormAction.TEST)
             if caller.tenant_id != form.tenant_id:
                 raise _unavailable()
         if version_id is None:

@@ -2,8 +2,9 @@
 
 from collections.abc import AsyncGenerator, Collection
 
-from formgate.auth.callers import Caller, Permission
+from formgate.auth.callers import Caller
 from formgate.domain.paging import Page, PageRequest, Sort
+from formgate.domain.permissions import Permission
 from formgate.domain.selections import SubmissionFilter, SubmissionSortField
 from formgate.domain.submissions import Submission, SubmissionCounts, submissions_topic
 from formgate.persistence.database import Database
@@ -61,6 +62,6 @@ class SubmissionService:
                 for index, submission_id in enumerate(await changes()):
                     if index:
                         # A slow reader can take longer over one batch than its session lasts.
-                        await self._live.require_signed_in(caller)
+                        await self._live.require_same_access(caller)
                     if submission := await self.get(caller, submission_id):
                         yield submission

@@ -5,7 +5,6 @@ import asyncio
 import graphql
 import pytest
 
-from formgate.domain.users import Role
 from tests.support.api import questions
 
 pytestmark = pytest.mark.whole
@@ -158,7 +157,7 @@ async def test_anonymous_callers_can_use_only_the_public_fields(anyone, call, ca
 
 
 async def test_a_user_without_the_permission_is_forbidden(admin, call, calls, site):
-    respondent = await site.add_user(Role.RESPONDENT, beside=admin)
+    respondent = await site.add_user("Respondent", beside=admin)
     before = await site.dump()
 
     for name in call.names - PUBLIC - WITHOUT_PERMISSION:

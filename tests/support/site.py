@@ -2,20 +2,26 @@
 
 import asyncio
 from contextlib import asynccontextmanager, contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
+import argon2
 import sqlalchemy as sa
 import uvicorn
 
 from formgate import Settings, create_app
 from formgate.domain.ids import random_code
-from formgate.domain.users import Role, Tenant, User
+from formgate.domain.permissions import stored_permissions
+from formgate.domain.roles import Role, roles_named
+from formgate.domain.sessions import Origin
+from formgate.domain.users import User
 from formgate.persistence import tables
 from formgate.server.runtime import Runtime
 from formgate.server.serving import listen
-from formgate.services.reporting.presets import PresetService
-from tests.support.api import Api, open_api
+from tests.support.api import PASSWORD, Api, open_api
+
+# At the least cost, which the hash itself states.
+_HASH = argon2.PasswordHasher(time_cost=1, memory_cost=8, parallelism=1).hash(PASSWORD)
 
 
 class Clock:
@@ -36,24 +42,30 @@ class Site:
     runtime: Runtime
     api: Api
 
-    async def add_user(self, role=Role.ADMIN, *, beside=None):
-        """A signed-in user of a new tenant, or of the tenant of the client `beside`."""
-        db, now = self.runtime.db, datetime.now(UTC)
-        async with db.platform(write=True) as work:
-            tenant_id = beside.tenant_id if beside else db.new_id()
-            if not beside:
-                await work.installation.add_tenant(Tenant(tenant_id, random_code(8), "Team", now))
-            email = f"{random_code(8)}@example.test"
-            user = User(db.new_id(), tenant_id, email, "Sam", "no password", role, False, now)
-            await work.tenant(tenant_id).users.add(user)
-            if not beside:
-                await PresetService(db).add_defaults(work.tenant(tenant_id))
+    async def add_user(self, role="Admin", *, beside=None, **details):
+        """A signed-in user of a new tenant, or of the tenant of the client `beside`.
+
+        `role` is a role's name, or a list of permissions for a role of their own.
+        """
+        db, access = self.runtime.db, self.runtime.services.access
+        async with db.platform(write=True) as platform:
+            tenant = beside.tenant if beside else (await access.tenants.found(platform, "Team"))[0]
+            work = platform.tenant(tenant.id)
+            if not isinstance(role, str):
+                permissions, role = stored_permissions(role), random_code(8)
+                await work.roles.add(Role(db.new_id(), role, None, permissions))
+            roles = roles_named((await work.roles.all()).values(), [role])
+            email, now = f"{random_code(8)}@example.test", tenant.created_at
+            user = replace(User(db.new_id(), tenant.id, email, "Sam", _HASH, now), **details)
+            await work.users.add(user)
+            await work.users.set_roles(user, roles)
         client = self.api.using(None)
 
         async def renew():
-            client.token = (await self.runtime.services.sessions.begin(user)).access_token
+            client.token = (await access.sessions.begin(user, Origin(), "")).access_token
 
-        client.tenant_id, client.email, client.renew = tenant_id, email, renew
+        client.tenant, client.tenant_id, client.renew = tenant, tenant.id, renew
+        client.id, client.email, client.role_id = str(user.id), user.email, str(roles[0].id)
         await renew()
         return client
 

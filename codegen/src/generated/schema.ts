@@ -16,6 +16,16 @@ export type Scalars = {
   JSON: { input: unknown; output: unknown; }
 };
 
+export type AcceptInvitationInput = {
+  /** For browsers: put the refresh token in an HttpOnly cookie instead of the reply. */
+  useCookie?: Scalars['Boolean']['input'];
+  /** From the mailed link, after `#token=`. */
+  token: Scalars['String']['input'];
+  name: Scalars['String']['input'];
+  /** 8 characters with a capital, a small letter, a digit and a symbol, or a phrase of 16. */
+  password: Scalars['String']['input'];
+};
+
 /** What happens when a respondent completes with answers that break the form's rules. `ENFORCE` refuses, and keeps them as a partial. `FLAG` accepts them, and records the problems. Both store answers as cleaned; `OFF` stores them as sent. */
 export type AnswerChecking =
   | 'ENFORCE'
@@ -51,10 +61,106 @@ export type AnswerProblem = {
   path: Array<Scalars['String']['output']>;
 };
 
+/** Acts as its owner, with the permissions that both of them have. */
+export type ApiKey = {
+  id: Scalars['ID']['output'];
+  name: Scalars['String']['output'];
+  /** The start of its secret. */
+  hint: Scalars['String']['output'];
+  permissions: Array<Scalars['String']['output']>;
+  createdAt: Scalars['DateTime']['output'];
+  expiresAt?: Maybe<Scalars['DateTime']['output']>;
+  revokedAt?: Maybe<Scalars['DateTime']['output']>;
+  /** To within five minutes. */
+  lastUsedAt?: Maybe<Scalars['DateTime']['output']>;
+  /** An IP address. */
+  lastUsedFrom?: Maybe<Scalars['String']['output']>;
+  /** Neither expired nor revoked. */
+  isActive: Scalars['Boolean']['output'];
+  owner: User;
+  /** What the caller may do with it now. */
+  allowedActions: Array<ApiKeyAction>;
+};
+
+export type ApiKeyAction =
+  | 'EDIT'
+  | 'REVOKE';
+
+export type ApiKeyFilter = {
+  onlyOwn?: Scalars['Boolean']['input'];
+  includesRevoked?: Scalars['Boolean']['input'];
+};
+
 /** A header that every request carries, beside the signature. */
 export type ApiKeyInput = {
   header?: Scalars['String']['input'];
   value: Scalars['String']['input'];
+};
+
+export type ApiKeyPage = {
+  items: Array<ApiKey>;
+  pageInfo: PageInfo;
+  /** Of all pages. It costs a count, so select it only when needed. */
+  totalCount: Scalars['Int']['output'];
+};
+
+export type ApiKeyPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  apiKey?: Maybe<ApiKey>;
+  /** Given once, by `createApiKey`. Send it as a bearer token. */
+  secret?: Maybe<Scalars['String']['output']>;
+};
+
+export type AssumeTenantInput = {
+  /** For browsers: put the refresh token in an HttpOnly cookie instead of the reply. */
+  useCookie?: Scalars['Boolean']['input'];
+  tenantId: Scalars['ID']['input'];
+};
+
+export type AuditAction = {
+  name: Scalars['String']['output'];
+  description: Scalars['String']['output'];
+};
+
+/** As they were at the time. */
+export type AuditActor = {
+  /** Null for someone unknown. */
+  userId?: Maybe<Scalars['ID']['output']>;
+  /** Null too once they erased their account. */
+  email?: Maybe<Scalars['String']['output']>;
+  ipAddress?: Maybe<Scalars['String']['output']>;
+  /** If they used a key. */
+  apiKeyName?: Maybe<Scalars['String']['output']>;
+  /** A platform admin from another tenant. */
+  isVisitor: Scalars['Boolean']['output'];
+};
+
+export type AuditEntry = {
+  id: Scalars['ID']['output'];
+  occurredAt: Scalars['DateTime']['output'];
+  /** A name from `auditActions`. */
+  action: Scalars['String']['output'];
+  actor: AuditActor;
+  subjectId: Scalars['ID']['output'];
+  /** Its name or address at the time. */
+  subject: Scalars['String']['output'];
+  detail?: Maybe<Scalars['String']['output']>;
+};
+
+export type AuditEntryPage = {
+  items: Array<AuditEntry>;
+  pageInfo: PageInfo;
+  /** Of all pages. It costs a count, so select it only when needed. */
+  totalCount: Scalars['Int']['output'];
+};
+
+export type AuditFilter = {
+  /** Empty selects all. */
+  actions?: InputMaybe<Array<Scalars['String']['input']>>;
+  actorId?: InputMaybe<Scalars['ID']['input']>;
+  subjectId?: InputMaybe<Scalars['ID']['input']>;
+  occurred?: InputMaybe<DateRange>;
 };
 
 /** The numbers from `start` up to, but not including, `end`. */
@@ -64,8 +170,23 @@ export type Bin = {
   count: Scalars['Int']['output'];
 };
 
+export type CancelInvitationInput = {
+  id: Scalars['ID']['input'];
+};
+
 export type CancelJobInput = {
   id: Scalars['ID']['input'];
+};
+
+export type ChangeEmailInput = {
+  email: Scalars['String']['input'];
+  password: Scalars['String']['input'];
+};
+
+export type ChangePasswordInput = {
+  currentPassword: Scalars['String']['input'];
+  /** 8 characters with a capital, a small letter, a digit and a symbol, or a phrase of 16. */
+  newPassword: Scalars['String']['input'];
 };
 
 export type Choice = {
@@ -83,15 +204,34 @@ export type ChoiceCount = {
 };
 
 export type CompleteSetupInput = {
+  /** For browsers: put the refresh token in an HttpOnly cookie instead of the reply. */
+  useCookie?: Scalars['Boolean']['input'];
   /** From the link that the server printed. */
   setupToken: Scalars['String']['input'];
   name: Scalars['String']['input'];
   email: Scalars['String']['input'];
-  /** At least 8 characters. */
+  /** 8 characters with a capital, a small letter, a digit and a symbol, or a phrase of 16. */
   password: Scalars['String']['input'];
   tenantName?: InputMaybe<Scalars['String']['input']>;
-  /** For browsers: put the refresh token in an HttpOnly cookie instead of the reply. */
-  useCookie?: Scalars['Boolean']['input'];
+};
+
+export type ConfirmEmailInput = {
+  /** From the mailed link, after `#token=`. */
+  token: Scalars['String']['input'];
+};
+
+export type ConfirmEmailPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  email?: Maybe<Scalars['String']['output']>;
+};
+
+export type CreateApiKeyInput = {
+  name: Scalars['String']['input'];
+  /** Names from `permissions`. What they need is added. */
+  permissions: Array<Scalars['String']['input']>;
+  /** Default: never. */
+  expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
 };
 
 export type CreateExportPresetInput = {
@@ -110,11 +250,25 @@ export type CreateFormInput = {
   answerChecking?: AnswerChecking;
 };
 
+export type CreateRoleInput = {
+  name: Scalars['String']['input'];
+  /** Names from `permissions`. What they need is added. */
+  permissions: Array<Scalars['String']['input']>;
+  description?: InputMaybe<Scalars['String']['input']>;
+};
+
 export type CreateSubmissionViewInput = {
   formId: Scalars['ID']['input'];
   name: Scalars['String']['input'];
   settings: ViewSettingsInput;
   isShared?: Scalars['Boolean']['input'];
+};
+
+export type CreateTenantInput = {
+  name: Scalars['String']['input'];
+  description?: InputMaybe<Scalars['String']['input']>;
+  /** Is invited as its first admin. */
+  adminEmail?: InputMaybe<Scalars['String']['input']>;
 };
 
 export type CreateWebhookInput = {
@@ -164,12 +318,35 @@ export type DeletePayload = {
   deletedId?: Maybe<Scalars['ID']['output']>;
 };
 
+export type DeleteRoleInput = {
+  id: Scalars['ID']['input'];
+};
+
 export type DeleteSubmissionViewInput = {
   id: Scalars['ID']['input'];
 };
 
 export type DeleteWebhookInput = {
   id: Scalars['ID']['input'];
+};
+
+/** One of the caller's sessions. */
+export type Device = {
+  id: Scalars['ID']['output'];
+  isCurrent: Scalars['Boolean']['output'];
+  isAssuming: Scalars['Boolean']['output'];
+  userAgent?: Maybe<Scalars['String']['output']>;
+  ipAddress?: Maybe<Scalars['String']['output']>;
+  createdAt: Scalars['DateTime']['output'];
+  /** Within 15 minutes of its last use. */
+  refreshedAt: Scalars['DateTime']['output'];
+};
+
+export type DevicePage = {
+  items: Array<Device>;
+  pageInfo: PageInfo;
+  /** Of all pages. It costs a count, so select it only when needed. */
+  totalCount: Scalars['Int']['output'];
 };
 
 /** With over 2,000 different numbers, the median and histogram use rounded ones. */
@@ -190,6 +367,26 @@ export type DropOff = {
   title?: Maybe<Scalars['String']['output']>;
   /** Unfinished responses that were last on this page. */
   count: Scalars['Int']['output'];
+};
+
+export type EditAction =
+  | 'EDIT'
+  | 'DELETE';
+
+/** For a mutation that has nothing to return. */
+export type EmptyPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+};
+
+export type EraseAccountInput = {
+  /** Whoever has none must have signed in within 10 minutes. */
+  password?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type ExitTenantInput = {
+  /** For browsers: put the refresh token in an HttpOnly cookie instead of the reply. */
+  useCookie?: Scalars['Boolean']['input'];
 };
 
 /** `CODEBOOK` describes the columns, as JSON. The two Shoji formats go together into Crunch, and always have Endatix's columns. */
@@ -241,6 +438,8 @@ export type ExportPreset = {
   name: Scalars['String']['output'];
   revision: Scalars['Int']['output'];
   options: ExportOptions;
+  /** What the caller may do with it now. */
+  allowedActions: Array<EditAction>;
 };
 
 export type ExportPresetPayload = {
@@ -313,7 +512,19 @@ export type Form = {
   /** In every phase, including those that were only opened. */
   submissionCount: Scalars['Int']['output'];
   completedCount: Scalars['Int']['output'];
+  /** What the caller may do with it now. */
+  allowedActions: Array<FormAction>;
 };
+
+export type FormAction =
+  | 'EDIT'
+  | 'PUBLISH'
+  | 'TEST'
+  | 'DELETE'
+  | 'VIEW_SUBMISSIONS'
+  | 'EXPORT'
+  | 'MANAGE_NOTIFICATIONS'
+  | 'MANAGE_WEBHOOKS';
 
 export type FormFilter = {
   created?: InputMaybe<DateRange>;
@@ -359,6 +570,13 @@ export type FormSummary = {
   questions: Array<QuestionSummary>;
 };
 
+export type FormUsage = {
+  formId: Scalars['ID']['output'];
+  name: Scalars['String']['output'];
+  submissionCount: Scalars['Int']['output'];
+  answersSize: Scalars['Float']['output'];
+};
+
 /** A published definition. It never changes. */
 export type FormVersion = {
   id: Scalars['ID']['output'];
@@ -367,6 +585,16 @@ export type FormVersion = {
   publishedAt: Scalars['DateTime']['output'];
   /** The SurveyJS JSON. */
   definition: Scalars['JSON']['output'];
+};
+
+export type GrantPlatformAdminInput = {
+  userId: Scalars['ID']['input'];
+};
+
+/** A role as someone holds it. */
+export type HeldRole = {
+  id: Scalars['ID']['output'];
+  name: Scalars['String']['output'];
 };
 
 export type IntegrationCount = {
@@ -382,6 +610,41 @@ export type IntegrationState =
   | 'STALE'
   | 'SKIPPED'
   | 'FAILED';
+
+export type Invitation = {
+  id: Scalars['ID']['output'];
+  email: Scalars['String']['output'];
+  roles: Array<HeldRole>;
+  sentAt: Scalars['DateTime']['output'];
+  expiresAt: Scalars['DateTime']['output'];
+  isExpired: Scalars['Boolean']['output'];
+  /** What the caller may do with it now. */
+  allowedActions: Array<InvitationAction>;
+};
+
+export type InvitationAction =
+  | 'RESEND'
+  | 'CANCEL';
+
+export type InvitationPage = {
+  items: Array<Invitation>;
+  pageInfo: PageInfo;
+  /** Of all pages. It costs a count, so select it only when needed. */
+  totalCount: Scalars['Int']['output'];
+};
+
+export type InvitationPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  invitation?: Maybe<Invitation>;
+  /** The mailed link. Only platform admins are shown it. */
+  url?: Maybe<Scalars['String']['output']>;
+};
+
+export type InviteUserInput = {
+  email: Scalars['String']['input'];
+  roleIds: Array<Scalars['ID']['input']>;
+};
 
 /** Work that goes on after the request that started it. */
 export type Job = {
@@ -401,8 +664,6 @@ export type Job = {
   nextAttemptAt?: Maybe<Scalars['DateTime']['output']>;
   /** Then the job and its file are removed. Null until it has finished. */
   expiresAt?: Maybe<Scalars['DateTime']['output']>;
-  canCancel: Scalars['Boolean']['output'];
-  canRetry: Scalars['Boolean']['output'];
   /** Null until a job has made one. */
   file?: Maybe<JobFile>;
   /** Null for a job that isn't an export. */
@@ -413,9 +674,16 @@ export type Job = {
   mail?: Maybe<Mail>;
   /** Oldest first. */
   attempts: Array<JobAttempt>;
-  /** A plain GET downloads the job's file, for 15 minutes. Ask again for a new link. */
+  /** A plain GET downloads the job's file, for 15 minutes and while the caller still may. */
   downloadUrl?: Maybe<Scalars['String']['output']>;
+  /** What the caller may do with it now. */
+  allowedActions: Array<JobAction>;
 };
+
+export type JobAction =
+  | 'CANCEL'
+  | 'RETRY'
+  | 'DOWNLOAD';
 
 export type JobAttempt = {
   number: Scalars['Int']['output'];
@@ -477,6 +745,10 @@ export type JobStatus =
   | 'DEAD_LETTERED'
   | 'CANCELED';
 
+export type LockUserInput = {
+  id: Scalars['ID']['input'];
+};
+
 /** One message to one person. */
 export type Mail = {
   kind: MailKind;
@@ -493,6 +765,11 @@ export type MailKind =
   | 'NEW_RESPONSE'
   | 'DAILY_DIGEST'
   | 'WEBHOOK_DISABLED'
+  | 'INVITATION'
+  | 'REGISTRATION'
+  | 'PASSWORD_RESET'
+  | 'EMAIL_CHANGE'
+  | 'ACCOUNT_CHANGED'
   | 'TEST';
 
 export type MailPlaceholder = {
@@ -541,12 +818,72 @@ export type MailTemplatePayload = {
 export type Mutation = {
   /** Creates the first administrator and signs them in. Public, and works once. */
   completeSetup: SessionPayload;
-  /** Public. */
+  /** Every failure gets the same error. Public. */
   signIn: SessionPayload;
   /** Trades a refresh token for a new pair of tokens. Public. */
   refreshSession: SessionPayload;
   /** Ends one session: both of its tokens stop working. Public. */
-  signOut: SignOutPayload;
+  signOut: EmptyPayload;
+  /** Ends one of the caller's sessions. */
+  signOutDevice: DeletePayload;
+  /** Ends the caller's sessions. Their API keys go on working. */
+  signOutEverywhere: EmptyPayload;
+  /** Changes the caller's name. */
+  updateAccount: ViewerPayload;
+  /** Also ends the caller's other sessions. */
+  changePassword: EmptyPayload;
+  /** Mails a link if the address has an account, and answers alike if not. Public. */
+  requestPasswordReset: EmptyPayload;
+  /** Sets the password, ends all of the user's sessions and begins a new one. Public. */
+  resetPassword: SessionPayload;
+  /** Mails a link to the new address. The old one holds until `confirmEmail`. */
+  changeEmail: EmptyPayload;
+  /** Public. */
+  confirmEmail: ConfirmEmailPayload;
+  /** Deletes the caller's account, and their address from the logs. It can't be undone. */
+  eraseAccount: EmptyPayload;
+  /** Mails a link that works for 24 hours. */
+  inviteUser: InvitationPayload;
+  /** Mails a new link, and the old one stops working. */
+  resendInvitation: InvitationPayload;
+  /** Its link stops working. */
+  cancelInvitation: DeletePayload;
+  /** Mails a link for `acceptInvitation`, if the tenant allows registration. Public. */
+  register: EmptyPayload;
+  /** Creates the account that a link offers, and signs it in. Public. */
+  acceptInvitation: SessionPayload;
+  /** It holds from their next request. If they lose a permission, their invitations go. */
+  setUserRoles: UserPayload;
+  /** Ends their sessions and invitations, and bars their keys until they are unlocked. */
+  lockUser: UserPayload;
+  /** Undoes `lockUser`, and a lockout for wrong passwords. */
+  unlockUser: UserPayload;
+  /** Deletes their account and keys. Their forms, and their audit entries, stay. */
+  removeUser: DeletePayload;
+  /** Only with permissions that the caller holds. */
+  createRole: RolePayload;
+  /** It holds from each holder's next request. */
+  updateRole: RolePayload;
+  /** One that is in use is a `CONFLICT`. */
+  deleteRole: DeletePayload;
+  /** A key of the caller's own, with permissions that they hold. It needs a session. */
+  createApiKey: ApiKeyPayload;
+  /** Its secret stays the same. */
+  updateApiKey: ApiKeyPayload;
+  /** For good, and from its next request. */
+  revokeApiKey: ApiKeyPayload;
+  /** The caller doesn't become a member. */
+  createTenant: TenantPayload;
+  /** Changing registration also needs `tenant.users.invite`. */
+  updateTenant: TenantPayload;
+  /** To a user of any tenant. */
+  grantPlatformAdmin: UserPayload;
+  /** Never the caller's own, so never the last. */
+  revokePlatformAdmin: UserPayload;
+  /** Gives a platform admin a session in another tenant, as themselves and on the record. Their current session goes on, unless this one takes its cookie. */
+  assumeTenant: SessionPayload;
+  /** Ends an assumed session, and begins one in the caller's own tenant. */
+  exitTenant: SessionPayload;
   /** The form starts unpublished. */
   createForm: FormPayload;
   /** Changes the draft or the settings. Settings take effect at once. */
@@ -563,7 +900,7 @@ export type Mutation = {
   startExport: JobPayload;
   /** Stops a job that is waiting or running. One that has finished is a `CONFLICT`. */
   cancelJob: JobPayload;
-  /** Runs a job now, with all of its attempts again. `Job.canRetry` says which may. */
+  /** Runs a job now, with all of its attempts again. */
   retryJob: JobPayload;
   /** It gets the events from now on. Keep the `secret`, which isn't shown again. */
   createWebhook: WebhookPayload;
@@ -625,6 +962,156 @@ export type MutationRefreshSessionArgs = {
 
 export type MutationSignOutArgs = {
   input: SignOutInput;
+};
+
+
+export type MutationSignOutDeviceArgs = {
+  input: SignOutDeviceInput;
+};
+
+
+export type MutationSignOutEverywhereArgs = {
+  input: SignOutEverywhereInput;
+};
+
+
+export type MutationUpdateAccountArgs = {
+  input: UpdateAccountInput;
+};
+
+
+export type MutationChangePasswordArgs = {
+  input: ChangePasswordInput;
+};
+
+
+export type MutationRequestPasswordResetArgs = {
+  input: RequestPasswordResetInput;
+};
+
+
+export type MutationResetPasswordArgs = {
+  input: ResetPasswordInput;
+};
+
+
+export type MutationChangeEmailArgs = {
+  input: ChangeEmailInput;
+};
+
+
+export type MutationConfirmEmailArgs = {
+  input: ConfirmEmailInput;
+};
+
+
+export type MutationEraseAccountArgs = {
+  input: EraseAccountInput;
+};
+
+
+export type MutationInviteUserArgs = {
+  input: InviteUserInput;
+};
+
+
+export type MutationResendInvitationArgs = {
+  input: ResendInvitationInput;
+};
+
+
+export type MutationCancelInvitationArgs = {
+  input: CancelInvitationInput;
+};
+
+
+export type MutationRegisterArgs = {
+  input: RegisterInput;
+};
+
+
+export type MutationAcceptInvitationArgs = {
+  input: AcceptInvitationInput;
+};
+
+
+export type MutationSetUserRolesArgs = {
+  input: SetUserRolesInput;
+};
+
+
+export type MutationLockUserArgs = {
+  input: LockUserInput;
+};
+
+
+export type MutationUnlockUserArgs = {
+  input: UnlockUserInput;
+};
+
+
+export type MutationRemoveUserArgs = {
+  input: RemoveUserInput;
+};
+
+
+export type MutationCreateRoleArgs = {
+  input: CreateRoleInput;
+};
+
+
+export type MutationUpdateRoleArgs = {
+  input: UpdateRoleInput;
+};
+
+
+export type MutationDeleteRoleArgs = {
+  input: DeleteRoleInput;
+};
+
+
+export type MutationCreateApiKeyArgs = {
+  input: CreateApiKeyInput;
+};
+
+
+export type MutationUpdateApiKeyArgs = {
+  input: UpdateApiKeyInput;
+};
+
+
+export type MutationRevokeApiKeyArgs = {
+  input: RevokeApiKeyInput;
+};
+
+
+export type MutationCreateTenantArgs = {
+  input: CreateTenantInput;
+};
+
+
+export type MutationUpdateTenantArgs = {
+  input: UpdateTenantInput;
+};
+
+
+export type MutationGrantPlatformAdminArgs = {
+  input: GrantPlatformAdminInput;
+};
+
+
+export type MutationRevokePlatformAdminArgs = {
+  input: RevokePlatformAdminInput;
+};
+
+
+export type MutationAssumeTenantArgs = {
+  input: AssumeTenantInput;
+};
+
+
+export type MutationExitTenantArgs = {
+  input: ExitTenantInput;
 };
 
 
@@ -801,6 +1288,14 @@ export type NotificationsPayload = {
   notifications?: Maybe<Notifications>;
 };
 
+/** An invitation or registration, as the holder of its link sees it. */
+export type Offer = {
+  email: Scalars['String']['output'];
+  tenant: PublicTenant;
+  /** Then it can't be accepted. */
+  hasAccount: Scalars['Boolean']['output'];
+};
+
 export type OpenSubmissionInput = {
   formCode: Scalars['String']['input'];
   /** Without it, a new submission begins. */
@@ -828,6 +1323,16 @@ export type PageInput = {
   after?: InputMaybe<Scalars['String']['input']>;
 };
 
+export type Permission = {
+  name: Scalars['String']['output'];
+  group: Scalars['String']['output'];
+  description: Scalars['String']['output'];
+  /** Whatever has it is given these too. */
+  needs: Array<Scalars['String']['output']>;
+  /** If not, only platform admins hold it. */
+  isForRoles: Scalars['Boolean']['output'];
+};
+
 /** What a respondent may see of a form. */
 export type PublicForm = {
   code: Scalars['String']['output'];
@@ -835,6 +1340,13 @@ export type PublicForm = {
   versionId: Scalars['ID']['output'];
   /** The SurveyJS JSON of the active version. */
   definition: Scalars['JSON']['output'];
+};
+
+/** What anyone who has a tenant's code may know of it. */
+export type PublicTenant = {
+  code: Scalars['String']['output'];
+  name: Scalars['String']['output'];
+  allowsRegistration: Scalars['Boolean']['output'];
 };
 
 export type PublishFormInput = {
@@ -848,8 +1360,35 @@ export type PublishFormInput = {
 export type Query = {
   /** Whether the first administrator is still to be created. Public. */
   setupRequired: Scalars['Boolean']['output'];
-  /** The signed-in user. */
-  viewer: User;
+  /** How this server is set up. Public. */
+  server: Server;
+  viewer: Viewer;
+  /** Where the caller is signed in, newest first. */
+  devices: DevicePage;
+  /** Those that are yet to be accepted, newest first. `search` is text in the address. */
+  invitations: InvitationPage;
+  /** Null for a link that no longer works. Public. */
+  offer?: Maybe<Offer>;
+  user?: Maybe<User>;
+  /** The tenant's members, by name unless sorted. `search` is text in a name or address. */
+  users: UserPage;
+  /** The catalogue. */
+  permissions: Array<Permission>;
+  /** The system roles, and then the tenant's own, oldest first. */
+  roles: Array<Role>;
+  /** Newest first. Without `tenant.keys.manage`, only the caller's own. */
+  apiKeys: ApiKeyPage;
+  auditActions: Array<AuditAction>;
+  /** Newest first. `search` is text in the subject, the detail or the actor's addresses. */
+  auditLog: AuditEntryPage;
+  /** The caller's own, or any for a platform admin. */
+  tenant?: Maybe<Tenant>;
+  /** By name unless sorted. `search` is text in the name, code or description. */
+  tenants: TenantPage;
+  /** Public. */
+  publicTenant?: Maybe<PublicTenant>;
+  /** Of all tenants. */
+  platformAdmins: Array<User>;
   form?: Maybe<Form>;
   /** Newest first unless sorted. `search` is literal text in the name or description, in any case. */
   forms: FormPage;
@@ -887,6 +1426,65 @@ export type Query = {
   exportPresets: Array<ExportPreset>;
   /** How many of a form's submissions, tests included, are in each state. */
   integrationCounts: Array<IntegrationCount>;
+};
+
+
+export type QueryDevicesArgs = {
+  page?: InputMaybe<PageInput>;
+};
+
+
+export type QueryInvitationsArgs = {
+  search?: InputMaybe<Scalars['String']['input']>;
+  page?: InputMaybe<PageInput>;
+};
+
+
+export type QueryOfferArgs = {
+  token: Scalars['String']['input'];
+};
+
+
+export type QueryUserArgs = {
+  id: Scalars['ID']['input'];
+};
+
+
+export type QueryUsersArgs = {
+  search?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<UserFilter>;
+  sort?: InputMaybe<UserSort>;
+  page?: InputMaybe<PageInput>;
+};
+
+
+export type QueryApiKeysArgs = {
+  filter?: InputMaybe<ApiKeyFilter>;
+  page?: InputMaybe<PageInput>;
+};
+
+
+export type QueryAuditLogArgs = {
+  search?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<AuditFilter>;
+  page?: InputMaybe<PageInput>;
+};
+
+
+export type QueryTenantArgs = {
+  id: Scalars['ID']['input'];
+};
+
+
+export type QueryTenantsArgs = {
+  search?: InputMaybe<Scalars['String']['input']>;
+  sort?: InputMaybe<TenantSort>;
+  page?: InputMaybe<PageInput>;
+};
+
+
+export type QueryPublicTenantArgs = {
+  code: Scalars['String']['input'];
 };
 
 
@@ -1062,6 +1660,15 @@ export type RefreshSessionInput = {
   refreshToken?: InputMaybe<Scalars['String']['input']>;
 };
 
+export type RegisterInput = {
+  tenantCode: Scalars['String']['input'];
+  email: Scalars['String']['input'];
+};
+
+export type RemoveUserInput = {
+  id: Scalars['ID']['input'];
+};
+
 /** A time without an offset is in UTC. */
 export type ReplayWebhookInput = {
   id: Scalars['ID']['input'];
@@ -1078,8 +1685,25 @@ export type ReplayWebhookPayload = {
   count?: Maybe<Scalars['Int']['output']>;
 };
 
+export type RequestPasswordResetInput = {
+  email: Scalars['String']['input'];
+};
+
+export type ResendInvitationInput = {
+  id: Scalars['ID']['input'];
+};
+
 export type ResetMailTemplateInput = {
   kind: MailKind;
+};
+
+export type ResetPasswordInput = {
+  /** For browsers: put the refresh token in an HttpOnly cookie instead of the reply. */
+  useCookie?: Scalars['Boolean']['input'];
+  /** From the mailed link, after `#token=`. */
+  token: Scalars['String']['input'];
+  /** 8 characters with a capital, a small letter, a digit and a symbol, or a phrase of 16. */
+  password: Scalars['String']['input'];
 };
 
 export type RespondentPayload = {
@@ -1111,6 +1735,39 @@ export type RetryJobInput = {
   id: Scalars['ID']['input'];
 };
 
+export type RevokeApiKeyInput = {
+  id: Scalars['ID']['input'];
+};
+
+export type RevokePlatformAdminInput = {
+  userId: Scalars['ID']['input'];
+};
+
+export type Role = {
+  id: Scalars['ID']['output'];
+  name: Scalars['String']['output'];
+  description?: Maybe<Scalars['String']['output']>;
+  permissions: Array<Scalars['String']['output']>;
+  isSystem: Scalars['Boolean']['output'];
+  isAdmin: Scalars['Boolean']['output'];
+  revision: Scalars['Int']['output'];
+  memberCount: Scalars['Int']['output'];
+  /** What the caller may do with it now. */
+  allowedActions: Array<RoleAction>;
+};
+
+export type RoleAction =
+  | 'GRANT'
+  | 'INVITE'
+  | 'EDIT'
+  | 'DELETE';
+
+export type RolePayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  role?: Maybe<Role>;
+};
+
 export type RotateWebhookSecretInput = {
   id: Scalars['ID']['input'];
   /** For so long the old secret signs too. Give 0 if it has leaked. */
@@ -1136,14 +1793,20 @@ export type SaveSubmissionInput = {
   isTest?: Scalars['Boolean']['input'];
 };
 
+export type Server = {
+  isMultiTenant: Scalars['Boolean']['output'];
+  /** Null without an identity provider. A browser starts at `/auth/oidc?next=/…`. */
+  ssoName?: Maybe<Scalars['String']['output']>;
+};
+
 export type Session = {
   /** Send it as `Authorization: Bearer …`. */
   accessToken: Scalars['String']['output'];
-  /** Of the access token: in 15 minutes. */
+  /** Of the access token: within 15 minutes. */
   expiresAt: Scalars['DateTime']['output'];
-  /** Works once, within 7 days. Null when it was put in a cookie. */
+  /** Works once: a second use ends the session. Null when it is in a cookie. */
   refreshToken?: Maybe<Scalars['String']['output']>;
-  user: User;
+  user: Viewer;
 };
 
 export type SessionPayload = {
@@ -1164,21 +1827,30 @@ export type SetMailTemplateInput = {
   body: Scalars['String']['input'];
 };
 
+export type SetUserRolesInput = {
+  id: Scalars['ID']['input'];
+  /** In place of their `roles`. */
+  roleIds: Array<Scalars['ID']['input']>;
+};
+
 export type SignInInput = {
-  email: Scalars['String']['input'];
-  password: Scalars['String']['input'];
   /** For browsers: put the refresh token in an HttpOnly cookie instead of the reply. */
   useCookie?: Scalars['Boolean']['input'];
+  email: Scalars['String']['input'];
+  password: Scalars['String']['input'];
+};
+
+export type SignOutDeviceInput = {
+  id: Scalars['ID']['input'];
+};
+
+export type SignOutEverywhereInput = {
+  keepsCurrent?: Scalars['Boolean']['input'];
 };
 
 export type SignOutInput = {
   /** Without it, the session in the cookie. */
   refreshToken?: InputMaybe<Scalars['String']['input']>;
-};
-
-export type SignOutPayload = {
-  /** Empty when the mutation succeeded. */
-  errors: Array<UserError>;
 };
 
 export type SortDirection =
@@ -1241,7 +1913,13 @@ export type Submission = {
   /** The version that the respondent began with. */
   version: FormVersion;
   integrationState: IntegrationState;
+  /** What the caller may do with it now. */
+  allowedActions: Array<SubmissionAction>;
 };
+
+export type SubmissionAction =
+  | 'VIEW'
+  | 'EXPORT';
 
 /** A submission must meet every condition that is given. */
 export type SubmissionFilter = {
@@ -1297,8 +1975,8 @@ export type SubmissionView = {
   sort: Scalars['JSON']['output'];
   /** Names from `questions`, in order. */
   columns?: Maybe<Array<Scalars['String']['output']>>;
-  /** Whether the caller may update and delete it. */
-  isEditable: Scalars['Boolean']['output'];
+  /** What the caller may do with it now. */
+  allowedActions: Array<EditAction>;
 };
 
 export type SubmissionViewPayload = {
@@ -1328,11 +2006,64 @@ export type SubscriptionJobProgressArgs = {
 export type Tenant = {
   id: Scalars['ID']['output'];
   name: Scalars['String']['output'];
+  /** Opaque, and never changes. */
   code: Scalars['String']['output'];
+  description?: Maybe<Scalars['String']['output']>;
+  createdAt: Scalars['DateTime']['output'];
+  /** Whether anyone with `url` may join. */
+  allowsRegistration: Scalars['Boolean']['output'];
+  /** What those who register get. Null is the Respondent role. */
+  registrationRoleId?: Maybe<Scalars['ID']['output']>;
+  /** Its page for signing in and registering. */
+  url: Scalars['String']['output'];
   /** If not, its fields, and formats other than CSV, answer `FEATURE_DISABLED`. */
   hasReporting: Scalars['Boolean']['output'];
   /** If not, the server has no SMTP settings, and writes mail into its data directory. */
   sendsMail: Scalars['Boolean']['output'];
+  /** It reads all of the tenant's submissions, so select it only when needed. */
+  usage: TenantUsage;
+  /** What the caller may do with it now. */
+  allowedActions: Array<TenantAction>;
+};
+
+export type TenantAction =
+  | 'EDIT'
+  | 'SET_REGISTRATION'
+  | 'ASSUME';
+
+export type TenantPage = {
+  items: Array<Tenant>;
+  pageInfo: PageInfo;
+  /** Of all pages. It costs a count, so select it only when needed. */
+  totalCount: Scalars['Int']['output'];
+};
+
+export type TenantPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  tenant?: Maybe<Tenant>;
+  /** The link that `createTenant` mailed to `adminEmail`. */
+  invitationUrl?: Maybe<Scalars['String']['output']>;
+};
+
+export type TenantSort = {
+  by: TenantSortField;
+  direction?: SortDirection;
+};
+
+export type TenantSortField =
+  | 'NAME'
+  | 'CREATED_AT';
+
+/** Without deleted forms. */
+export type TenantUsage = {
+  userCount: Scalars['Int']['output'];
+  formCount: Scalars['Int']['output'];
+  submissionCount: Scalars['Int']['output'];
+  /** Of the answers as JSON, in characters. */
+  answersSize: Scalars['Float']['output'];
+  /** At most 20. */
+  largestForms: Array<FormUsage>;
 };
 
 export type TestMailInput = {
@@ -1353,6 +2084,22 @@ export type TestSlackInput = {
 
 export type TestWebhookInput = {
   id: Scalars['ID']['input'];
+};
+
+export type UnlockUserInput = {
+  id: Scalars['ID']['input'];
+};
+
+export type UpdateAccountInput = {
+  name: Scalars['String']['input'];
+};
+
+/** A field that is left out keeps its value; null clears it. */
+export type UpdateApiKeyInput = {
+  id: Scalars['ID']['input'];
+  name?: InputMaybe<Scalars['String']['input']>;
+  permissions?: InputMaybe<Array<Scalars['String']['input']>>;
+  expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
 };
 
 /** A field that is left out keeps its value. */
@@ -1389,6 +2136,16 @@ export type UpdateNotificationsInput = {
   slackUrl?: InputMaybe<Scalars['String']['input']>;
 };
 
+/** A field that is left out keeps its value; null clears it. */
+export type UpdateRoleInput = {
+  id: Scalars['ID']['input'];
+  /** As last read. A stale one is a `CONFLICT`. */
+  revision: Scalars['Int']['input'];
+  name?: InputMaybe<Scalars['String']['input']>;
+  description?: InputMaybe<Scalars['String']['input']>;
+  permissions?: InputMaybe<Array<Scalars['String']['input']>>;
+};
+
 /** A field that is left out keeps its value. */
 export type UpdateSubmissionViewInput = {
   id: Scalars['ID']['input'];
@@ -1401,6 +2158,15 @@ export type UpdateSubmissionViewInput = {
 };
 
 /** A field that is left out keeps its value; null clears it. */
+export type UpdateTenantInput = {
+  id: Scalars['ID']['input'];
+  name?: InputMaybe<Scalars['String']['input']>;
+  description?: InputMaybe<Scalars['String']['input']>;
+  allowsRegistration?: InputMaybe<Scalars['Boolean']['input']>;
+  registrationRoleId?: InputMaybe<Scalars['ID']['input']>;
+};
+
+/** A field that is left out keeps its value; null clears it. */
 export type UpdateWebhookInput = {
   id: Scalars['ID']['input'];
   url?: InputMaybe<Scalars['String']['input']>;
@@ -1410,12 +2176,34 @@ export type UpdateWebhookInput = {
   isEnabled?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
+/** A member of one tenant. */
 export type User = {
   id: Scalars['ID']['output'];
   name: Scalars['String']['output'];
   email: Scalars['String']['output'];
+  roles: Array<HeldRole>;
+  /** From the identity provider, as of their last sign-in through it. */
+  mappedRoles: Array<HeldRole>;
+  isPlatformAdmin: Scalars['Boolean']['output'];
+  /** By a manager. None of their tokens work. */
+  isLocked: Scalars['Boolean']['output'];
+  /** After too many wrong passwords. Only their password is barred. */
+  lockedOutUntil?: Maybe<Scalars['DateTime']['output']>;
+  hasPassword: Scalars['Boolean']['output'];
+  createdAt: Scalars['DateTime']['output'];
+  lastSignInAt?: Maybe<Scalars['DateTime']['output']>;
   tenant: Tenant;
+  /** What the caller may do with it now. */
+  allowedActions: Array<UserAction>;
 };
+
+export type UserAction =
+  | 'SET_ROLES'
+  | 'LOCK'
+  | 'UNLOCK'
+  | 'REMOVE'
+  | 'GRANT_PLATFORM_ADMIN'
+  | 'REVOKE_PLATFORM_ADMIN';
 
 /** Something that the caller can put right. */
 export type UserError = {
@@ -1432,11 +2220,61 @@ export type UserErrorCode =
   | 'CONFLICT'
   | 'CLOSED';
 
+export type UserFilter = {
+  roleId?: InputMaybe<Scalars['ID']['input']>;
+  isLocked?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+export type UserPage = {
+  items: Array<User>;
+  pageInfo: PageInfo;
+  /** Of all pages. It costs a count, so select it only when needed. */
+  totalCount: Scalars['Int']['output'];
+};
+
+export type UserPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  user?: Maybe<User>;
+};
+
+export type UserSort = {
+  by: UserSortField;
+  direction?: SortDirection;
+};
+
+export type UserSortField =
+  | 'NAME'
+  | 'CREATED_AT'
+  | 'LAST_SIGN_IN_AT';
+
 export type ViewSettingsInput = {
   search?: InputMaybe<Scalars['String']['input']>;
   filter?: InputMaybe<SubmissionFilter>;
   sort?: InputMaybe<SubmissionSort>;
   columns?: InputMaybe<Array<Scalars['String']['input']>>;
+};
+
+/** The caller. */
+export type Viewer = {
+  id: Scalars['ID']['output'];
+  name: Scalars['String']['output'];
+  email: Scalars['String']['output'];
+  /** Those of this request's token or key. */
+  permissions: Array<Scalars['String']['output']>;
+  isPlatformAdmin: Scalars['Boolean']['output'];
+  /** Whether `tenant` is not their own. */
+  isAssuming: Scalars['Boolean']['output'];
+  /** If not, they use single sign-on. */
+  hasPassword: Scalars['Boolean']['output'];
+  /** The one that they act in. */
+  tenant: Tenant;
+};
+
+export type ViewerPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  viewer?: Maybe<Viewer>;
 };
 
 /** A URL that is sent events, signed as Standard Webhooks specifies. */
@@ -1457,7 +2295,16 @@ export type Webhook = {
   createdAt: Scalars['DateTime']['output'];
   /** Null for one that covers all forms. */
   form?: Maybe<Form>;
+  /** What the caller may do with it now. */
+  allowedActions: Array<WebhookAction>;
 };
+
+export type WebhookAction =
+  | 'EDIT'
+  | 'ROTATE_SECRET'
+  | 'TEST'
+  | 'REPLAY'
+  | 'DELETE';
 
 /** One event on its way to one webhook. */
 export type WebhookDelivery = {

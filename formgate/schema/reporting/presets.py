@@ -1,7 +1,9 @@
 import strawberry
 
+from formgate.auth.rules import EditAction
 from formgate.domain.reporting import Preset
 from formgate.schema.exports import ExportOptions, ExportOptionsInput, ExportScope
+from formgate.schema.fields import ALLOWED, field
 from formgate.schema.payloads import Payload
 
 
@@ -11,6 +13,11 @@ class ExportPreset:
     name: str
     revision: int
     options: ExportOptions
+
+    @field(ALLOWED)
+    def allowed_actions(self) -> list[EditAction]:
+        """Whoever may see presets may change them."""
+        return list(EditAction)
 
     @staticmethod
     def of(preset: Preset) -> "ExportPreset":

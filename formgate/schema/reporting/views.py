@@ -3,11 +3,11 @@ from typing import Any
 import strawberry
 from strawberry.scalars import JSON
 
-from formgate.auth.callers import Permission
+from formgate.auth.rules import EditAction, allowed, check_view
 from formgate.domain.paging import DateRange
 from formgate.domain.reporting import EVERYONE, View, ViewSettings
 from formgate.schema.context import Info
-from formgate.schema.fields import field
+from formgate.schema.fields import ALLOWED, field
 from formgate.schema.payloads import Payload
 from formgate.schema.selections import (
     SubmissionFilter,
@@ -15,6 +15,8 @@ from formgate.schema.selections import (
     submission_filter,
     submission_sort,
 )
+
+strawberry.enum(EditAction)
 
 
 @strawberry.type(description="A saved way of looking at a form's submissions.")
@@ -28,9 +30,9 @@ class SubmissionView:
     sort: JSON = strawberry.field(description="A `SubmissionSort`, likewise.")
     columns: list[str] | None = strawberry.field(description="Names from `questions`, in order.")
 
-    @field("Whether the caller may update and delete it.")
-    def is_editable(self, info: Info) -> bool:
-        return not self.is_shared or info.context.caller.can(Permission.FORMS_EDIT)
+    @field(ALLOWED)
+    def allowed_actions(self, info: Info) -> list[EditAction]:
+        return allowed(EditAction, check_view, info.context.caller, self.is_shared)
 
     @staticmethod
     def of(view: View) -> "SubmissionView":

@@ -10,7 +10,9 @@ import msgspec
 
 from formgate.adapters.files import FileStore
 from formgate.adapters.sheets import csv
-from formgate.auth.callers import Caller, Permission
+from formgate.auth.callers import Caller
+from formgate.auth.rules import FormAction, require_for_forms
+from formgate.domain.audit import Action
 from formgate.domain.clock import Clock
 from formgate.domain.errors import FeatureDisabledError, InvalidError
 from formgate.domain.exports import ExportFormat, ExportOptions, ExportProfile, ExportRequest
@@ -64,7 +66,7 @@ class ExportService:
         self._exporter = exporter
 
     async def start(self, caller: Caller, request: ExportRequest) -> Job:
-        caller.require(Permission.SUBMISSIONS_EXPORT)
+        require_for_forms(caller, FormAction.EXPORT)
         # What is wrong with the request is said now, rather than by a failed job.
         self._exporter(request.options)
         await self._tables.select(caller.tenant_id, request.form_id, request.where)
@@ -76,10 +78,11 @@ class ExportService:
             title = f"{request.options.format.value} export of {form.name}"
             order = Order(JobKind.EXPORT, title, request, form_id=form.id)
             (job,) = await self._orders.place(work, order)
+            await work.audit.add(caller.actor, Action.EXPORT_STARTED, job.id, title)
         return job
 
     async def history(self, caller: Caller, form_id: int, request: PageRequest) -> Page[Job]:
-        caller.require(Permission.SUBMISSIONS_EXPORT)
+        require_for_forms(caller, FormAction.EXPORT)
         async with self._db.read(caller.tenant_id) as work:
             existing(await work.forms.get(form_id), "formId")
             where = JobFilter((JobKind.EXPORT,), form_id=form_id)

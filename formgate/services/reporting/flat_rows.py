@@ -7,10 +7,11 @@ import asyncio
 import logging
 from collections.abc import Collection, Sequence
 
-from formgate.auth.callers import Caller, Permission
+from formgate.auth.callers import Caller
 from formgate.domain.errors import UserError
 from formgate.domain.events import EventName, Relayed
 from formgate.domain.jobs import Job, JobKind, Order
+from formgate.domain.permissions import Permission
 from formgate.domain.rows import FlatRow, IntegrationState, Row
 from formgate.domain.selections import Selection, SubmissionFilter, TestResponses
 from formgate.domain.submissions import Submission

@@ -1,8 +1,10 @@
 from collections.abc import Sequence
 
-from formgate.auth.callers import Caller, Permission
+from formgate.auth.callers import Caller
+from formgate.domain.audit import Action
 from formgate.domain.errors import NotFoundError
 from formgate.domain.exports import ExportOptions
+from formgate.domain.permissions import Permission
 from formgate.domain.reporting import DEFAULT_PRESETS, Preset
 from formgate.domain.text import checked_name
 from formgate.persistence.database import Database
@@ -57,7 +59,9 @@ class PresetService:
     async def delete(self, caller: Caller, preset_id: int) -> None:
         caller.require(Permission.SUBMISSIONS_EXPORT)
         async with self._db.write(caller.tenant_id) as work:
-            await work.presets.delete(_among(await work.presets.all(), preset_id))
+            preset = _among(await work.presets.all(), preset_id)
+            await work.presets.delete(preset)
+            await work.audit.add(caller.actor, Action.PRESET_DELETED, preset.id, preset.name)
 
 
 def _among(presets: Sequence[Preset], preset_id: int, field: str = "id") -> Preset:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from datetime import date, tzinfo
 from typing import Any
 
-from formgate.auth.callers import Caller, Permission
+from formgate.auth.callers import Caller
+from formgate.domain.permissions import Permission
 from formgate.domain.rows import Row
 from formgate.domain.selections import SubmissionFilter
 from formgate.domain.submissions import Phase

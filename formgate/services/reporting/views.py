@@ -1,7 +1,10 @@
 from dataclasses import replace
 
-from formgate.auth.callers import Caller, Permission
+from formgate.auth.callers import Caller
+from formgate.auth.rules import EditAction, check_view
+from formgate.domain.audit import Action
 from formgate.domain.errors import NotFoundError
+from formgate.domain.permissions import Permission
 from formgate.domain.reporting import EVERYONE, View, ViewSettings
 from formgate.domain.selections import SubmissionSortField
 from formgate.domain.text import checked_name
@@ -65,7 +68,10 @@ class ViewService:
     async def delete(self, caller: Caller, view_id: int) -> None:
         caller.require(Permission.SUBMISSIONS_VIEW)
         async with self._db.write(caller.tenant_id) as work:
-            await work.views.delete(await _changeable(work, caller, view_id))
+            view = await _changeable(work, caller, view_id)
+            await work.views.delete(view)
+            if view.owner_id == EVERYONE:
+                await work.audit.add(caller.actor, Action.VIEW_DELETED, view.id, view.name)
 
     async def _check(self, caller: Caller, form_id: int, settings: ViewSettings) -> None:
         table = await self._tables.table(caller.tenant_id, form_id)
@@ -86,8 +92,7 @@ async def _changeable(work: TenantWork, caller: Caller, view_id: int) -> View:
     view = await work.views.get(caller.require_user().id, view_id)
     if view is None:
         raise NotFoundError("There is no such view.", ["id"])
-    if view.owner_id == EVERYONE:
-        caller.require(Permission.FORMS_EDIT)
+    check_view(caller, EditAction.EDIT, view.owner_id == EVERYONE)
     return view
 
 

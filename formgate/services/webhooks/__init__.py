@@ -1,19 +1,22 @@
 """Managing webhooks. `delivery` sends their events."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from msgspec import UNSET
 
 from formgate.adapters.http import Poster
-from formgate.auth.callers import Caller, Permission
+from formgate.auth.callers import Caller
 from formgate.auth.signatures import new_signing_secret
 from formgate.auth.tokens import Vault
+from formgate.domain.audit import Action
 from formgate.domain.clock import Clock
 from formgate.domain.documents import Document
 from formgate.domain.errors import ConflictError, InvalidError, LimitExceededError, NotFoundError
 from formgate.domain.events import EventName, Relayed
 from formgate.domain.jobs import Job, JobKind, JobStatus
+from formgate.domain.permissions import Permission
 from formgate.domain.text import checked_description
 from formgate.domain.webhooks import (
     EVENTS,
@@ -102,6 +105,7 @@ class WebhookService:
                     f"The workspace, and each form, can have {MAX_WEBHOOKS} webhooks."
                 )
             await work.webhooks.add(webhook)
+            await work.audit.add(caller.actor, Action.WEBHOOK_CREATED, webhook.id, webhook.host)
         return webhook, secret
 
     async def update(self, caller: Caller, webhook_id: int, changes: WebhookChanges) -> Webhook:
@@ -109,6 +113,7 @@ class WebhookService:
         url = UNSET if changes.url is UNSET else await self._poster.checked_url(changes.url, "url")
         async with self._db.write(caller.tenant_id) as work:
             webhook = _existing(await work.webhooks.get(webhook_id, to_change=True))
+            before = replace(webhook)
             if url is not UNSET:
                 webhook.move_to(url, keeps_api_key=changes.api_key is UNSET)
             if changes.api_key is not UNSET:
@@ -119,7 +124,9 @@ class WebhookService:
                 webhook.description = checked_description(changes.description)
             if changes.is_enabled is not UNSET:
                 webhook.switch(on=changes.is_enabled)
-            await work.webhooks.save(webhook)
+            if webhook != before:
+                await work.webhooks.save(webhook)
+                await work.audit.add(caller.actor, Action.WEBHOOK_UPDATED, webhook.id, webhook.host)
         return webhook
 
     async def rotate_secret(
@@ -131,6 +138,9 @@ class WebhookService:
             webhook = _existing(await work.webhooks.get(webhook_id, to_change=True))
             webhook.rotate(self._vault.seal(secret), overlap_hours, self._clock())
             await work.webhooks.save(webhook)
+            await work.audit.add(
+                caller.actor, Action.WEBHOOK_UPDATED, webhook.id, webhook.host, "New secret."
+            )
         return webhook, secret
 
     async def delete(self, caller: Caller, webhook_id: int) -> None:
@@ -139,6 +149,7 @@ class WebhookService:
             webhook = _existing(await work.webhooks.get(webhook_id, to_change=True))
             await work.jobs.cancel_deliveries(webhook.id, self._orders.kept_until(JobKind.WEBHOOK))
             await work.webhooks.delete(webhook)
+            await work.audit.add(caller.actor, Action.WEBHOOK_DELETED, webhook.id, webhook.host)
 
     async def send_test(self, caller: Caller, webhook_id: int) -> Job:
         caller.require(Permission.WEBHOOKS_MANAGE)

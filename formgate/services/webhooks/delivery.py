@@ -11,6 +11,7 @@ from formgate.domain.errors import ConflictError, NotFoundError
 from formgate.domain.events import Relayed
 from formgate.domain.jobs import AttemptFailedError, Job, Reply
 from formgate.domain.mail import Letter, MailKind
+from formgate.domain.provider import NO_MAILBOX
 from formgate.domain.webhooks import Webhook, body_of
 from formgate.jobs.orders import Orders
 from formgate.jobs.runner import Report
@@ -76,6 +77,7 @@ class Deliveries:
                     "reason": webhook.disabled_reason,
                     "link": self._links.webhook(webhook.id),
                 }
-                admins = await work.users.admin_addresses()
+                admins = [admin.email for admin in await work.users.active_admins()]
+                admins = [email for email in admins if not email.endswith(NO_MAILBOX)]
                 letters = (Letter(MailKind.WEBHOOK_DISABLED, to, values) for to in admins)
                 await self._orders.place(work, *(letter.order() for letter in letters))

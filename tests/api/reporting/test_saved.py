@@ -2,7 +2,7 @@ import asyncio
 
 from tests.support.api import JOB, codes, csv_rows, questions
 
-VIEW = "id name revision isShared isEditable search filter sort columns"
+VIEW = "id name revision isShared allowedActions search filter sort columns"
 PRESET = "id name revision options { format headers timeZone }"
 SETTINGS = {
     "search": "Straße",

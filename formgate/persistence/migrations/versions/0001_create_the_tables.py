@@ -43,10 +43,69 @@ def upgrade() -> None:
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("code", sa.String(length=8), nullable=False),
         sa.Column("name", sa.Unicode(length=100), nullable=False),
+        sa.Column("description", sa.Unicode(length=500), nullable=True),
+        sa.Column("sort_name", types.SortKey, nullable=False),
+        sa.Column("search_text", types.Words, nullable=False),
+        sa.Column("allows_registration", sa.Boolean(), nullable=False),
+        sa.Column("registration_role_id", sa.BigInteger(), nullable=True),
         sa.Column("created_at", types.Timestamp, nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_tenants")),
         sa.UniqueConstraint("code", name=op.f("uq_tenants_code")),
     )
+    op.create_table(
+        "account_links",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("purpose", sa.String(30), nullable=False),
+        sa.Column("email", sa.Unicode(length=254), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=True),
+        sa.Column("role_ids", types.Texts, nullable=False),
+        sa.Column("salt", sa.String(length=64), nullable=False),
+        sa.Column("token_hash", sa.String(length=64), nullable=False),
+        sa.Column("created_at", types.Timestamp, nullable=False),
+        sa.Column("expires_at", types.Timestamp, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_account_links_tenants")
+        ),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_account_links")),
+        sa.UniqueConstraint(
+            "tenant_id", "purpose", "email", name=op.f("uq_account_links_tenant_id_purpose_email")
+        ),
+        sa.UniqueConstraint("token_hash", name=op.f("uq_account_links_token_hash")),
+    )
+    op.create_table(
+        "audit_entries",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("occurred_at", types.Timestamp, nullable=False),
+        sa.Column("action", sa.String(length=50), nullable=False),
+        sa.Column("subject_id", sa.BigInteger(), nullable=False),
+        sa.Column("subject", types.Words, nullable=False),
+        sa.Column("detail", types.Words, nullable=True),
+        sa.Column("user_id", sa.BigInteger(), nullable=True),
+        sa.Column("email", sa.Unicode(length=254), nullable=True),
+        sa.Column("ip_address", sa.Unicode(length=64), nullable=True),
+        sa.Column("api_key_name", sa.Unicode(length=100), nullable=True),
+        sa.Column("is_visitor", sa.Boolean(), nullable=False),
+        sa.Column("search_text", types.Words, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_audit_entries_tenants")
+        ),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_audit_entries")),
+    )
+    op.create_index(
+        op.f("ix_audit_entries_occurred_at"), "audit_entries", ["occurred_at"], unique=False
+    )
+    op.create_index(
+        op.f("ix_audit_entries_subject_id"), "audit_entries", ["subject_id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_audit_entries_tenant_id_occurred_at_id"),
+        "audit_entries",
+        ["tenant_id", "occurred_at", "id"],
+        unique=False,
+    )
+    op.create_index(op.f("ix_audit_entries_user_id"), "audit_entries", ["user_id"], unique=False)
     op.create_table(
         "export_presets",
         sa.Column("tenant_id", sa.BigInteger(), nullable=False),
@@ -127,18 +186,62 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_table(
+        "roles",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("system_role", sa.String(30), nullable=True),
+        sa.Column("name", sa.Unicode(length=100), nullable=False),
+        sa.Column("description", sa.Unicode(length=500), nullable=True),
+        sa.Column("permissions", types.PermissionNames, nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_roles_tenants")),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_roles")),
+        sa.UniqueConstraint("tenant_id", "name", name=op.f("uq_roles_tenant_id_name")),
+    )
+    op.create_table(
         "users",
         sa.Column("tenant_id", sa.BigInteger(), nullable=False),
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("email", sa.Unicode(length=254), nullable=False),
         sa.Column("name", sa.Unicode(length=100), nullable=False),
-        sa.Column("password_hash", sa.String(length=200), nullable=False),
-        sa.Column("role", sa.String(30), nullable=False),
+        sa.Column("sort_name", types.SortKey, nullable=False),
+        sa.Column("search_text", types.Words, nullable=False),
+        sa.Column("password_hash", sa.String(length=200), nullable=True),
         sa.Column("is_platform_admin", sa.Boolean(), nullable=False),
+        sa.Column("is_locked", sa.Boolean(), nullable=False),
+        sa.Column("wrong_password_count", sa.Integer(), nullable=False),
+        sa.Column("wrong_password_at", types.Timestamp, nullable=True),
+        sa.Column("last_sign_in_at", types.Timestamp, nullable=True),
         sa.Column("created_at", types.Timestamp, nullable=False),
         sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_users_tenants")),
         sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_users")),
         sa.UniqueConstraint("email", name=op.f("uq_users_email")),
+    )
+    op.create_table(
+        "api_keys",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("name", sa.Unicode(length=100), nullable=False),
+        sa.Column("hint", sa.String(length=20), nullable=False),
+        sa.Column("secret_hash", sa.String(length=64), nullable=False),
+        sa.Column("permissions", types.PermissionNames, nullable=False),
+        sa.Column("created_at", types.Timestamp, nullable=False),
+        sa.Column("expires_at", types.Timestamp, nullable=True),
+        sa.Column("revoked_at", types.Timestamp, nullable=True),
+        sa.Column("last_used_at", types.Timestamp, nullable=True),
+        sa.Column("last_used_from", sa.Unicode(length=64), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "user_id"],
+            ["users.tenant_id", "users.id"],
+            name=op.f("fk_api_keys_users"),
+        ),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_api_keys_tenants")),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_api_keys")),
+        sa.UniqueConstraint("secret_hash", name=op.f("uq_api_keys_secret_hash")),
+    )
+    op.create_index(
+        op.f("ix_api_keys_tenant_id_user_id"), "api_keys", ["tenant_id", "user_id"], unique=False
     )
     op.create_table(
         "form_versions",
@@ -163,6 +266,26 @@ def upgrade() -> None:
         sa.UniqueConstraint(
             "tenant_id", "form_id", "number", name=op.f("uq_form_versions_tenant_id_form_id_number")
         ),
+    )
+    op.create_table(
+        "identities",
+        sa.Column("subject_hash", sa.String(length=64), nullable=False),
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=True),
+        sa.Column("erased_at", types.Timestamp, nullable=True),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "user_id"],
+            ["users.tenant_id", "users.id"],
+            name=op.f("fk_identities_users"),
+        ),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_identities_tenants")),
+        sa.PrimaryKeyConstraint("subject_hash", name=op.f("pk_identities")),
+    )
+    op.create_index(
+        op.f("ix_identities_tenant_id_user_id"),
+        "identities",
+        ["tenant_id", "user_id"],
+        unique=False,
     )
     op.create_table(
         "jobs",
@@ -252,9 +375,16 @@ def upgrade() -> None:
         sa.Column("tenant_id", sa.BigInteger(), nullable=False),
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("family_hash", sa.String(length=64), nullable=False),
         sa.Column("refresh_token_hash", sa.String(length=64), nullable=False),
+        sa.Column("previous_token_hash", sa.String(length=64), nullable=False),
+        sa.Column("assumed_tenant_id", sa.BigInteger(), nullable=True),
+        sa.Column("ip_address", sa.Unicode(length=64), nullable=True),
+        sa.Column("user_agent", sa.Unicode(length=300), nullable=True),
         sa.Column("created_at", types.Timestamp, nullable=False),
+        sa.Column("refreshed_at", types.Timestamp, nullable=False),
         sa.Column("expires_at", types.Timestamp, nullable=False),
+        sa.Column("ends_at", types.Timestamp, nullable=True),
         sa.ForeignKeyConstraint(
             ["tenant_id", "user_id"],
             ["users.tenant_id", "users.id"],
@@ -262,7 +392,7 @@ def upgrade() -> None:
         ),
         sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_sessions_tenants")),
         sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_sessions")),
-        sa.UniqueConstraint("refresh_token_hash", name=op.f("uq_sessions_refresh_token_hash")),
+        sa.UniqueConstraint("family_hash", name=op.f("uq_sessions_family_hash")),
     )
     op.create_index(
         op.f("ix_sessions_tenant_id_user_id"), "sessions", ["tenant_id", "user_id"], unique=False
@@ -292,6 +422,32 @@ def upgrade() -> None:
             "name",
             name=op.f("uq_submission_views_tenant_id_form_id_owner_id_name"),
         ),
+    )
+    op.create_table(
+        "user_roles",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("role_id", sa.BigInteger(), nullable=False),
+        sa.Column("is_mapped", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "role_id"],
+            ["roles.tenant_id", "roles.id"],
+            name=op.f("fk_user_roles_roles"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "user_id"],
+            ["users.tenant_id", "users.id"],
+            name=op.f("fk_user_roles_users"),
+        ),
+        sa.PrimaryKeyConstraint(
+            "tenant_id", "user_id", "role_id", "is_mapped", name=op.f("pk_user_roles")
+        ),
+    )
+    op.create_index(
+        op.f("ix_user_roles_tenant_id_role_id"),
+        "user_roles",
+        ["tenant_id", "role_id"],
+        unique=False,
     )
     op.create_table(
         "webhooks",

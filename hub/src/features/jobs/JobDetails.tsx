@@ -95,7 +95,7 @@ function JobButtons({ job }: { job: JobDetailFieldsFragment }): ReactNode {
   const cancel = useAction(async () =>
     unwrap((await mutate(CancelJobDocument, { input })).cancelJob, "job"),
   );
-  if (!job.file && !job.canRetry && !job.canCancel) return null;
+  if (job.allowedActions.length === 0) return null;
   return (
     <>
       <Group gap="xs">
@@ -108,7 +108,7 @@ function JobButtons({ job }: { job: JobDetailFieldsFragment }): ReactNode {
             Download
           </Button>
         )}
-        {job.canRetry && (
+        {job.allowedActions.includes("RETRY") && (
           <Button
             variant="default"
             leftSection={<RotateCw size={16} />}
@@ -118,7 +118,7 @@ function JobButtons({ job }: { job: JobDetailFieldsFragment }): ReactNode {
             {job.status === "COMPLETED" ? "Send again" : "Retry now"}
           </Button>
         )}
-        {job.canCancel && (
+        {job.allowedActions.includes("CANCEL") && (
           <Button variant="default" loading={cancel.isPending} onClick={cancel.run}>
             Cancel
           </Button>

@@ -62,7 +62,7 @@ export function ViewPicker({ formId, address, onChange }: Props): ReactNode {
             {views.isEdited && (
               <Menu.Item onClick={() => views.choose(address.view)}>Discard changes</Menu.Item>
             )}
-            {current?.isEditable && (
+            {current?.allowedActions.includes("EDIT") && (
               <>
                 <Menu.Item onClick={() => setDialog("rename")}>Rename or share</Menu.Item>
                 <Menu.Item color="red" onClick={() => setDialog("delete")}>
@@ -73,7 +73,7 @@ export function ViewPicker({ formId, address, onChange }: Props): ReactNode {
           </Menu.Dropdown>
         </Menu>
       </Group>
-      {views.isEdited && current?.isEditable && (
+      {views.isEdited && current?.allowedActions.includes("EDIT") && (
         <Button
           variant="light"
           loading={save.isPending}

@@ -1,0 +1,131 @@
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import Enum
+
+from formgate.domain.paging import DateRange
+
+# Stands where an erased user's address was.
+ERASED = "Erased account"
+
+
+class Action(Enum):
+    SIGNED_IN = "session.signed_in"
+    SIGN_IN_FAILED = "session.sign_in_failed"
+    SIGNED_OUT = "session.signed_out"
+    TOKEN_REUSED = "session.token_reused"
+    INVITED = "invitation.sent"
+    INVITATION_CANCELED = "invitation.canceled"
+    JOINED = "user.joined"
+    ROLES_CHANGED = "user.roles_changed"
+    LOCKED = "user.locked"
+    LOCKED_OUT = "user.locked_out"
+    UNLOCKED = "user.unlocked"
+    REMOVED = "user.removed"
+    ERASED = "user.erased"
+    PASSWORD_CHANGED = "user.password_changed"
+    PASSWORD_RESET = "user.password_reset"
+    EMAIL_CHANGED = "user.email_changed"
+    PROVIDER_LINKED = "user.provider_linked"
+    PLATFORM_ADMIN_GRANTED = "platform_admin.granted"
+    PLATFORM_ADMIN_REVOKED = "platform_admin.revoked"
+    ROLE_CREATED = "role.created"
+    ROLE_UPDATED = "role.updated"
+    ROLE_DELETED = "role.deleted"
+    KEY_CREATED = "api_key.created"
+    KEY_UPDATED = "api_key.updated"
+    KEY_REVOKED = "api_key.revoked"
+    TENANT_CREATED = "tenant.created"
+    TENANT_UPDATED = "tenant.updated"
+    TENANT_ASSUMED = "tenant.assumed"
+    TENANT_EXITED = "tenant.exited"
+    EXPORT_STARTED = "export.started"
+    EXPORT_DOWNLOADED = "export.downloaded"
+    FORM_DELETED = "form.deleted"
+    VIEW_DELETED = "view.deleted"
+    PRESET_DELETED = "export_preset.deleted"
+    WEBHOOK_CREATED = "webhook.created"
+    WEBHOOK_UPDATED = "webhook.updated"
+    WEBHOOK_DELETED = "webhook.deleted"
+    NOTIFICATIONS_UPDATED = "notifications.updated"
+
+
+DESCRIPTIONS = {
+    Action.SIGNED_IN: "Signed in",
+    Action.SIGN_IN_FAILED: "Password refused",
+    Action.SIGNED_OUT: "Signed out",
+    Action.TOKEN_REUSED: "Session ended for a reused token",
+    Action.INVITED: "Invitation sent",
+    Action.INVITATION_CANCELED: "Invitation canceled",
+    Action.JOINED: "Joined",
+    Action.ROLES_CHANGED: "Roles changed",
+    Action.LOCKED: "Member locked",
+    Action.LOCKED_OUT: "Locked out for wrong passwords",
+    Action.UNLOCKED: "Member unlocked",
+    Action.REMOVED: "Member removed",
+    Action.ERASED: "Account erased",
+    Action.PASSWORD_CHANGED: "Password changed",
+    Action.PASSWORD_RESET: "Password reset",
+    Action.EMAIL_CHANGED: "Address changed",
+    Action.PROVIDER_LINKED: "Single sign-on linked",
+    Action.PLATFORM_ADMIN_GRANTED: "Platform admin granted",
+    Action.PLATFORM_ADMIN_REVOKED: "Platform admin revoked",
+    Action.ROLE_CREATED: "Role created",
+    Action.ROLE_UPDATED: "Role changed",
+    Action.ROLE_DELETED: "Role deleted",
+    Action.KEY_CREATED: "API key created",
+    Action.KEY_UPDATED: "API key changed",
+    Action.KEY_REVOKED: "API key revoked",
+    Action.TENANT_CREATED: "Workspace created",
+    Action.TENANT_UPDATED: "Workspace changed",
+    Action.TENANT_ASSUMED: "Workspace entered",
+    Action.TENANT_EXITED: "Workspace left",
+    Action.EXPORT_STARTED: "Export started",
+    Action.EXPORT_DOWNLOADED: "Export downloaded",
+    Action.FORM_DELETED: "Form deleted",
+    Action.VIEW_DELETED: "Shared view deleted",
+    Action.PRESET_DELETED: "Export preset deleted",
+    Action.WEBHOOK_CREATED: "Webhook created",
+    Action.WEBHOOK_UPDATED: "Webhook changed",
+    Action.WEBHOOK_DELETED: "Webhook deleted",
+    Action.NOTIFICATIONS_UPDATED: "Notifications changed",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    """As they were at the time. Without an id, someone who hasn't proved who they are."""
+
+    user_id: int | None = None
+    email: str | None = None
+    ip_address: str | None = None
+    api_key_name: str | None = None
+    # A platform admin from another tenant.
+    is_visitor: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class AuditEntry:
+    id: int
+    occurred_at: datetime
+    action: str
+    subject_id: int
+    subject: str
+    detail: str | None
+    actor: Actor
+
+
+@dataclass(frozen=True, slots=True)
+class AuditFilter:
+    search: str = ""
+    # Empty selects all.
+    actions: tuple[str, ...] = ()
+    actor_id: int | None = None
+    subject_id: int | None = None
+    occurred: DateRange = field(default_factory=DateRange)
+
+
+def difference(before: tuple[str, ...], after: tuple[str, ...]) -> str:
+    """Empty if there is none."""
+    added = ", ".join(name for name in after if name not in before)
+    removed = ", ".join(name for name in before if name not in after)
+    return " ".join(filter(None, (added and f"Added {added}.", removed and f"Removed {removed}.")))

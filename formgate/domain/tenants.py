@@ -1,0 +1,66 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import Enum
+from typing import Any
+
+from msgspec import UNSET, UnsetType
+
+from formgate.domain.errors import NotFoundError
+from formgate.domain.roles import Role, SystemRole
+from formgate.domain.text import checked_description, checked_name
+
+TENANT_CODE_LENGTH = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Tenant:
+    id: int
+    code: str
+    name: str
+    created_at: datetime
+    description: str | None = None
+    allows_registration: bool = False
+    # What those who register get. None is the Respondent role.
+    registration_role_id: int | None = None
+
+    def registration_role(self, roles: Mapping[int, Role]) -> Role:
+        if self.registration_role_id is None:
+            return next(role for role in roles.values() if role.system is SystemRole.RESPONDENT)
+        if self.registration_role_id not in roles:
+            raise NotFoundError("There is no such role.", ["registrationRoleId"])
+        return roles[self.registration_role_id]
+
+    def changed(self, changes: "TenantChanges") -> "Tenant":
+        values: dict[str, Any] = {k: v for k, v in vars(changes).items() if v is not UNSET}
+        tenant = replace(self, **values)
+        description = checked_description(tenant.description)
+        return replace(tenant, name=checked_name(tenant.name), description=description)
+
+
+@dataclass(frozen=True)
+class TenantChanges:
+    name: str | UnsetType = UNSET
+    description: str | UnsetType | None = UNSET
+    allows_registration: bool | UnsetType = UNSET
+    registration_role_id: int | UnsetType | None = UNSET
+
+
+class TenantSortField(Enum):
+    NAME = "NAME"
+    CREATED_AT = "CREATED_AT"
+
+
+@dataclass(frozen=True, slots=True)
+class FormUsage:
+    form_id: int
+    name: str
+    submission_count: int
+    answers_size: int
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    user_count: int
+    # Largest first, without those that were deleted.
+    forms: list[FormUsage]

@@ -1,0 +1,50 @@
+import sqlalchemy as sa
+
+from formgate.domain.account_links import AccountLink, Purpose
+from formgate.domain.paging import NEWEST_FIRST, Page, PageRequest
+from formgate.persistence.dialects import contains
+from formgate.persistence.paging import Pager
+from formgate.persistence.scope import TenantScope, columns_of, values_of
+from formgate.persistence.tables import account_links as links
+
+LINK_COLUMNS = columns_of(AccountLink, links)
+
+
+class AccountLinks:
+    def __init__(self, scope: TenantScope, pager: Pager) -> None:
+        self._scope = scope
+        self._pager = pager
+
+    async def get(self, link_id: int) -> AccountLink | None:
+        return await self._first(links.c.id == link_id)
+
+    async def sent_to(self, email: str, purpose: Purpose) -> AccountLink | None:
+        return await self._first(links.c.purpose == purpose, links.c.email == email)
+
+    async def made_by(self, user_id: int, purpose: Purpose) -> AccountLink | None:
+        return await self._first(links.c.purpose == purpose, links.c.user_id == user_id)
+
+    async def count(self, purpose: Purpose) -> int:
+        return await self._scope.count(links, links.c.purpose == purpose)
+
+    async def invitations(self, search: str, request: PageRequest) -> Page[AccountLink]:
+        query = self._scope.select(links, *LINK_COLUMNS)
+        query = query.where(links.c.purpose == Purpose.INVITATION, contains(links.c.email, search))
+        return await self._pager.page(query, AccountLink, links.c.created_at, NEWEST_FIRST, request)
+
+    async def add(self, link: AccountLink) -> None:
+        await self._scope.insert(links, values_of(link))
+
+    async def remove(self, link: AccountLink) -> bool:
+        """False if it has been used or replaced since it was read."""
+        return await self._scope.delete(links, links.c.token_hash == link.token_hash)
+
+    async def remove_made_by(self, user_id: int, *purposes: Purpose) -> None:
+        await self._scope.delete(links, links.c.user_id == user_id, links.c.purpose.in_(purposes))
+
+    async def remove_sent_to(self, email: str) -> None:
+        await self._scope.delete(links, links.c.email == email)
+
+    async def _first(self, *where: sa.ColumnElement[bool]) -> AccountLink | None:
+        row = await self._scope.first(self._scope.select(links, *LINK_COLUMNS).where(*where))
+        return AccountLink(*row) if row else None

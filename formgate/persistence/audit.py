@@ -1,0 +1,87 @@
+from collections.abc import Callable
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from formgate.domain.audit import ERASED, Action, Actor, AuditEntry, AuditFilter
+from formgate.domain.clock import Clock
+from formgate.domain.paging import NEWEST_FIRST, Page, PageRequest
+from formgate.domain.text import fold
+from formgate.domain.users import User
+from formgate.persistence.dialects import contains
+from formgate.persistence.paging import Pager, within
+from formgate.persistence.scope import TenantScope, columns_of, values_of
+from formgate.persistence.tables import audit_entries as entries
+
+_OWN_COLUMNS = entries.c["id", "occurred_at", "action", "subject_id", "subject", "detail"]
+_COLUMNS = (*_OWN_COLUMNS, *columns_of(Actor, entries))
+
+
+class AuditLog:
+    """Entries commit with what they record, and change only when a user erases their account."""
+
+    def __init__(
+        self, scope: TenantScope, pager: Pager, new_id: Callable[[], int], clock: Clock
+    ) -> None:
+        self._scope = scope
+        self._pager = pager
+        self._new_id = new_id
+        self._clock = clock
+
+    async def add(
+        self, actor: Actor, action: Action, subject_id: int, subject: str, detail: str | None = None
+    ) -> None:
+        row = values_of(actor) | {
+            "id": self._new_id(),
+            "occurred_at": self._clock(),
+            "action": action.value,
+            "subject_id": subject_id,
+            "subject": subject,
+            "detail": detail or None,
+            "search_text": fold(f"{subject}\n{detail or ''}"),
+        }
+        await self._scope.insert(entries, row)
+
+    async def add_about(
+        self, actor: Actor, action: Action, user: User, detail: str | None = None
+    ) -> None:
+        await self.add(actor, action, user.id, user.email, detail)
+
+    async def page(self, where: AuditFilter, request: PageRequest) -> Page[AuditEntry]:
+        query = self._scope.select(entries, *_COLUMNS)
+        query = query.where(*within(entries.c.occurred_at, where.occurred))
+        if where.search:
+            searched = entries.c["search_text", "email", "ip_address"]
+            query = query.where(sa.or_(*(contains(column, where.search) for column in searched)))
+        if where.actions:
+            query = query.where(entries.c.action.in_(where.actions))
+        if where.actor_id is not None:
+            query = query.where(entries.c.user_id == where.actor_id)
+        if where.subject_id is not None:
+            query = query.where(entries.c.subject_id == where.subject_id)
+        return await self._pager.page(query, _entry, entries.c.occurred_at, NEWEST_FIRST, request)
+
+
+async def anonymize(connection: AsyncConnection, user: User) -> set[str]:
+    """In every tenant, where a former platform admin may have acted. Returns their addresses."""
+    is_theirs = entries.c.subject_id == user.id
+    addresses = {
+        user.email,
+        *await connection.scalars(sa.select(entries.c.subject).where(is_theirs)),
+    }
+    # An invitation has an id of its own, and names the address.
+    was_invited = (entries.c.tenant_id == user.tenant_id) & entries.c.subject.in_(addresses)
+    was_guessed_at = is_theirs & entries.c.user_id.is_(None)
+    for where, values in (
+        (is_theirs | was_invited, {"subject": ERASED, "search_text": ""}),
+        (entries.c.user_id == user.id, {"email": None, "ip_address": None}),
+        (was_guessed_at, {"ip_address": None}),
+    ):
+        await connection.execute(entries.update().where(where).values(values))
+    return addresses
+
+
+def _entry(*row: Any) -> AuditEntry:
+    entry_id, occurred_at, action, subject_id, subject, detail, *actor = row
+    return AuditEntry(entry_id, occurred_at, action, subject_id, subject, detail, Actor(*actor))

@@ -1,0 +1,30 @@
+from datetime import datetime
+
+from formgate.domain.users import Identity
+from formgate.persistence.scope import TenantScope, columns_of
+from formgate.persistence.tables import identities
+
+IDENTITY_COLUMNS = columns_of(Identity, identities)
+
+
+class Identities:
+    def __init__(self, scope: TenantScope) -> None:
+        self._scope = scope
+
+    async def get(self, subject_hash: str) -> Identity | None:
+        query = self._scope.select(identities, *IDENTITY_COLUMNS)
+        row = await self._scope.first(query.where(identities.c.subject_hash == subject_hash))
+        return Identity(*row) if row else None
+
+    async def has_user(self, user_id: int) -> bool:
+        return await self._scope.count(identities, identities.c.user_id == user_id) > 0
+
+    async def forget(self, subject_hash: str) -> None:
+        await self._scope.delete(identities, identities.c.subject_hash == subject_hash)
+
+    async def add(self, subject_hash: str, user_id: int) -> None:
+        await self._scope.insert(identities, {"subject_hash": subject_hash, "user_id": user_id})
+
+    async def unlink(self, user_id: int, erased_at: datetime | None) -> None:
+        gone = {"user_id": None, "erased_at": erased_at}
+        await self._scope.update(identities, gone, identities.c.user_id == user_id)

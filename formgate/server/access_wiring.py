@@ -1,0 +1,78 @@
+"""Builds the services for tenants, people and access."""
+
+from formgate.auth.tokens import Tokens
+from formgate.domain.clock import Clock
+from formgate.domain.provider import ProviderSettings
+from formgate.jobs.orders import Orders
+from formgate.persistence.database import Database
+from formgate.server.settings import Settings
+from formgate.server.sso import CALLBACK_PATH
+from formgate.services.access import Access
+from formgate.services.access.accounts import AccountService
+from formgate.services.access.api_keys import ApiKeyService
+from formgate.services.access.audit import AuditService
+from formgate.services.access.callers import Callers
+from formgate.services.access.invitations import InvitationService
+from formgate.services.access.links import LinkMailer
+from formgate.services.access.platform import PlatformService
+from formgate.services.access.roles import RoleService
+from formgate.services.access.sessions import SessionService
+from formgate.services.access.setup import SetupService
+from formgate.services.access.sso import SingleSignOn
+from formgate.services.access.tenants import Furnish, TenantService
+from formgate.services.access.users import UserService
+from formgate.services.links import Links
+
+
+def wire_access(
+    settings: Settings,
+    db: Database,
+    orders: Orders,
+    mailer: LinkMailer,
+    tokens: Tokens,
+    furnish: Furnish,
+    clock: Clock,
+) -> Access:
+    sso, is_multi = _sso(settings, db, tokens, clock), settings.multi_tenancy
+    callers = Callers(db, tokens, sso, clock, is_multi_tenant=is_multi)
+    sessions = SessionService(db, tokens, callers, clock)
+    invitations = InvitationService(db, mailer, sessions, clock)
+    links = Links(settings.base_url)
+    tenants = TenantService(db, invitations, furnish, links, clock, is_multi_tenant=is_multi)
+    return Access(
+        callers=callers,
+        setup=SetupService(db, tokens, tenants),
+        sessions=sessions,
+        accounts=AccountService(db, mailer, orders, sessions, clock),
+        invitations=invitations,
+        users=UserService(db),
+        roles=RoleService(db),
+        api_keys=ApiKeyService(db, clock),
+        tenants=tenants,
+        platform=PlatformService(db, tenants, sessions),
+        audit=AuditService(db),
+        sso=sso,
+    )
+
+
+def _sso(settings: Settings, db: Database, tokens: Tokens, clock: Clock) -> SingleSignOn | None:
+    if settings.oidc_issuer is None or settings.oidc_client_id is None:
+        return None
+    # Authlib takes a while to import, and most servers don't need it.
+    from formgate.auth.oidc import Provider
+
+    secret = settings.oidc_client_secret
+    its = ProviderSettings(
+        name=settings.oidc_name,
+        issuer=settings.oidc_issuer,
+        client_id=settings.oidc_client_id,
+        secret=secret.get_secret_value() if secret else None,
+        scopes=settings.oidc_scopes,
+        audiences=settings.oidc_audiences,
+        roles_claim=settings.oidc_roles_claim,
+        role_map=settings.oidc_role_map,
+        tenant_code=settings.oidc_tenant and settings.oidc_tenant.strip().lower(),
+        tenant_claim=settings.oidc_tenant_claim,
+    )
+    provider = Provider(its, settings.base_url + CALLBACK_PATH, clock)
+    return SingleSignOn(db, provider, its, tokens, clock)

@@ -1,0 +1,81 @@
+"""Makes the links that are mailed to an address, and finds them again by their tokens."""
+
+from collections.abc import Iterable
+
+from formgate.auth.tokens import Tokens, hash_secret, new_secret
+from formgate.domain.account_links import MAX_OPEN_LINKS, PAUSE_BETWEEN_MAILS, AccountLink, Purpose
+from formgate.domain.clock import Clock
+from formgate.domain.errors import InvalidError, LimitExceededError
+from formgate.domain.mail import Letter, MailKind
+from formgate.domain.roles import Role
+from formgate.jobs.orders import Orders
+from formgate.persistence.database import Database
+from formgate.persistence.work import TenantWork
+from formgate.services.links import Links
+
+
+class LinkMailer:
+    def __init__(
+        self, db: Database, orders: Orders, tokens: Tokens, links: Links, clock: Clock
+    ) -> None:
+        self._db = db
+        self._orders = orders
+        self._tokens = tokens
+        self._links = links
+        self._clock = clock
+
+    def was_just_sent(self, link: AccountLink | None) -> bool:
+        return link is not None and self._clock() < link.created_at + PAUSE_BETWEEN_MAILS
+
+    async def send(
+        self,
+        work: TenantWork,
+        purpose: Purpose,
+        email: str,
+        user_id: int | None,
+        roles: Iterable[Role] = (),
+    ) -> AccountLink:
+        """It takes the place of the last one to this address, whose token stops working."""
+        if old := await work.links.sent_to(email, purpose):
+            await work.links.remove(old)
+        elif await work.links.count(purpose) >= MAX_OPEN_LINKS:
+            raise LimitExceededError(f"{MAX_OPEN_LINKS:,} such mails are waiting for an answer.")
+        link_id, salt, now = old.id if old else self._db.new_id(), new_secret(), self._clock()
+        link = AccountLink(
+            id=link_id,
+            tenant_id=work.tenant_id,
+            purpose=purpose,
+            email=email,
+            user_id=user_id,
+            role_ids=tuple(str(role.id) for role in roles),
+            salt=salt,
+            token_hash=hash_secret(self._tokens.link_token(link_id, salt)),
+            created_at=now,
+            expires_at=now + purpose.lifetime,
+        )
+        await work.links.add(link)
+        await self._orders.place(
+            work, Letter(MailKind[purpose.name], email, link_id=link.id).order()
+        )
+        return link
+
+    def url(self, link: AccountLink) -> str:
+        return self._links.account_link(link.purpose, self._tokens.link_token(link.id, link.salt))
+
+    async def find(self, token: str, *purposes: Purpose) -> AccountLink:
+        async with self._db.lookup() as lookup:
+            link = await lookup.link(hash_secret(token.strip()))
+        if link is None or link.purpose not in purposes or link.expires_at <= self._clock():
+            raise unusable_link()
+        return link
+
+
+async def spend(work: TenantWork, link: AccountLink) -> None:
+    if not await work.links.remove(link):
+        raise unusable_link()
+
+
+def unusable_link() -> InvalidError:
+    return InvalidError(
+        "This link has expired, has been used, or was replaced by a newer one.", ["token"]
+    )
