@@ -13,6 +13,7 @@ from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from functools import cached_property, partial
 from http.client import responses as status_names
+from urllib.parse import urlsplit
 
 import httpcore
 import httpx
@@ -95,6 +96,8 @@ class Poster:
             is_whole = (
                 host and "%" not in host and 0 < (80 if url.port is None else url.port) < 2**16
             )
+            # The rest of the code reads it with the standard library, which is stricter.
+            _ = urlsplit(text).port
             if url.scheme not in ("http", "https") or not is_whole:
                 raise ValueError(text)
         except (httpx.InvalidURL, ValueError):
@@ -145,7 +148,9 @@ class Poster:
         except (ForbiddenDestinationError, OSError, *_BROKEN) as error:
             raise AttemptFailedError(self._explain(error)) from error
         text = await _start_of(response, _REPLY_LENGTH + len(conceal or ""))
-        text = text.replace(conceal, "*" * len(conceal)) if conceal else text
+        # Of "Bearer x", a receiver may repeat only the x.
+        for secret in (conceal, *conceal.split()[-1:]) if conceal else ():
+            text = text.replace(secret, "*" * len(secret))
         reply = Reply(response.status, text[:_REPLY_LENGTH])
         if response.status // 100 == 2:
             return reply

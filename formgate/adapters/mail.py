@@ -6,13 +6,16 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from email import policy
+from email.header import Header
 from email.headerregistry import Address
 from email.message import EmailMessage
+from email.utils import quote
 from enum import StrEnum
 from pathlib import Path
 from typing import Protocol
 
 import aiosmtplib
+import idna
 
 from formgate.domain.jobs import AttemptFailedError, Reply
 from formgate.domain.mail import Message
@@ -21,6 +24,8 @@ from formgate.domain.text import storable
 log = logging.getLogger(__name__)
 
 _STEP_SECONDS = 30
+# A server may scan a message that it has already stored, and giving up then sends it twice.
+_HAND_OVER_SECONDS = 240
 _QUIT_SECONDS = 2
 
 
@@ -35,10 +40,18 @@ class Mail:
     date: datetime
     message: Message
 
-    def as_mime(self) -> EmailMessage:
-        sender = _address(self.sender_address, self.sender_name)
-        mime = EmailMessage(policy.SMTP)
-        mime["From"] = sender
+    @property
+    def envelope(self) -> tuple[str, str]:
+        return _address(self.sender_address).addr_spec, _address(self.to).addr_spec
+
+    @property
+    def is_ascii(self) -> bool:
+        return "".join(self.envelope).isascii()
+
+    def as_bytes(self) -> bytes:
+        sender = _address(self.sender_address)
+        mime = EmailMessage(policy.SMTP.clone(utf8=not self.is_ascii, refold_source="none"))
+        mime.set_raw("From", f"{_display_name(self.sender_name)} <{sender.addr_spec}>")
         mime["To"] = _address(self.to)
         if self.reply_to:
             mime["Reply-To"] = _address(self.reply_to)
@@ -49,15 +62,23 @@ class Mail:
         mime["Auto-Submitted"] = "auto-generated"
         mime.set_content(self.message.text, cte="quoted-printable")
         mime.add_alternative(self.message.html, subtype="html", cte="quoted-printable")
-        return mime
+        return mime.as_bytes()
 
 
-def _address(address: str, name: str = "") -> Address:
+def _display_name(name: str) -> str:
+    """Python's own folding drops a long name's quotes, and its commas then start new addresses."""
+    name = _header_text(name)
+    return (
+        f'"{quote(name)}"' if name.isascii() else Header(name, "utf-8", header_name="From").encode()
+    )
+
+
+def _address(address: str) -> Address:
     local, _, domain = address.rpartition("@")
     # What isn't a valid domain is left for the mail server to refuse.
     with suppress(UnicodeError):
-        domain = domain.encode("idna").decode()
-    return Address(_header_text(name), local, domain)
+        domain = idna.encode(domain, uts46=True).decode()
+    return Address("", local, domain)
 
 
 def _header_text(text: str) -> str:
@@ -76,16 +97,15 @@ class Folder:
 
     async def send(self, mail: Mail) -> Reply:
         name = f"{mail.id}.eml"
-        await asyncio.to_thread(self._write, name, mail.as_mime())
+        await asyncio.to_thread(self._write, name, mail.as_bytes())
         return Reply(
             None, f"Not sent, as there is no SMTP server. It is in {self.path.name}/{name}."
         )
 
-    def _write(self, name: str, mime: EmailMessage) -> None:
-        self.path.mkdir(exist_ok=True)
-        is_ascii = all(a.addr_spec.isascii() for a in mime["To"].addresses)
+    def _write(self, name: str, content: bytes) -> None:
+        self.path.mkdir(mode=0o700, exist_ok=True)
         draft = self.path / f".{name}.part"
-        draft.write_bytes(mime.as_bytes(policy=policy.SMTP if is_ascii else policy.SMTPUTF8))
+        draft.write_bytes(content)
         draft.replace(self.path / name)
 
 
@@ -134,8 +154,14 @@ class Smtp:
 
 async def _hand_over(client: aiosmtplib.SMTP, mail: Mail) -> Reply:
     refusal: aiosmtplib.SMTPResponseException
+    is_about_us = False
     try:
-        _, accepted = await client.send_message(mail.as_mime())
+        _, accepted = await client.sendmail(
+            *mail.envelope,
+            mail.as_bytes(),
+            mail_options=[] if mail.is_ascii else ["SMTPUTF8", "BODY=8BITMIME"],
+            timeout=_HAND_OVER_SECONDS,
+        )
         return Reply(250, storable(accepted))
     except aiosmtplib.SMTPNotSupported as error:
         raise AttemptFailedError(
@@ -143,11 +169,13 @@ async def _hand_over(client: aiosmtplib.SMTP, mail: Mail) -> Reply:
         ) from error
     except aiosmtplib.SMTPRecipientsRefused as error:
         refusal = error.recipients[0]
+        # Many servers say only here that they won't relay for us, which the operator can mend.
+        is_about_us = refusal.code == 530 or refusal.message.startswith("5.7.")
     except aiosmtplib.SMTPDataError as error:
         refusal = error
-    is_final = refusal.code >= 500
+    is_final = refusal.code >= 500 and not is_about_us
     raise AttemptFailedError(
-        f"The mail server {'refused' if is_final else 'put off'} the message.",
+        f"The mail server {'refused' if refusal.code >= 500 else 'put off'} the message.",
         Reply(refusal.code, storable(refusal.message)),
         is_final=is_final,
     )

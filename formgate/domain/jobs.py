@@ -12,6 +12,7 @@ class JobKind(Enum):
     WEBHOOK = "WEBHOOK"
     MAIL = "MAIL"
     SLACK = "SLACK"
+    RELAY = "RELAY"
 
 
 class JobStatus(Enum):

@@ -10,7 +10,7 @@ from msgspec import UNSET, UnsetType
 from formgate.domain.documents import Document
 from formgate.domain.errors import InvalidError
 from formgate.domain.events import Event, EventName, Notice, Relayed
-from formgate.domain.jobs import JobKind, Order
+from formgate.domain.jobs import Job, JobKind, Order
 
 # For the tenant as a whole, and again for each form.
 MAX_WEBHOOKS = 20
@@ -159,11 +159,13 @@ class Webhook:
             return [self.sealed_secret, self.sealed_old_secret]
         return [self.sealed_secret]
 
-    def note_attempt(self, now: datetime, *, succeeded: bool, is_gone: bool) -> None:
+    def note_attempt(self, job: Job, now: datetime, *, succeeded: bool, is_gone: bool) -> None:
         self.failing_since = None if succeeded else self.failing_since or now
+        # Two blips with days of silence between them are no outage.
+        has_kept_trying = job.failure_count and now - job.created_at >= FAILING_LIMIT
         if is_gone:
             self.switch(on=False, reason="It answered 410 Gone.")
-        elif self.failing_since and now - self.failing_since >= FAILING_LIMIT:
+        elif has_kept_trying and self.failing_since and now - self.failing_since >= FAILING_LIMIT:
             self.switch(on=False, reason=f"Every attempt failed for {FAILING_LIMIT.days} days.")
 
 

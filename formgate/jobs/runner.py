@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from datetime import timedelta
 
 from formgate.domain.clock import Clock
@@ -18,6 +19,7 @@ from formgate.domain.jobs import (
     Reply,
 )
 from formgate.jobs.policies import Policy
+from formgate.jobs.tasks import in_background
 from formgate.persistence.database import Database
 from formgate.persistence.queue import Ticket
 
@@ -25,6 +27,8 @@ log = logging.getLogger(__name__)
 
 # Often enough for a smooth bar and a prompt cancel, without a write for every batch.
 _REPORT_EVERY_SECONDS = 0.2
+_BEAT_EVERY_SECONDS = 1
+_DEAD_AFTER_SECONDS = 5
 # Long enough for the database to restart. Giving up means doing the job again.
 _OUTCOME_PATIENCE_SECONDS = 30
 # Another server can put off one job for a day, but the jobs behind it for only an hour.
@@ -73,13 +77,39 @@ class Runner:
         self.policies = {kind: policies[kind] for kind in handlers}
         self.is_stopping = False
 
-    async def run(self, ticket: Ticket) -> None:
-        async with self._db.write(ticket.tenant_id) as work:
-            job = await work.jobs.claim(ticket.job_id, self._clock())
-        if job is not None:
-            start = time.monotonic()
+    async def run(self, ticket: Ticket, *, has_rivals: bool) -> None:
+        """`has_rivals` is false where a lease lets only this process run jobs."""
+        if (job := await self._claim(ticket, has_rivals)) is None:
+            return
+        start = time.monotonic()
+        async with self._beating(job) if has_rivals else nullcontext():
             outcome = await self._attempt(job)
             await self._record(job, outcome, round((time.monotonic() - start) * 1000))
+
+    async def _claim(self, ticket: Ticket, has_rivals: bool) -> Job | None:
+        """The queue forgets who runs a job when the database restarts, but the row shows it."""
+        last_pulse, since = None, time.monotonic()
+        while not self.is_stopping:
+            async with self._db.write(ticket.tenant_id) as work:
+                if job := await work.jobs.claim(ticket.job_id, self._clock()):
+                    return job
+                if (pulse := await work.jobs.pulse_of(ticket.job_id)) is None:
+                    return None
+                if pulse != last_pulse:
+                    last_pulse, since = pulse, time.monotonic()
+                if not has_rivals or time.monotonic() - since >= _DEAD_AFTER_SECONDS:
+                    return await work.jobs.claim(ticket.job_id, self._clock(), pulse)
+            await asyncio.sleep(_BEAT_EVERY_SECONDS / 2)
+        return None
+
+    def _beating(self, job: Job) -> AbstractAsyncContextManager[None]:
+        async def beat() -> None:
+            await asyncio.sleep(_BEAT_EVERY_SECONDS)
+            with suppress(BusyError):
+                async with self._db.write(job.tenant_id) as work:
+                    await work.jobs.beat(job.id)
+
+        return in_background(f"The pulse of job {job.id}", beat)
 
     async def _attempt(self, job: Job) -> Outcome:
         policy = self.policies[job.kind]

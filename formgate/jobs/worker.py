@@ -1,5 +1,6 @@
 """Connects the job runner to pgqueuer, which decides where each job runs."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -18,8 +19,8 @@ from formgate.persistence.queue import Ticket
 
 log = logging.getLogger(__name__)
 
-# A job whose worker has been silent this long goes to another.
-_HEARTBEAT_TIMEOUT = timedelta(seconds=10)
+# A job whose worker has been silent this long is offered to another, which then watches its row.
+_HEARTBEAT_TIMEOUT = timedelta(seconds=6)
 _DEQUEUE_TIMEOUT = timedelta(seconds=2)
 _CLEAR_LOG_EVERY_SECONDS = 60
 
@@ -29,6 +30,7 @@ class Worker:
         self._db = db
         self._runner = runner
         self._feeder = Feeder(db, runner.policies, clock)
+        self._attempts: set[asyncio.Task[None]] = set()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -36,12 +38,13 @@ class Worker:
             try:
                 yield
             finally:
-                # Running jobs hand themselves back at their next report, and pgqueuer waits for it.
+                # Running jobs hand themselves back at their next report.
                 self._runner.is_stopping = True
+                await asyncio.gather(*self._attempts)
 
     async def _serve(self) -> None:
         async with AsyncExitStack() as stack:
-            queue = await stack.enter_async_context(self._db.open_queue())
+            queue, lost = await stack.enter_async_context(self._db.open_queue())
             # A queue in memory can't be shared, so one process at a time fills its own.
             is_shared = not isinstance(queue, pgqueuer.InMemoryQueries)
             lease = Lease(self._db, ["worker"])
@@ -49,7 +52,7 @@ class Worker:
                 await stack.enter_async_context(lease.holding())
 
             async def feed() -> None:
-                if is_shared or lease.is_held:
+                if not (lost.done() or self._runner.is_stopping) and (is_shared or lease.is_held):
                     await self._feeder.feed(queue)
                 await self._feeder.wait()
 
@@ -63,8 +66,18 @@ class Worker:
                 )
             )
             manager = pgqueuer.QueueManager(queue)
+
+            async def dispatch(entry: pgqueuer.Job) -> None:
+                attempt = asyncio.create_task(
+                    self._run(Ticket.read(entry.payload or b""), is_shared)
+                )
+                self._attempts.add(attempt)
+                attempt.add_done_callback(self._attempts.discard)
+                # pgqueuer waits for its jobs before it lets us reconnect, so they go on without it.
+                await asyncio.wait([attempt, lost], return_when=asyncio.FIRST_COMPLETED)
+
             for kind, policy in self._runner.policies.items():
-                manager.entrypoint(kind.value, concurrency_limit=policy.concurrency)(self._dispatch)
+                manager.entrypoint(kind.value, concurrency_limit=policy.concurrency)(dispatch)
             await manager.run(
                 dequeue_timeout=_DEQUEUE_TIMEOUT,
                 heartbeat_timeout=_HEARTBEAT_TIMEOUT,
@@ -72,12 +85,13 @@ class Worker:
                 shutdown_on_listener_failure=True,
             )
 
-    async def _dispatch(self, entry: pgqueuer.Job) -> None:
+    async def _run(self, ticket: Ticket, has_rivals: bool) -> None:
         """The entry ends here, whatever happens. A row that is still due is fed again."""
-        ticket = Ticket.read(entry.payload or b"")
         try:
-            await self._runner.run(ticket)
+            await self._runner.run(ticket, has_rivals=has_rivals)
         except BusyError:
             log.warning("Job %d waits for the database", ticket.job_id)
+        except Exception:
+            log.exception("Job %d couldn't be run", ticket.job_id)
         else:
             self._feeder.made_room(ticket)

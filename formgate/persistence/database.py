@@ -50,7 +50,7 @@ class Database:
     def platform(self, *, write: bool) -> AbstractAsyncContextManager[PlatformWork]:
         return self._open(EVERY_TENANT, self._platform_work, write=write)
 
-    def open_queue(self) -> AbstractAsyncContextManager[queue.Queue]:
+    def open_queue(self) -> AbstractAsyncContextManager[tuple[queue.Queue, asyncio.Future[None]]]:
         return queue.open_queue(self.engines)
 
     async def listen(self, receive: notices.Receiver, ready: asyncio.Event) -> NoReturn:

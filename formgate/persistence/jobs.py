@@ -30,6 +30,7 @@ from formgate.persistence.tables import job_attempts, jobs
 
 _COLUMNS = columns_of(Job, jobs)
 _ATTEMPT_COLUMNS = columns_of(JobAttempt, job_attempts)
+_IS_PROCESSING = jobs.c.status == JobStatus.PROCESSING
 _IS_UNFINISHED = jobs.c.status.in_(UNFINISHED)
 # SQL Server takes 2,100 parameters in a statement.
 _KEYS_AT_ONCE = 1_000
@@ -77,7 +78,10 @@ class Jobs:
         return found
 
     async def add(self, new: Sequence[Job]) -> None:
-        rows = (values_of(job) | {"search_text": fold(job.title)} for job in new)
+        rows = (
+            values_of(job) | {"search_text": fold(f"{job.title}\n{job.event_id or ''}")}
+            for job in new
+        )
         await self._scope.insert(jobs, *rows)
 
     async def delete_finished(self, job_ids: Collection[int]) -> None:
@@ -103,6 +107,12 @@ class Jobs:
             jobs, _canceled(kept_until), _delivers_to(webhook_id), _IS_UNFINISHED
         )
 
+    async def resume_deliveries(self, webhook_id: int) -> None:
+        is_pausing = jobs.c.lane_paused_until.is_not(None)
+        await self._scope.update(
+            jobs, {"lane_paused_until": None}, _delivers_to(webhook_id), is_pausing
+        )
+
     async def retry(
         self, job_ids: Collection[int], among: Collection[JobStatus], now: datetime
     ) -> bool:
@@ -117,18 +127,29 @@ class Jobs:
         }
         return await self._change(job_ids, anew, jobs.c.status.in_(among))
 
-    async def claim(self, job_id: int, now: datetime) -> Job | None:
-        """Starts the next attempt. A job in PROCESSING is being taken over from a dead worker."""
-        was_cut_off = sa.case((jobs.c.status == JobStatus.PROCESSING, 1), else_=0)
+    async def pulse_of(self, job_id: int) -> int | None:
+        """None unless an attempt has begun and not ended."""
+        query = self._scope.select(jobs, jobs.c.pulse).where(jobs.c.id == job_id, _IS_PROCESSING)
+        pulse: int | None = await self._scope.connection.scalar(query)
+        return pulse
+
+    async def beat(self, job_id: int) -> None:
+        await self._scope.update(jobs, {"pulse": jobs.c.pulse + 1}, jobs.c.id == job_id)
+
+    async def claim(self, job_id: int, now: datetime, dead_pulse: int | None = None) -> Job | None:
+        """Starts the next attempt. To take one over, give the pulse at which it has stopped."""
+        was_cut_off = sa.case((_IS_PROCESSING, 1), else_=0)
         start = {
+            "pulse": jobs.c.pulse + 1,
             "status": JobStatus.PROCESSING,
             "attempt_count": jobs.c.attempt_count + 1,
             "failure_count": jobs.c.failure_count + was_cut_off,
             "progress": 0.0,
         }
+        is_free = ~_IS_PROCESSING if dead_pulse is None else jobs.c.pulse == dead_pulse
         # In a CASE, or PostgreSQL, which expects few jobs to be due, would search a whole backlog.
         is_due = sa.case((jobs.c.due_at <= now, 1), else_=0) == 1
-        if not await self._change([job_id], start, is_due):
+        if not await self._change([job_id], start, is_due, is_free):
             return None
         (row,) = await self._scope.all(
             self._scope.select(jobs, *_COLUMNS).where(jobs.c.id == job_id)
@@ -191,7 +212,8 @@ def _job(*row: Any) -> Job:
 
 
 def _canceled(kept_until: datetime) -> dict[str, Any]:
-    return {"status": JobStatus.CANCELED, "due_at": None, "expires_at": kept_until}
+    ended = {"due_at": None, "lane_paused_until": None, "expires_at": kept_until}
+    return {"status": JobStatus.CANCELED, **ended}
 
 
 def _delivers_to(webhook_id: int) -> sa.ColumnElement[bool]:

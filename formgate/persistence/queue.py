@@ -1,5 +1,6 @@
 """The pgqueuer queue that stands behind the job rows."""
 
+import asyncio
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -50,9 +51,12 @@ async def install(connection: AsyncConnection) -> None:
 
 
 @asynccontextmanager
-async def open_queue(engines: Engines) -> AsyncIterator[Queue]:
+async def open_queue(engines: Engines) -> AsyncIterator[tuple[Queue, asyncio.Future[None]]]:
+    """With a future that is done once its connection has closed."""
+    lost: asyncio.Future[None] = asyncio.get_running_loop().create_future()
     if engines.postgres_url is None:
-        yield InMemoryQueries(InMemoryDriver())
+        yield InMemoryQueries(InMemoryDriver()), lost
         return
     async with lasting_connection(engines.postgres_url) as connection:
-        yield Queries.from_asyncpg_connection(connection)
+        connection.add_termination_listener(lambda _: lost.set_result(None))
+        yield Queries.from_asyncpg_connection(connection), lost

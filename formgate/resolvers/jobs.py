@@ -24,7 +24,10 @@ class Query:
         job = await info.context.services.jobs.get(info.context.caller, parse_id(id))
         return Job.of(job) if job else None
 
-    @field("Newest first, and also the log of webhooks and mail. `search` is text in the title.")
+    @field(
+        "Newest first, and also the log of webhooks and mail. "
+        "`search` is text in the title, or a `webhook-id`."
+    )
     async def jobs(
         self,
         info: Info,

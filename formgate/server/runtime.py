@@ -14,7 +14,7 @@ from formgate.domain.sessions import Origin
 from formgate.jobs.bus import Bus
 from formgate.jobs.chores import CHORES_EVERY_SECONDS, Chore, do_due_chores
 from formgate.jobs.leases import Lease
-from formgate.jobs.relay import RELAY_EVERY_SECONDS, relay_events
+from formgate.jobs.relay import RELAY_EVERY_SECONDS
 from formgate.jobs.tasks import in_background
 from formgate.jobs.worker import Worker
 from formgate.persistence.database import Database
@@ -42,7 +42,7 @@ class Runtime:
         )
         self._bus = Bus(db)
         self._parts = wire(settings, db, self._bus, files, tokens, clock)
-        self.services = self._parts.services
+        self.services, self.relay = self._parts.services, self._parts.relay
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -106,9 +106,8 @@ class Runtime:
             Chore("digests", timedelta(minutes=1), self.services.notifications.order_digests),
             Chore("clean-up", timedelta(minutes=5), self.clean_up),
         ]
-        relay = partial(relay_events, db, clock, self._parts.subscribers)
         loops: list[tuple[str, Callable[[], Awaitable[None]], float]] = [
-            ("The outbox relay", relay, RELAY_EVERY_SECONDS),
+            ("The outbox relay", self.relay.pass_on, RELAY_EVERY_SECONDS),
             ("Periodic work", partial(do_due_chores, db, clock, chores), CHORES_EVERY_SECONDS),
         ]
         if reporting := self.services.reporting_if_on:

@@ -12,7 +12,7 @@ from formgate.domain.jobs import JobKind
 from formgate.jobs.bus import Bus
 from formgate.jobs.orders import Orders
 from formgate.jobs.policies import BRIEFLY, FOR_THREE_DAYS, Policy
-from formgate.jobs.relay import Subscriber
+from formgate.jobs.relay import Relay, Subscriber
 from formgate.jobs.runner import Handler, Runner
 from formgate.persistence.database import Database
 from formgate.server.access_wiring import wire_access
@@ -43,7 +43,7 @@ from formgate.services.webhooks.delivery import Deliveries
 class Parts:
     services: Services
     runner: Runner
-    subscribers: list[Subscriber]
+    relay: Relay
     poster: http.Poster
 
 
@@ -88,11 +88,16 @@ def wire(
         JobKind.MAIL: services.mail.run,
         JobKind.SLACK: services.notifications.post_to_slack,
     }
-    subscribers: list[Subscriber] = [deliveries.order, services.notifications.order]
+    subscribers: dict[str, Subscriber] = {
+        "webhooks": deliveries.order,
+        "notifications": services.notifications.order,
+    }
     if settings.reporting:
         handlers[JobKind.REBUILD_FLAT_ROWS] = reporting.flat_rows.rebuild
-        subscribers.append(note_changes)
-    return Parts(services, Runner(db, handlers, policies, clock), subscribers, poster)
+        subscribers["flat rows"] = note_changes
+    relay = Relay(db, orders, subscribers, clock)
+    handlers[JobKind.RELAY] = relay.run
+    return Parts(services, Runner(db, handlers, policies, clock), relay, poster)
 
 
 def _policies(settings: Settings) -> dict[JobKind, Policy]:
@@ -117,6 +122,7 @@ def _policies(settings: Settings) -> dict[JobKind, Policy]:
         JobKind.MAIL: outgoing(settings.mail_concurrency, settings.mail_concurrency, 300),
         # Slack takes about one message a second for a channel.
         JobKind.SLACK: outgoing(8, 1, posting),
+        JobKind.RELAY: outgoing(4, 1, 60),
     }
 
 

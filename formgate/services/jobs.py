@@ -32,6 +32,7 @@ _PERMISSION = {
     JobKind.REBUILD_FLAT_ROWS: Permission.FORMS_EDIT,
     JobKind.WEBHOOK: Permission.WEBHOOKS_MANAGE,
     JobKind.MAIL: Permission.SETTINGS_MANAGE,
+    JobKind.RELAY: Permission.SETTINGS_MANAGE,
     JobKind.SLACK: Permission.FORMS_EDIT,
 }
 _REMOVED_AT_ONCE = 500
@@ -92,6 +93,9 @@ class JobService:
     async def retry(self, caller: Caller, job_id: int) -> Job:
         job = _existing(await self.get(caller, job_id))
         async with self._db.write(caller.tenant_id) as work:
+            event_ids = [job.event_id] if job.event_id and job.is_finished else []
+            if event_ids and not await work.outbox.in_reach(event_ids):
+                raise ConflictError("Its form has been deleted.", ["id"])
             if not await work.jobs.retry([job.id], job.retriable_from, self._clock()):
                 raise ConflictError("The job is under way, or has completed.", ["id"])
             return _existing(await work.jobs.get(job.id, self._clock()))

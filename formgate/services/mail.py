@@ -9,7 +9,7 @@ from formgate.adapters.mail import Mail, Smtp, Transport
 from formgate.auth.callers import Caller
 from formgate.domain.clock import Clock
 from formgate.domain.emails import checked_email
-from formgate.domain.errors import ConflictError
+from formgate.domain.errors import ConflictError, InvalidError
 from formgate.domain.jobs import Job, Reply
 from formgate.domain.mail import (
     DEFAULT_TEMPLATES,
@@ -76,6 +76,8 @@ class MailService:
             checked_name(name, "senderName") if name and name.strip() else None,
             checked_email(reply_to, ["replyTo"]) if reply_to and reply_to.strip() else None,
         )
+        if not (sender.reply_to or "").partition("@")[0].isascii():
+            raise InvalidError("Most mail can't carry such letters before the @.", ["replyTo"])
         async with self._db.write(caller.tenant_id) as work:
             await work.mail.put_sender(sender)
             return await self._setup(work)

@@ -1,8 +1,10 @@
 """Tells people of a form's new responses, by mail and in Slack. Test responses tell no one."""
 
 import html
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime
 from http import HTTPStatus
 from urllib.parse import urlsplit
 
@@ -14,7 +16,7 @@ from formgate.auth.rules import FormAction, require_for_forms
 from formgate.auth.tokens import Vault
 from formgate.domain.audit import Action
 from formgate.domain.clock import Clock
-from formgate.domain.errors import ConflictError
+from formgate.domain.errors import BusyError, ConflictError
 from formgate.domain.events import EventName, Relayed
 from formgate.domain.forms import Form
 from formgate.domain.jobs import AttemptFailedError, Job, JobKind, Order, Reply
@@ -26,6 +28,8 @@ from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
 from formgate.services.forms import existing
 from formgate.services.links import Links
+
+log = logging.getLogger(__name__)
 
 # Slack's answers for a revoked URL, and for a channel that is closed to it, gone or archived.
 _SLACK_REFUSALS = (
@@ -68,6 +72,8 @@ class NotificationService:
             settings.update_mail(changes, self._clock())
             if changes.slack_url is not UNSET:
                 settings.sealed_slack_url = sealed_url
+            if before.digest_since and settings.mail is MailFrequency.AT_ONCE:
+                await self._send_digest(work, form, before, (before.digest_since, self._clock()))
             if settings != before:
                 await work.notifications.save(settings)
                 await work.audit.add(caller.actor, Action.NOTIFICATIONS_UPDATED, form.id, form.name)
@@ -103,8 +109,13 @@ class NotificationService:
         async with self._db.platform(write=False) as platform:
             due = await platform.agenda.digests(self._clock())
         for tenant_id, form_id in due:
-            async with self._db.write(tenant_id) as work:
-                await self._order_digest(work, form_id)
+            try:
+                async with self._db.write(tenant_id) as work:
+                    await self._order_digest(work, form_id)
+            except BusyError:
+                raise
+            except Exception:
+                log.exception("The digest of form %d failed, and stays due", form_id)
 
     async def post_to_slack(self, job: Job, _report: Report) -> Reply:
         assert job.form_id is not None
@@ -139,7 +150,14 @@ class NotificationService:
         form, span = await work.forms.get(form_id), settings.close_digest(self._clock())
         if form is None:
             settings.update_mail(NotificationChanges(MailFrequency.NEVER), self._clock())
-        elif span and (count := await work.submissions.completed_between(form.id, *span)):
+        elif span:
+            await self._send_digest(work, form, settings, span)
+        await work.notifications.save(settings)
+
+    async def _send_digest(
+        self, work: TenantWork, form: Form, settings: Notifications, span: tuple[datetime, datetime]
+    ) -> None:
+        if count := await work.submissions.completed_between(form.id, *span):
             values = {
                 "form": form.name,
                 "count": f"{count:,}",
@@ -148,7 +166,6 @@ class NotificationService:
             }
             letters = (Letter(MailKind.DAILY_DIGEST, to, values) for to in settings.recipients)
             await self._orders.place(work, *(letter.order(form_id=form.id) for letter in letters))
-        await work.notifications.save(settings)
 
 
 def _to_slack(form: Form, text: str, link: str, cause: str | None) -> Order:

@@ -8,7 +8,7 @@ from itertools import pairwise
 import pytest
 from starlette.responses import RedirectResponse, Response, StreamingResponse
 
-from tests.support.api import WEBHOOK, eventually
+from tests.support.api import WEBHOOK, codes, eventually
 from tests.support.peers import LOOPBACK, text_of
 
 
@@ -190,3 +190,45 @@ async def test_a_receiver_that_never_answers_is_given_up_on(start_site, receiver
         )
 
     assert test["error"] == "The receiver didn't answer within 0.2 seconds."
+
+
+async def test_two_blips_days_apart_are_no_outage(admin, webhook, deliver, receiver, clock):
+    receiver.status = 502
+    await admin.mutate("cancelJob", id=(await deliver())["id"])
+    clock.advance(days=4)
+    await admin.renew()
+
+    assert (await deliver())["status"] == "RETRYING"
+    assert (await state(admin, webhook))["isEnabled"]
+    receiver.status = 200
+    await admin.finished(await admin.succeed("testWebhook", "job", "id", id=webhook["id"]))
+    assert (await state(admin, webhook))["failingSince"] is None
+
+
+async def test_a_new_url_or_a_cancel_ends_a_rest(admin, webhook, deliver, receiver):
+    receiver.replies = [Response("", 503, {"Retry-After": "3600"}) for _ in range(2)]
+    await admin.mutate("cancelJob", id=(await deliver())["id"])
+    assert (await deliver())["status"] == "RETRYING"
+
+    await admin.mutate("updateWebhook", id=webhook["id"], url=receiver.url("/new"))
+
+    assert (await deliver())["status"] == "COMPLETED"
+
+
+async def test_a_delivery_is_found_by_its_id_and_not_sent_again_once_its_form_is_gone(
+    admin, form, deliver, receiver
+):
+    job = await deliver()
+    assert await admin.jobs(receiver.requests[0].headers["webhook-id"]) == [job]
+
+    await admin.mutate("deleteForm", id=form["id"])
+
+    assert codes(await admin.mutate("retryJob", id=job["id"])) == [("CONFLICT", "id")]
+
+
+async def test_the_last_word_of_an_echoed_key_is_concealed(admin, webhook, deliver, receiver):
+    key = {"header": "Authorization", "value": "Bearer sk_123"}
+    assert codes(await admin.mutate("updateWebhook", id=webhook["id"], apiKey=key)) == []
+    receiver.replies = [Response("invalid token sk_123", 401)]
+
+    assert (await deliver())["attempts"][0]["replyText"] == "invalid token ******"

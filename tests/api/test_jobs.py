@@ -11,6 +11,7 @@ from formgate.domain.jobs import JobStatus, Outcome
 from formgate.jobs import runner
 from formgate.jobs.chores import Chore, do_due_chores
 from formgate.persistence import tables
+from formgate.services.notifications import NotificationService
 from tests.support.api import JOB, codes, csv_rows, eventually
 
 PROGRESS = f"subscription($id: ID!) {{ jobProgress(id: $id) {{ {JOB} }} }}"
@@ -143,6 +144,7 @@ async def test_an_attempt_past_the_ceiling_is_stopped(start_site, disk, storage)
     async with start_site(export_timeout_seconds=1) as site:
         admin = await site.add_user()
         job = await admin.start_export(await admin.live_form())
+        await asyncio.wait([asyncio.create_task(disk.reached.wait())], timeout=5)
         asyncio.get_running_loop().call_later(1.5, disk.resume.set)
 
         stopped = await admin.attempted(job)
@@ -225,7 +227,9 @@ async def test_an_attempt_that_was_taken_over_can_write_nothing(start_site, cloc
         job = await admin.start_export(await admin.live_form())
 
         async with site.runtime.db.write(admin.tenant_id) as work:
-            old, new = [await work.jobs.claim(int(job["id"]), clock.now) for _ in range(2)]
+            old = await work.jobs.claim(int(job["id"]), clock.now)
+            assert await work.jobs.claim(old.id, clock.now) is None
+            new = await work.jobs.claim(old.id, clock.now, await work.jobs.pulse_of(old.id))
             assert not await work.jobs.report_progress(old, 0.5)
             for status in (JobStatus.COMPLETED, JobStatus.FAILED):
                 assert not await work.jobs.finish(old, Outcome(status), 1, clock.now)
@@ -244,7 +248,8 @@ async def test_a_job_whose_worker_dies_in_every_attempt_is_given_up(start_site, 
         job = await admin.start_export(await admin.live_form())
         async with site.runtime.db.write(admin.tenant_id) as work:
             for _ in range(3):
-                await work.jobs.claim(int(job["id"]), clock.now)
+                job_id = int(job["id"])
+                await work.jobs.claim(job_id, clock.now, await work.jobs.pulse_of(job_id))
 
         async with start_site():
             last = await admin.finished(job)
@@ -301,3 +306,61 @@ async def test_a_job_that_still_waits_never_expires(start_site, clock):
         async with start_site():
             admin = await site.add_user(beside=admin)
             assert (await admin.download(job)).status_code == 200
+
+
+@pytest.mark.parametrize("backend", ["postgres"], indirect=True)
+async def test_losing_the_queue_neither_repeats_a_job_nor_holds_up_the_next(
+    start_site, receiver, faults
+):
+    drop_listeners = sa.text(
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+        "WHERE datname = current_database() AND query ILIKE '%pgqueuer%' "
+        "AND pid != pg_backend_pid()"
+    )
+    async with start_site() as site:
+        admin = await site.add_user()
+        slow, quick = [await admin.webhook(receiver.url(path)) for path in ("/slow", "/quick")]
+        held = await admin.succeed("testWebhook", "job", "id", id=slow["id"])
+        await receiver.received(1)
+
+        await eventually(lambda: site.rows(drop_listeners))
+        await site.rows(sa.text("UPDATE pgqueuer SET heartbeat = now() - interval '1 hour'"))
+        await admin.finished(await admin.succeed("testWebhook", "job", "id", id=quick["id"]))
+        await asyncio.sleep(runner._DEAD_AFTER_SECONDS + 1)
+        receiver.release.set()
+        held = await admin.finished(held)
+
+    assert (held["status"], held["attemptCount"], len(receiver.to("/slow"))) == ("COMPLETED", 1, 1)
+    # pgqueuer and its helpers report the lost connection.
+    faults[:] = [fault for fault in faults if "InterfaceError" not in repr(fault.exc_info)]
+
+
+async def test_a_failing_subscriber_holds_up_no_other(
+    start_site, receiver, faults, monkeypatch, clock
+):
+    order, is_broken = NotificationService.order, True
+
+    async def fragile(service, work, events):
+        assert not is_broken
+        await order(service, work, events)
+
+    monkeypatch.setattr(NotificationService, "order", fragile)
+    async with start_site() as site:
+        admin = await site.add_user()
+        await admin.webhook(receiver.url())
+        form = await admin.live_form()
+        await admin.mutate(
+            "updateNotifications", formId=form["id"], slackUrl=receiver.url("/slack")
+        )
+        await admin.submit(form, {"a": "x"})
+        await receiver.received(1, "/in")
+        for job in await admin.jobs("Events for notifications"):
+            assert (await admin.attempted(job))["status"] == "RETRYING"
+
+        is_broken = False
+        clock.advance(seconds=10)
+        await receiver.received(1, "/slack")
+
+    assert len(receiver.to("/in")) == 1
+    assert {type(fault.exc_info[1]) for fault in faults} == {AssertionError}
+    faults.clear()

@@ -1,5 +1,8 @@
+import asyncio
 import email
+import email.header
 import email.policy
+import email.utils
 import ssl
 
 import pytest
@@ -97,7 +100,7 @@ async def test_a_bad_template_or_address_is_refused_and_a_preview_saves_nothing(
 
     assert await admin.query(preview, **words) == {"subject": "12 new", "text": "For Team"}
     templates = (await admin.query("{ mailSettings { templates { isDefault } } }"))["templates"]
-    assert templates == [{"isDefault": True}] * 4
+    assert templates == [{"isDefault": True}] * 9
 
 
 async def test_mail_that_is_put_off_is_retried_and_mail_that_is_refused_waits_for_someone(
@@ -134,7 +137,8 @@ async def test_a_restart_skips_no_one_and_repeats_no_one(start_site, inbox):
         await admin.submit(form, {"a": "x"})
         await eventually(third_is_held)
         assert await eventually(site.holds_no_connection)
-        inbox.release.set()
+        # By then the node is stopping.
+        asyncio.get_running_loop().call_later(1.5, inbox.release.set)
     assert len(inbox.messages) == 3
 
     async with start_site():
@@ -179,3 +183,32 @@ async def test_without_smtp_mail_is_written_to_a_file_and_the_log_says_so(start_
     assert (message["to"], message["subject"]) == ("zoë@example.test", "A test from Team")
     assert f"no SMTP server. It is in mail/{file.name}" in job["attempts"][0]["replyText"]
     assert viewer == {"tenant": {"sendsMail": False}}
+
+
+@on_sqlite_only
+async def test_a_long_name_and_a_foreign_domain_stay_what_they_are(admin, inbox):
+    tail = "<billing@other.test>, Department of Social and Political Sciences, Somewhere"
+    for name in (f'"Accounts" \\ {tail}', f"Zoë, Büro {tail}"):
+        await admin.mutate("setMailSender", senderName=name)
+        await sent_as_test(admin, to="a@straße.example")
+
+        message = inbox.messages[-1]
+        assert [a.addr_spec for a in message["from"].addresses] == ["forms@example.test"]
+        raw = email.message_from_bytes(message.envelope.content)["from"]
+        written = email.utils.parseaddr(raw.replace("\r\n", ""))[0]
+        assert str(email.header.make_header(email.header.decode_header(written))) == name
+        assert message.envelope.rcpt_tos == ["a@xn--strae-oqa.example"]
+    assert codes(await admin.mutate("setMailSender", replyTo="jörg@example.test")) == [
+        ("INVALID", "replyTo")
+    ]
+
+
+@on_sqlite_only
+async def test_mail_waits_for_a_server_that_will_not_relay(admin, form, inbox):
+    inbox.refusals = ["554 5.7.1 Relay access denied", "530 Authentication required"]
+    await notified(admin, form, "a@example.test", "b@example.test")
+    await admin.submit(form, {"a": "x"})
+
+    jobs = [await admin.attempted(job) for job in await eventually(admin.jobs)]
+
+    assert [job["status"] for job in jobs] == ["RETRYING"] * 2

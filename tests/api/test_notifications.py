@@ -122,6 +122,20 @@ async def test_wrong_settings_are_named_and_change_nothing(admin, form):
     assert await notify(admin, form) == before
 
 
+async def test_leaving_the_digest_reports_what_it_had_gathered(admin, form, inbox, clock):
+    await notify(admin, form, mail="DAILY", recipients=["ada@example.test"])
+    clock.advance(minutes=1)
+    await admin.submit(form, {"a": "x"})
+    clock.advance(minutes=1)
+
+    await notify(admin, form, mail="AT_ONCE")
+
+    async def digests():
+        return [m for m in inbox.messages if m["subject"] == "New responses to A form: 1"]
+
+    assert len(await eventually(digests)) == 1
+
+
 def test_answers_are_told_with_the_forms_own_words():
     pets = [{"value": "c", "text": "Cat"}, {"value": "d", "text": "Dog"}, "Fish"]
     elements = [

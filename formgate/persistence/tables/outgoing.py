@@ -49,6 +49,8 @@ jobs = sa.Table(
     column("progress", sa.Double),
     column("attempt_count", sa.Integer),
     column("failure_count", sa.Integer),
+    # Counts up while an attempt runs, to show that its worker lives.
+    column("pulse", sa.Integer, default=0),
     instant("created_at"),
     instant("expires_at", nullable=True),
     instant("due_at", nullable=True),

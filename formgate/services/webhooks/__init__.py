@@ -124,6 +124,8 @@ class WebhookService:
                 webhook.description = checked_description(changes.description)
             if changes.is_enabled is not UNSET:
                 webhook.switch(on=changes.is_enabled)
+            if (webhook.url, webhook.is_enabled) != (before.url, before.is_enabled):
+                await work.jobs.resume_deliveries(webhook.id)
             if webhook != before:
                 await work.webhooks.save(webhook)
                 await work.audit.add(caller.actor, Action.WEBHOOK_UPDATED, webhook.id, webhook.host)

@@ -63,13 +63,13 @@ class Deliveries:
         return reply
 
     async def _note(self, job: Job, as_sent: Webhook, *, succeeded: bool, is_gone: bool) -> None:
-        if job.is_test:
+        if job.is_test and not succeeded:
             return
         async with self._db.write(job.tenant_id) as work:
             webhook = await work.webhooks.to_deliver(as_sent.id, to_change=True)
             if webhook is None or webhook.url != as_sent.url or not webhook.is_enabled:
                 return
-            webhook.note_attempt(self._clock(), succeeded=succeeded, is_gone=is_gone)
+            webhook.note_attempt(job, self._clock(), succeeded=succeeded, is_gone=is_gone)
             await work.webhooks.save(webhook)
             if webhook.disabled_reason and await work.webhooks.get(webhook.id):
                 values = {

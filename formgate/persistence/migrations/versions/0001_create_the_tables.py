@@ -301,6 +301,7 @@ def upgrade() -> None:
         sa.Column("progress", sa.Double(), nullable=False),
         sa.Column("attempt_count", sa.Integer(), nullable=False),
         sa.Column("failure_count", sa.Integer(), nullable=False),
+        sa.Column("pulse", sa.Integer(), nullable=False),
         sa.Column("created_at", types.Timestamp, nullable=False),
         sa.Column("expires_at", types.Timestamp, nullable=True),
         sa.Column("due_at", types.Timestamp, nullable=True),
