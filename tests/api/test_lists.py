@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from formgate.domain.sessions import Origin
 from formgate.schema.loaders import Loaders
 from tests.support.api import eventually, refusal
 
@@ -237,7 +238,8 @@ async def test_a_later_mutation_does_not_see_an_earlier_ones_loads(admin, form):
 async def test_a_cancelled_load_leaves_the_others_in_its_batch(admin, site):
     one, two = [int((await admin.create_form(name=name))["id"]) for name in ("One", "Two")]
     services = site.runtime.services
-    loader = Loaders(services, await services.sessions.identify(admin.token)).form_by_id
+    caller = await services.access.callers.identify(admin.token, Origin())
+    loader = Loaders(services, caller).form_by_id
 
     cancelled, same_key, other_key = loader.load(one), loader.load(one), loader.load(two)
     await asyncio.sleep(0)

@@ -68,6 +68,10 @@ async def test_a_separate_worker_runs_the_jobs(empty_storage, env):
         ({"max_body_bytes": "lots"}, "FORMGATE_MAX_BODY_BYTES"),
         ({"admin_password": "hunter2"}, "FORMGATE_ADMIN_EMAIL"),
         ({"webhook_allowed_networks": "10.0.0.0/8, intranet"}, "FORMGATE_WEBHOOK_ALLOWED_NETWORKS"),
+        (
+            {"oidc_issuer": "http://id.example.test", "oidc_role_map": "staff"},
+            "realms/main\nFORMGATE_OIDC_ROLE_MAP: expected pairs",
+        ),
         ({"smtp_host": "127.0.0.1"}, "FORMGATE_SMTP_HOST needs FORMGATE_MAIL_FROM"),
         (
             {"admin_email": EMAIL, "admin_password": "hunter2"},

@@ -87,8 +87,10 @@ async def test_a_preset_is_saved_changed_and_used(admin):
 
 
 async def test_the_first_tenant_starts_with_presets(start_site):
-    async with start_site(admin_email="a@example.test", admin_password="long enough") as site:
-        admin = await site.api.sign_in("a@example.test", "long enough")
+    async with start_site(
+        admin_email="a@example.test", admin_password="long enough to be a phrase"
+    ) as site:
+        admin = await site.api.sign_in("a@example.test", "long enough to be a phrase")
 
         presets = await admin.query("{ exportPresets { options { format } } }")
 

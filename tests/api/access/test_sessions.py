@@ -4,6 +4,11 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from tests.api.access.steps import (
+    actions,
+    is_refused,
+    outcome,
+)
 from tests.support.api import EMAIL, PASSWORD, SESSION, codes, refusal
 
 VIEWER = "{ viewer { name email tenant { name } } }"
@@ -110,6 +115,67 @@ async def test_a_refresh_token_works_once(anyone, session):
     assert sorted(map(codes, racing)) == [[]] + [[("INVALID", "refreshToken")]] * 3
     (winner,) = [payload["session"] for payload in racing if payload["session"]]
     assert codes(await refresh(winner["refreshToken"])) == []
+
+
+@pytest.mark.parametrize(("refreshes", "seconds"), [(1, 10), (2, 0)])
+async def test_a_reused_refresh_token_ends_its_session(anyone, session, clock, refreshes, seconds):
+    other_device, latest = await anyone.sign_in(), session
+    for _ in range(refreshes):
+        latest = await anyone.succeed(
+            "refreshSession", "session", SESSION, refreshToken=latest["refreshToken"]
+        )
+    clock.advance(seconds=seconds)
+
+    assert (
+        await outcome(anyone, "refreshSession", refreshToken=session["refreshToken"]) == "INVALID"
+    )
+
+    assert await is_refused(anyone.using(latest["accessToken"]))
+    assert await outcome(anyone, "refreshSession", refreshToken=latest["refreshToken"]) == "INVALID"
+    assert await actions(other_device, "session.token") == ["session.token_reused"]
+
+
+async def test_devices_are_listed_and_signed_out(admin, anyone):
+    anyone.http.headers["user-agent"] = "Tablet " + "x" * 400
+    tablet, laptop = await anyone.sign_in(admin.email), await anyone.sign_in(admin.email)
+    listed = await laptop.query("{ devices { items { id isCurrent userAgent ipAddress } } }")
+    current, second, _ = listed["items"]
+    assert (current["isCurrent"], second["isCurrent"]) == (True, False)
+    assert (second["userAgent"][:8], second["ipAddress"]) == ("Tablet x", "127.0.0.1")
+
+    await laptop.mutate("signOutDevice", id=second["id"])
+    assert [await is_refused(c) for c in (admin, tablet, laptop)] == [False, True, False]
+    await laptop.mutate("signOutEverywhere")
+    assert [await is_refused(c) for c in (admin, laptop)] == [True, False]
+
+
+async def test_ten_wrong_passwords_bar_the_right_one_for_a_while(site, admin, anyone, clock):
+    member = await site.add_user("Creator", beside=admin)
+
+    async def attempts(count, password="wrong"):
+        tries = (
+            anyone.mutate("signIn", email=member.email, password=password) for _ in range(count)
+        )
+        return await asyncio.gather(*tries)
+
+    (wrong, *_) = await attempts(9)
+    assert await attempts(12, PASSWORD) == [{"errors": []}] * 12
+    await attempts(25)
+    assert await attempts(1, PASSWORD) == [wrong]
+    assert not await is_refused(member)
+    assert (await actions(admin, "session.sign_in_failed")).count("session.sign_in_failed") == 19
+    assert await actions(admin, "user.locked") == ["user.locked_out"]
+
+    clock.advance(minutes=14)
+    assert await attempts(1, PASSWORD) == [wrong]
+    clock.advance(minutes=1)
+    await attempts(9)
+    assert await attempts(1, PASSWORD) == [{"errors": []}]
+
+    await attempts(10)
+    await admin.renew()
+    assert await outcome(admin, "unlockUser", id=member.id) is None
+    assert await attempts(1, PASSWORD) == [{"errors": []}]
 
 
 async def test_a_session_ends_after_seven_idle_days(anyone, session, clock):
