@@ -14,7 +14,7 @@ test: setup
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
 
 bench: setup
-	$(foreach name,$(or $(ARGS),checking reporting deliveries mayhem),$(BIN)/python -m bench.$(name) &&) true
+	$(foreach name,$(or $(ARGS),checking reporting deliveries mayhem access),$(BIN)/python -m bench.$(name) &&) true
 
 setup: .venv/.installed $(HUB)
 
