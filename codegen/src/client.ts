@@ -1,12 +1,14 @@
 import type { TypedDocumentNode } from "@graphql-typed-document-node/core";
 import { print } from "graphql";
-import { createRequester, isUnauthenticated, type Requester } from "./http.js";
+import { createRequester, fetchWith, type Credentials, type Requester } from "./http.js";
 import { SessionKeeper } from "./session.js";
 import { follow, type SubscribeOptions } from "./subscriptions.js";
 
 export interface ClientOptions {
   /** The absolute address of the GraphQL endpoint. */
   url: string;
+  /** Sent with every request and subscription, in place of a session's token. */
+  apiKey?: string;
   /** Keeps the refresh token in an HttpOnly cookie. For pages on the server's own origin. */
   useCookie?: boolean;
   /** A WebSocket class for runtimes without one, such as `ws` on Node 20. */
@@ -24,34 +26,32 @@ export interface Client {
     variables: NoInfer<Variables>,
     options?: SubscribeOptions,
   ) => AsyncGenerator<Data, void>;
-  /** `fetch` with the session's token, for urql, Apollo and the like. */
+  /** `fetch` with the key or the session's token, for urql, Apollo and the like. */
   readonly fetch: typeof fetch;
+  /** As `fetch`, but it fails once the session has another user or tenant than it has now. */
+  readonly pinnedFetch: () => typeof fetch;
 }
 
-export function createClient({ url, useCookie = false, webSocket }: ClientOptions): Client {
-  const session = new SessionKeeper(createRequester(url, fetch), useCookie);
-
-  const fetchAsUser: typeof fetch = async (input, init) => {
-    const headers = new Headers(init?.headers);
-    const token = headers.has("authorization") ? undefined : await session.accessToken();
-    if (!token) return fetch(input, init);
-
-    const send = (bearer: string): Promise<Response> => {
-      headers.set("authorization", `Bearer ${bearer}`);
-      return fetch(input, { ...init, headers });
-    };
-    const response = await send(token);
-    // This machine's clock may be behind, so the server has the last word on expiry.
-    const successor = (await isUnauthenticated(response)) && (await session.replace(token));
-    return successor ? send(successor) : response;
-  };
+export function createClient({ url, apiKey, useCookie = false, webSocket }: ClientOptions): Client {
+  const session = new SessionKeeper(url, useCookie);
+  const credentials = (): Credentials =>
+    apiKey
+      ? { token: () => Promise.resolve(apiKey), successorOf: () => Promise.resolve(undefined) }
+      : session.credentials();
+  const pinnedFetch = (): typeof fetch => fetchWith(credentials());
+  const fetchAsUser: typeof fetch = (input, init) => pinnedFetch()(input, init);
 
   return {
     url,
     session,
     request: createRequester(url, fetchAsUser),
     subscribe: (document, variables, options = {}) =>
-      follow({ url, webSocket, session }, { query: print(document), variables }, options),
+      follow(
+        { url, webSocket, credentials: credentials() },
+        { query: print(document), variables },
+        options,
+      ),
     fetch: fetchAsUser,
+    pinnedFetch,
   };
 }

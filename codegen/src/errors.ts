@@ -10,7 +10,7 @@ interface Details {
 /** Every failure that the client throws. */
 export class FormgateError extends Error {
   override readonly name = "FormgateError";
-  /** The server's code, or NETWORK when no GraphQL reply arrived. */
+  /** The server's code, NETWORK when no GraphQL reply arrived, or SESSION_CHANGED. */
   readonly code: string;
   /** What the caller can put right, each with a path into the input. */
   readonly userErrors: readonly UserError[];
@@ -40,13 +40,18 @@ export function errorFrom({ message, extensions }: GraphQLFormattedError): Formg
   return new FormgateError(code, message, { correlationId });
 }
 
+/** Throws the errors of a mutation's payload, if it has any. */
+export function check({ errors }: { errors: readonly UserError[] }): void {
+  const [first] = errors;
+  if (first) throw new FormgateError(first.code, first.message, { userErrors: errors });
+}
+
 /** Returns one field of a mutation's payload, or throws the payload's errors. */
 export function unwrap<Payload extends { errors: readonly UserError[] }, Key extends keyof Payload>(
   payload: Payload,
   key: Key,
 ): NonNullable<Payload[Key]> {
-  const [first] = payload.errors;
-  if (first) throw new FormgateError(first.code, first.message, { userErrors: payload.errors });
+  check(payload);
   const value = payload[key];
   if (value == null) throw new FormgateError("INTERNAL", `The reply has no ${String(key)}.`);
   return value;

@@ -53,7 +53,32 @@ export function dataOf<Data>({ data, errors }: FormattedExecutionResult<Data>): 
   return data;
 }
 
-export async function isUnauthenticated(response: Response): Promise<boolean> {
+export interface Credentials {
+  /** One that is good now, or undefined when signed out. */
+  token: () => Promise<string | undefined>;
+  /** What to send in place of a token that the server refused, if anything. */
+  successorOf: (refused: string) => Promise<string | undefined>;
+}
+
+/** `fetch` with a bearer token, unless the request has one of its own. */
+export function fetchWith(credentials: Credentials): typeof fetch {
+  return async (input, init) => {
+    const headers = new Headers(init?.headers);
+    const token = headers.has("authorization") ? undefined : await credentials.token();
+    if (!token) return fetch(input, init);
+
+    const send = (bearer: string): Promise<Response> => {
+      headers.set("authorization", `Bearer ${bearer}`);
+      return fetch(input, { ...init, headers });
+    };
+    const response = await send(token);
+    // This machine's clock may be behind, so the server has the last word on expiry.
+    const successor = (await isUnauthenticated(response)) && (await credentials.successorOf(token));
+    return successor ? send(successor) : response;
+  };
+}
+
+async function isUnauthenticated(response: Response): Promise<boolean> {
   if (!response.headers.get("content-type")?.includes("json")) return false;
   const text = await response.clone().text();
   // Spares nearly every reply a second parse.

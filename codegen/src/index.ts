@@ -1,8 +1,8 @@
 export { createClient, type Client, type ClientOptions } from "./client.js";
-export { errorFrom, FormgateError, unwrap } from "./errors.js";
+export { check, errorFrom, FormgateError, unwrap } from "./errors.js";
 export * from "./generated/operations.js";
 export type * from "./generated/schema.js";
 export type { RequestOptions } from "./http.js";
 export { backoff } from "./retry.js";
-export type { SessionKeeper } from "./session.js";
+export { identityOf, type SessionKeeper } from "./session.js";
 export type { SubscribeOptions } from "./subscriptions.js";

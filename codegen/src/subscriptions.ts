@@ -1,9 +1,8 @@
 import type { FormattedExecutionResult, GraphQLFormattedError } from "graphql";
 import { CloseCode, createClient, type SubscribePayload } from "graphql-ws";
 import { errorFrom, FormgateError, unreachable } from "./errors.js";
-import { dataOf } from "./http.js";
+import { dataOf, type Credentials } from "./http.js";
 import { backoff, sleep } from "./retry.js";
-import type { SessionKeeper } from "./session.js";
 
 export interface SubscribeOptions {
   /** Ends the subscription. */
@@ -15,7 +14,7 @@ export interface SubscribeOptions {
 export interface Endpoint {
   url: string;
   webSocket: unknown;
-  session: SessionKeeper;
+  credentials: Credentials;
 }
 
 /** Follows a subscription across dropped connections and expired tokens. */
@@ -24,6 +23,7 @@ export async function* follow<Data>(
   payload: SubscribePayload,
   { signal, onConnection }: SubscribeOptions,
 ): AsyncGenerator<Data, void> {
+  const { credentials } = endpoint;
   let failures = 0;
   let refused: string | undefined;
   const onConnected = (): void => onConnection?.(true);
@@ -32,7 +32,8 @@ export async function* follow<Data>(
     const startedAt = Date.now();
     let token: string | undefined;
     try {
-      token = await (refused ? endpoint.session.replace(refused) : endpoint.session.accessToken());
+      token = await (refused ? credentials.successorOf(refused) : credentials.token());
+      if (refused && !token) throw unauthenticated();
       refused = undefined;
       yield* connect<Data>(endpoint, payload, token, onConnected, signal);
       return;
@@ -83,6 +84,10 @@ function explain(reason: unknown): FormgateError {
   if (Array.isArray(reason)) return errorFrom(reason[0] as GraphQLFormattedError);
   const { code } = reason as { code?: CloseCode };
   return code === CloseCode.Unauthorized || code === CloseCode.Forbidden
-    ? new FormgateError("UNAUTHENTICATED", "Sign in to continue.")
+    ? unauthenticated()
     : unreachable(reason);
+}
+
+function unauthenticated(): FormgateError {
+  return new FormgateError("UNAUTHENTICATED", "The session or key is no longer valid.");
 }

@@ -1,15 +1,58 @@
 import {
   createClient,
+  CreateApiKeyDocument,
   CreateFormDocument,
+  CreateTenantDocument,
   FormgateError,
   JobProgressDocument,
   PublishFormDocument,
+  RevokeApiKeyDocument,
   SaveSubmissionDocument,
   StartExportDocument,
   unwrap,
   ViewerDocument,
+  type Client,
   type JobStatus,
 } from "@formgate/client";
+
+const codeOf = (error: unknown) => (error instanceof FormgateError ? error.code : error);
+
+// The server then refuses the access token that the client holds.
+function spoilToken(client: Client): void {
+  Object.assign(client.session.current ?? {}, { accessToken: "spoiled" });
+}
+
+async function useKey(client: Client, webSocket: unknown, job: { id: string }): Promise<unknown[]> {
+  const input = { name: "Script", permissions: ["submissions.export"] };
+  const { createApiKey } = await client.request(CreateApiKeyDocument, { input });
+  const keyed = createClient({ url: client.url, webSocket, apiKey: unwrap(createApiKey, "secret") });
+  const use = async () => [
+    await keyed.request(ViewerDocument, {}).then(({ viewer }) => viewer.permissions.length, codeOf),
+    await keyed
+      .subscribe(JobProgressDocument, job)
+      .next()
+      .then(({ value }) => value?.jobProgress.status, codeOf),
+  ];
+  const before = await use();
+  await client.request(RevokeApiKeyDocument, { input: { id: unwrap(createApiKey, "apiKey").id } });
+  return [...before, ...(await use())];
+}
+
+async function visit(client: Client): Promise<unknown[]> {
+  const { createTenant } = await client.request(CreateTenantDocument, { input: { name: "Away" } });
+  const where = () =>
+    client.request(ViewerDocument, {}).then(({ viewer }) => viewer.isAssuming, codeOf);
+  const fromHome = client.session.credentials();
+  await Promise.all([
+    client.session.refresh(),
+    client.session.assumeTenant({ tenantId: unwrap(createTenant, "tenant").id }),
+  ]);
+  const away = await where();
+  const stale = await fromHome.token().catch(codeOf);
+  spoilToken(client);
+  await Promise.all([client.session.exitTenant(), client.session.refresh()]);
+  return [away, stale, await where()];
+}
 
 export async function run(
   url: string,
@@ -18,14 +61,11 @@ export async function run(
   webSocket: unknown,
 ): Promise<object> {
   const client = createClient({ url, webSocket });
-  // The server then refuses the access token that the client holds.
-  const spoilToken = () => Object.assign(client.session.current ?? {}, { accessToken: "spoiled" });
-  const codeOf = (error: unknown) => (error instanceof FormgateError ? error.code : error);
   const signedOut = await client.request(ViewerDocument, {}).catch(codeOf);
 
   await client.session.signIn({ email, password });
   const renewed = await Promise.all([client.session.refresh(), client.session.refresh()]);
-  spoilToken();
+  spoilToken(client);
 
   const definition = { elements: [{ type: "text", name: "dish" }] };
   const created = await client.request(CreateFormDocument, { input: { name: "Lunch", definition } });
@@ -36,7 +76,7 @@ export async function run(
   });
 
   const started = await client.request(StartExportDocument, { input: { formId: id, format: "CSV" } });
-  spoilToken();
+  spoilToken(client);
   let status: JobStatus | undefined;
   let csv: string | undefined;
   const job = { id: unwrap(started.startExport, "job").id };
@@ -47,5 +87,7 @@ export async function run(
 
   // @ts-expect-error The documents are typed: a form needs a definition.
   const invalid = await client.request(CreateFormDocument, { input: { name: "x" } }).catch(codeOf);
-  return { signedOut, renewed: renewed.map(Boolean), status, csv, invalid };
+  const withKey = await useKey(client, webSocket, job);
+  const visited = await visit(client);
+  return { signedOut, renewed: renewed.map(Boolean), status, csv, invalid, withKey, visited };
 }

@@ -42,10 +42,15 @@ async def browser():
         yield await playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
+@pytest.fixture(scope="session")
+def data_dir(tmp_path_factory):
+    return tmp_path_factory.mktemp("browser")
+
+
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
-async def server(tmp_path_factory):
+async def server(data_dir):
     env = ADMIN_ENV | {"FORMGATE_WEBHOOK_ALLOWED_NETWORKS": LOOPBACK}
-    async with serve(tmp_path_factory.mktemp("browser"), env) as server:
+    async with serve(data_dir, env) as server:
         yield server
 
 

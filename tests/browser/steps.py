@@ -23,19 +23,23 @@ def field(scope, name):
     return scope.get_by_role("textbox", name=name, exact=True)
 
 
+def row(page, text):
+    return page.get_by_role("row").filter(has_text=text)
+
+
 async def see(scope, text):
     await expect(scope.get_by_text(text).locator("visible=true").first).to_be_visible()
 
 
-async def enter_credentials(page, password=PASSWORD):
-    await page.get_by_label("Email").fill(EMAIL)
+async def enter_credentials(page, password=PASSWORD, email=EMAIL):
+    await page.get_by_label("Email").fill(email)
     await page.get_by_label("Password", exact=True).fill(password)
     await button(page, "Sign in").click()
 
 
-async def sign_in(page, url):
+async def sign_in(page, url, email=EMAIL):
     await page.goto(url)
-    await enter_credentials(page)
+    await enter_credentials(page, email=email)
     await expect(button(page, "Account")).to_be_visible()
     return page
 
@@ -61,3 +65,9 @@ async def check_screen(page, name):
         await page.wait_for_timeout(400)
         await page.screenshot(path=Path(folder, f"{name}-{width}.png"), animations="disabled")
     assert await page.evaluate("document.documentElement.scrollWidth") <= width, name
+
+
+async def check_widths(page, name):
+    for size in (PHONE, DESKTOP):
+        await page.set_viewport_size(size["viewport"])
+        await check_screen(page, name)

@@ -48,4 +48,6 @@ async def test_the_packed_client_works_in_an_empty_project(server, tmp_path):
         "renewed": [True, True],
         "status": "COMPLETED",
         "invalid": "INVALID",
+        "withKey": [3, "COMPLETED", "UNAUTHENTICATED", "UNAUTHENTICATED"],
+        "visited": [True, "SESSION_CHANGED", False],
     }

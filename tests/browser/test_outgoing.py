@@ -7,7 +7,15 @@ from playwright.async_api import expect
 from standardwebhooks import Webhook
 from starlette.responses import Response
 
-from tests.browser.steps import DESKTOP, PHONE, button, check_screen, field, link, see, sign_in
+from tests.browser.steps import (
+    button,
+    check_widths,
+    field,
+    link,
+    row,
+    see,
+    sign_in,
+)
 from tests.support.api import ADMIN_ENV, csv_rows
 from tests.support.peers import run_inbox, text_of
 from tests.support.process import serve
@@ -15,12 +23,6 @@ from tests.support.process import serve
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 MARKUP = "<b>bold</b>"
-
-
-async def check_widths(page, name):
-    for size in (PHONE, DESKTOP):
-        await page.set_viewport_size(size["viewport"])
-        await check_screen(page, name)
 
 
 async def refused_at(scope, name, message):
@@ -32,10 +34,6 @@ async def take_secret(page):
     secret = await field(page, "Signing secret").input_value()
     await button(page, "I have stored it").click()
     return secret
-
-
-def row(page, text):
-    return page.get_by_role("row").filter(has_text=text)
 
 
 async def test_a_webhook_is_made_watched_replayed_and_deleted(api, hub, receiver):

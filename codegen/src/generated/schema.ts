@@ -720,7 +720,8 @@ export type JobKind =
   | 'REBUILD_FLAT_ROWS'
   | 'WEBHOOK'
   | 'MAIL'
-  | 'SLACK';
+  | 'SLACK'
+  | 'RELAY';
 
 export type JobPage = {
   items: Array<Job>;
@@ -1404,7 +1405,7 @@ export type Query = {
   /** A form's exports that haven't expired, newest first. */
   exports: JobPage;
   job?: Maybe<Job>;
-  /** Newest first, and also the log of webhooks and mail. `search` is text in the title. */
+  /** Newest first, and also the log of webhooks and mail. `search` is text in the title, or a `webhook-id`. */
   jobs: JobPage;
   /** Its deliveries are in `jobs`, by `webhookId`. */
   webhook?: Maybe<Webhook>;

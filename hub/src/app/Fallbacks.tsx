@@ -1,5 +1,5 @@
 import { Button } from "@mantine/core";
-import { Compass, TriangleAlert } from "lucide-react";
+import { Compass, Lock, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useRouteError } from "react-router";
 import { EmptyState } from "../ui/EmptyState";
@@ -13,7 +13,21 @@ export function NotFound(): ReactNode {
       text="It may have been deleted, or the link may be incomplete."
     >
       <Button component={Link} to="/">
-        Go to your forms
+        Go to the start
+      </Button>
+    </EmptyState>
+  );
+}
+
+export function NoAccess(): ReactNode {
+  return (
+    <EmptyState
+      icon={Lock}
+      title="Your role doesn't include this"
+      text="If you need it, ask an admin of this workspace."
+    >
+      <Button component={Link} to="/" variant="light">
+        Go to the start
       </Button>
     </EmptyState>
   );

@@ -1,10 +1,11 @@
-import { errorFrom, FormgateError } from "@formgate/client";
+import { errorFrom, FormgateError, type Client as FormgateClient } from "@formgate/client";
 import { useDocumentVisibility } from "@mantine/hooks";
 import { useCallback, useEffect, useEffectEvent, useMemo, useState } from "react";
 import {
   cacheExchange,
   Client,
   fetchExchange,
+  mapExchange,
   useClient,
   useQuery,
   type AnyVariables,
@@ -13,14 +14,35 @@ import {
 } from "urql";
 import { client } from "../page";
 
+/** For when the viewer may have changed. If it fails, the session's next refresh brings the same. */
+export function reloadViewer(): Promise<void> {
+  return client.session.reloadUser().catch(() => undefined);
+}
+
+/** Screens offer only what is allowed, so a refusal means that the viewer's permissions changed. */
+function catchUpOn(error: unknown): void {
+  if (error instanceof FormgateError && error.code === "FORBIDDEN") void reloadViewer();
+}
+
+/** One request, outside the queries on screen. */
+export const request: FormgateClient["request"] = (document, variables, options) =>
+  client.request(document, variables, options).catch((error: unknown) => {
+    catchUpOn(error);
+    throw error;
+  });
+
 /** Screens always ask the server. The cache is there to run their queries again after a mutation. */
 export function createUrqlClient(): Client {
   return new Client({
     url: client.url,
-    fetch: client.fetch,
+    fetch: client.pinnedFetch(),
     // urql also offers to take an event stream, in which client.fetch could not see an expired token.
     fetchOptions: { headers: { accept: "application/json" } },
-    exchanges: [cacheExchange, fetchExchange],
+    exchanges: [
+      cacheExchange,
+      mapExchange({ onError: (error) => catchUpOn(toFormgateError(error)) }),
+      fetchExchange,
+    ],
     requestPolicy: "network-only",
     preferGetMethod: false,
   });
@@ -28,6 +50,7 @@ export function createUrqlClient(): Client {
 
 function toFormgateError({ graphQLErrors: [first], networkError }: CombinedError): FormgateError {
   if (first) return errorFrom({ message: first.message, extensions: first.extensions });
+  if (networkError instanceof FormgateError) return networkError;
   return new FormgateError("NETWORK", "The server could not be reached.", { cause: networkError });
 }
 
@@ -78,12 +101,14 @@ type Mutate = <Data, Variables extends AnyVariables>(
 /** Runs a mutation, and reloads the queries on screen that show a type it returned. */
 export function useMutate(): Mutate {
   const urql = useClient();
+  // What was typed in one workspace must never be sent to another.
+  const [send] = useState(client.pinnedFetch);
   return async (mutation, variables) => {
     const { data, error } = await urql.mutation(mutation, variables, {
       // urql sorts the keys of variables, which would shuffle an author's JSON.
-      fetch: (url, request) => {
-        const sorted = JSON.parse(request?.body as string) as object;
-        return client.fetch(url, { ...request, body: JSON.stringify({ ...sorted, variables }) });
+      fetch: (url, init) => {
+        const sorted = JSON.parse(init?.body as string) as object;
+        return send(url, { ...init, body: JSON.stringify({ ...sorted, variables }) });
       },
     });
     if (error) throw toFormgateError(error);
@@ -124,6 +149,7 @@ export function useLive<Data, Variables extends Record<string, string>>(
         }
       } catch (error) {
         following.abort();
+        catchUpOn(error);
         setLive({ isConnected: false, error });
       }
     };

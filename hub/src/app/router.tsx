@@ -1,10 +1,18 @@
-import { createBrowserRouter, Navigate } from "react-router";
-import { FormLayout } from "../features/forms/FormLayout";
-import { FormsPage } from "../features/forms/FormsPage";
+import { createBrowserRouter, Navigate, type RouteObject } from "react-router";
+import { FormLayout, FormNeeds } from "../features/forms/FormLayout";
 import { SettingsPage } from "../features/forms/SettingsPage";
-import { loadSession, SessionGate } from "../features/sessions/SessionGate";
+import { FORM_TABS } from "../features/forms/tabs";
+import { PublicScreens } from "../features/sessions/PublicScreens";
+import { loadServer, ROOT_ROUTE } from "../features/sessions/server";
+import { SessionGate } from "../features/sessions/SessionGate";
+import type { Permission } from "../features/sessions/viewer";
+import { FirstWorkspaceTab, WorkspaceLayout } from "../features/tenants/WorkspaceLayout";
 import { Loading } from "../ui/Loaded";
 import { Crash, NotFound } from "./Fallbacks";
+import { Home } from "./Home";
+import { Needs } from "./Needs";
+import { Root } from "./Root";
+import { PLATFORM, SECTIONS, WORKSPACE_SECTIONS } from "./sections";
 import { Shell } from "./Shell";
 
 // Screens that are seldom used, or need SurveyJS, charts or the code editor, load on demand.
@@ -21,40 +29,106 @@ const webhook = async () => (await import("../features/webhooks/WebhookPage")).W
 const mail = async () => (await import("../features/mail/MailPage")).MailPage;
 const notifications = async () =>
   (await import("../features/notifications/NotificationsPage")).NotificationsPage;
+const account = async () => (await import("../features/accounts/AccountPage")).AccountPage;
+const members = async () => (await import("../features/members/MembersPage")).MembersPage;
+const roles = async () => (await import("../features/roles/RolesPage")).RolesPage;
+const keys = async () => (await import("../features/keys/KeysPage")).KeysPage;
+const audit = async () => (await import("../features/audit/AuditPage")).AuditPage;
+const workspaceSettings = async () =>
+  (await import("../features/tenants/WorkspaceSettingsPage")).WorkspaceSettingsPage;
+const platform = async () => (await import("../features/platform/PlatformPage")).PlatformPage;
+const entrance = async () => (await import("../features/tenants/EntrancePage")).EntrancePage;
+const join = async () => (await import("../features/invitations/JoinPage")).JoinPage;
+const forgotPassword = async () =>
+  (await import("../features/accounts/ForgotPasswordPage")).ForgotPasswordPage;
+const resetPassword = async () =>
+  (await import("../features/accounts/ResetPasswordPage")).ResetPasswordPage;
+const confirmEmail = async () =>
+  (await import("../features/accounts/ConfirmEmailPage")).ConfirmEmailPage;
 
-const screens = [
-  { index: true, Component: FormsPage },
-  { path: "setup", element: <Navigate to="/" replace /> },
-  { path: "forms/new", lazy: { Component: newForm } },
+function guarded({ needs }: { needs: Permission[] }, ...children: RouteObject[]): RouteObject {
+  return { element: <Needs anyOf={needs} />, children };
+}
+
+const formScreens = [
+  { index: true, element: <Navigate to="edit" replace /> },
+  { path: "edit", lazy: { Component: editor } },
   {
-    path: "forms/:formId",
-    Component: FormLayout,
+    element: <FormNeeds anyOf={FORM_TABS.responses} />,
     children: [
-      { index: true, element: <Navigate to="edit" replace /> },
-      { path: "edit", lazy: { Component: editor } },
       { path: "responses", lazy: { Component: submissions } },
       { path: "responses/:submissionId", lazy: { Component: submission } },
       { path: "summary", lazy: { Component: summary } },
-      { path: "notifications", lazy: { Component: notifications } },
-      { path: "settings", Component: SettingsPage },
     ],
   },
-  { path: "webhooks", lazy: { Component: webhooks } },
-  { path: "webhooks/:webhookId", lazy: { Component: webhook } },
-  { path: "mail", lazy: { Component: mail } },
-  { path: "jobs", lazy: { Component: jobs } },
+  {
+    element: <FormNeeds anyOf={FORM_TABS.notifications} />,
+    children: [{ path: "notifications", lazy: { Component: notifications } }],
+  },
+  {
+    element: <FormNeeds anyOf={FORM_TABS.settings} />,
+    children: [{ path: "settings", Component: SettingsPage }],
+  },
+];
+
+const workspaceScreens = [
+  { index: true, Component: FirstWorkspaceTab },
+  guarded(WORKSPACE_SECTIONS.members, { path: "members", lazy: { Component: members } }),
+  guarded(WORKSPACE_SECTIONS.roles, { path: "roles", lazy: { Component: roles } }),
+  guarded(WORKSPACE_SECTIONS.keys, { path: "keys", lazy: { Component: keys } }),
+  guarded(WORKSPACE_SECTIONS.audit, { path: "audit", lazy: { Component: audit } }),
+  guarded(WORKSPACE_SECTIONS.settings, {
+    path: "settings",
+    lazy: { Component: workspaceSettings },
+  }),
+];
+
+const screens = [
+  { index: true, Component: Home },
+  { path: "setup", element: <Navigate to="/" replace /> },
+  { path: "account", lazy: { Component: account } },
+  guarded({ needs: ["forms.create"] }, { path: "forms/new", lazy: { Component: newForm } }),
+  guarded(SECTIONS.forms, { path: "forms/:formId", Component: FormLayout, children: formScreens }),
+  guarded(
+    SECTIONS.webhooks,
+    { path: "webhooks", lazy: { Component: webhooks } },
+    { path: "webhooks/:webhookId", lazy: { Component: webhook } },
+  ),
+  guarded(SECTIONS.mail, { path: "mail", lazy: { Component: mail } }),
+  guarded(SECTIONS.jobs, { path: "jobs", lazy: { Component: jobs } }),
+  guarded(SECTIONS.workspace, {
+    path: "workspace",
+    Component: WorkspaceLayout,
+    children: workspaceScreens,
+  }),
+  guarded(PLATFORM, { path: "platform", lazy: { Component: platform } }),
   { path: "*", Component: NotFound },
+];
+
+const publicScreens = [
+  { path: "t/:code", lazy: { Component: entrance } },
+  { path: "join", lazy: { Component: join } },
+  { path: "forgot-password", lazy: { Component: forgotPassword } },
+  { path: "reset-password", lazy: { Component: resetPassword } },
+  { path: "confirm-email", lazy: { Component: confirmEmail } },
 ];
 
 export const router = createBrowserRouter(
   [
     {
-      loader: loadSession,
+      id: ROOT_ROUTE,
+      loader: loadServer,
       shouldRevalidate: () => false,
-      Component: SessionGate,
+      Component: Root,
       HydrateFallback: Loading,
       ErrorBoundary: Crash,
-      children: [{ Component: Shell, children: [{ ErrorBoundary: Crash, children: screens }] }],
+      children: [
+        { Component: PublicScreens, children: publicScreens },
+        {
+          Component: SessionGate,
+          children: [{ Component: Shell, children: [{ ErrorBoundary: Crash, children: screens }] }],
+        },
+      ],
     },
   ],
   { basename: new URL(document.baseURI).pathname.replace(/(.)\/$/, "$1") },

@@ -9,7 +9,7 @@ import { transportFor } from "./transport";
 
 async function newestPublishedForm(): Promise<FormFieldsFragment | undefined> {
   if (!(await client.session.refresh())) return undefined;
-  const { forms } = await client.request(FormsDocument, {});
+  const { forms } = await client.request(FormsDocument, { withCounts: false });
   return forms.items.find((form) => form.activeVersion && form.isEnabled);
 }
 

@@ -6,6 +6,9 @@ interface Props {
   title: string;
   /** Names what will be destroyed: "Delete form", never "OK". */
   confirmLabel: string;
+  cancelLabel?: string;
+  /** It destroys nothing, so its button isn't red. */
+  isSafe?: boolean;
   isPending?: boolean;
   onConfirm: () => void;
   onCancel: () => void;
@@ -19,9 +22,13 @@ export function ConfirmDialog(props: Props): ReactNode {
         {props.children}
         <Group justify="flex-end">
           <Button variant="default" data-autofocus onClick={props.onCancel}>
-            Cancel
+            {props.cancelLabel ?? "Cancel"}
           </Button>
-          <Button color="red" loading={props.isPending} onClick={props.onConfirm}>
+          <Button
+            color={props.isSafe ? undefined : "red"}
+            loading={props.isPending}
+            onClick={props.onConfirm}
+          >
             {props.confirmLabel}
           </Button>
         </Group>

@@ -9,6 +9,7 @@ import { UnsavedGuard } from "../../ui/UnsavedGuard";
 import { useAction } from "../../ui/useAction";
 import { useCurrentForm } from "../forms/FormLayout";
 import { PublishDialog } from "../forms/PublishDialog";
+import { allows } from "../forms/tabs";
 import { DefinitionError } from "./DefinitionError";
 import { Panes } from "./Panes";
 import { useDraft, type StoredDraft } from "./useDraft";
@@ -25,33 +26,39 @@ export function EditorPage(): ReactNode {
 function Editor({ form, stored }: { form: FormFieldsFragment; stored: StoredDraft }): ReactNode {
   const draft = useDraft(stored);
   const { rival } = draft;
+  const mayEdit = allows(form, "EDIT");
   const [pane, setPane] = useState("JSON");
   const [isPublishing, publishing] = useDisclosure();
   const save = useAction(async (options: { over?: StoredDraft; thenPublish?: boolean }) => {
     if ((await draft.save(options.over)) && options.thenPublish) publishing.open();
   });
-  useHotkeys([["mod+S", () => save.run({})]], [], true);
+  useHotkeys(mayEdit ? [["mod+S", () => save.run({})]] : [], [], true);
 
   return (
     <>
       <Group gap="xs">
         <Text size="sm" c="dimmed" role="status" flex={1}>
           {describeDraft(form, draft.isDirty)}
+          {!mayEdit && ". You can read it, but not change it."}
         </Text>
-        <Button
-          variant="default"
-          disabled={!draft.isDirty}
-          loading={save.isPending}
-          onClick={() => save.run({})}
-        >
-          Save
-        </Button>
-        <Button
-          disabled={!draft.isDirty && !!form.activeVersion && !form.hasUnpublishedChanges}
-          onClick={() => save.run({ thenPublish: true })}
-        >
-          Publish
-        </Button>
+        {mayEdit && (
+          <Button
+            variant="default"
+            disabled={!draft.isDirty}
+            loading={save.isPending}
+            onClick={() => save.run({})}
+          >
+            Save
+          </Button>
+        )}
+        {allows(form, "PUBLISH") && (
+          <Button
+            disabled={!draft.isDirty && !!form.activeVersion && !form.hasUnpublishedChanges}
+            onClick={() => save.run({ thenPublish: true })}
+          >
+            Publish
+          </Button>
+        )}
       </Group>
       <DefinitionError error={save.error} text={draft.text} />
       {rival && (
@@ -74,7 +81,7 @@ function Editor({ form, stored }: { form: FormFieldsFragment; stored: StoredDraf
         value={pane}
         onChange={setPane}
       />
-      <Panes text={draft.text} onChange={draft.setText} pane={pane} />
+      <Panes text={draft.text} onChange={draft.setText} pane={pane} readOnly={!mayEdit} />
       {isPublishing && (
         <PublishDialog
           form={form}

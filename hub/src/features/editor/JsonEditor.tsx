@@ -38,10 +38,11 @@ interface Props {
   text: string;
   onChange: (text: string) => void;
   findings?: Findings;
+  readOnly?: boolean;
   ref?: Ref<ReactCodeMirrorRef>;
 }
 
-export function JsonEditor({ text, onChange, findings, ref }: Props): ReactNode {
+export function JsonEditor({ text, onChange, findings, readOnly, ref }: Props): ReactNode {
   const extensions = useMemo(
     () => [fixedExtensions, linter(({ state }) => diagnose(state.doc.toString(), findings))],
     [findings],
@@ -51,6 +52,7 @@ export function JsonEditor({ text, onChange, findings, ref }: Props): ReactNode 
       ref={ref}
       value={text}
       onChange={onChange}
+      readOnly={readOnly}
       extensions={extensions}
       basicSetup={setup}
       // Tab must move on, or keyboard users are trapped here.

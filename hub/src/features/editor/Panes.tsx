@@ -14,10 +14,12 @@ export function Panes({
   text,
   onChange,
   pane,
+  readOnly,
 }: {
   text: string;
   onChange: (text: string) => void;
   pane: string;
+  readOnly: boolean;
 }): ReactNode {
   const [settledText] = useDebouncedValue(text, 300);
   const { definition, problem } = useMemo(() => parseDefinition(settledText), [settledText]);
@@ -46,7 +48,13 @@ export function Panes({
           {problem?.message ?? "SurveyJS JSON"}
         </Text>
         <div className={classes.source}>
-          <JsonEditor text={text} onChange={onChange} findings={findings} ref={editor} />
+          <JsonEditor
+            text={text}
+            onChange={onChange}
+            findings={findings}
+            readOnly={readOnly}
+            ref={editor}
+          />
         </div>
         {findings && !problem && <FindingList findings={findings} onPick={select} />}
       </Paper>

@@ -5,8 +5,7 @@ import {
   type FormDraftQuery,
 } from "@formgate/client";
 import { useState } from "react";
-import { useMutate } from "../../app/api";
-import { client } from "../../page";
+import { request, useMutate } from "../../app/api";
 import { formatDefinition, requireDefinition } from "./definitionText";
 
 export type StoredDraft = NonNullable<FormDraftQuery["form"]>;
@@ -45,7 +44,7 @@ export function useDraft(loaded: StoredDraft): Draft {
       input: { id, revision, definition },
     });
     if (updateForm.errors.some(({ code }) => code === "CONFLICT")) {
-      const { form: latest } = await client.request(FormDraftDocument, { id });
+      const { form: latest } = await request(FormDraftDocument, { id });
       if (latest && latest.revision !== revision) {
         // A rename, a publish, or our own save whose reply was lost moves the revision too.
         const known = [draft, definition].map(formatDefinition);

@@ -1,6 +1,6 @@
 import { DefinitionFindingsDocument, type FindingFieldsFragment } from "@formgate/client";
 import { useEffect, useState } from "react";
-import { client } from "../../page";
+import { request } from "../../app/api";
 import { locator, parseDefinition, type Span } from "./definitionText";
 
 export type PlacedFinding = FindingFieldsFragment & Span;
@@ -19,7 +19,7 @@ export function useFindings(text: string): Findings | undefined {
     const { definition } = parseDefinition(text);
     if (!definition) return;
     const asking = new AbortController();
-    client.request(DefinitionFindingsDocument, { definition }, { signal: asking.signal }).then(
+    request(DefinitionFindingsDocument, { definition }, { signal: asking.signal }).then(
       ({ definitionFindings }) => {
         const locate = locator(text);
         const found = definitionFindings.map((finding) => ({

@@ -8,7 +8,7 @@ import { useAction } from "../../ui/useAction";
 import type { Selection } from "../filters/address";
 import { topLevel, type Questions } from "../filters/questions";
 import { MOST_OPTIONS, optionsOf } from "../filters/QuestionSelect";
-import { useHasReporting } from "../sessions/SessionGate";
+import { useHasReporting } from "../sessions/viewer";
 import { ExportScope } from "./ExportScope";
 import { OptionFields } from "./OptionFields";
 import { applies, DEFAULT_OPTIONS, inEffect, isCodebook } from "./options";

@@ -2,7 +2,7 @@ import type { ExportOptions } from "@formgate/client";
 import { Autocomplete, Checkbox, NativeSelect, SimpleGrid, TextInput } from "@mantine/core";
 import type { UseFormReturnType } from "@mantine/form";
 import type { ReactNode } from "react";
-import { useHasReporting } from "../sessions/SessionGate";
+import { useHasReporting } from "../sessions/viewer";
 import { applies, FORMATS, headersFor, inEffect } from "./options";
 
 const TIME_ZONES = [...new Set(["UTC", ...Intl.supportedValuesOf("timeZone")])];

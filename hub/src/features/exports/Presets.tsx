@@ -114,7 +114,7 @@ export function Presets({ options, onChoose }: Props): ReactNode {
           <Button {...SMALL} onClick={() => setStep("naming")}>
             Save as a preset
           </Button>
-          {isEdited && (
+          {isEdited && current.allowedActions.includes("EDIT") && (
             <Button
               {...SMALL}
               loading={change.isPending}
@@ -123,7 +123,7 @@ export function Presets({ options, onChoose }: Props): ReactNode {
               Update preset
             </Button>
           )}
-          {current && (
+          {current?.allowedActions.includes("DELETE") && (
             <Button {...SMALL} color="red" onClick={() => setStep("deleting")}>
               Delete
             </Button>

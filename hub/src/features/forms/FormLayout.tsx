@@ -1,4 +1,4 @@
-import { FormDocument, type FormFieldsFragment } from "@formgate/client";
+import { FormDocument, type FormAction, type FormFieldsFragment } from "@formgate/client";
 import { Anchor, Button, Group, Title } from "@mantine/core";
 import { ExternalLink } from "lucide-react";
 import type { ReactNode } from "react";
@@ -12,11 +12,12 @@ import {
   useParams,
 } from "react-router";
 import { useLoad } from "../../app/api";
-import { NotFound } from "../../app/Fallbacks";
+import { NoAccess, NotFound } from "../../app/Fallbacks";
 import { Loaded } from "../../ui/Loaded";
 import tabs from "../../ui/tabs.module.css";
-import { useHasReporting } from "../sessions/SessionGate";
+import { useCan, useHasReporting } from "../sessions/viewer";
 import { FormStatus } from "./FormStatus";
+import { allows, FORM_TABS } from "./tabs";
 
 /** The form that the screens under /forms/:formId are about. */
 export function useCurrentForm(): FormFieldsFragment {
@@ -26,6 +27,12 @@ export function useCurrentForm(): FormFieldsFragment {
 export function FormLayout(): ReactNode {
   const { formId = "" } = useParams();
   return <FormScreens key={formId} id={formId} />;
+}
+
+/** Shows the routes below it if the form allows any of the actions. */
+export function FormNeeds({ anyOf }: { anyOf: FormAction[] }): ReactNode {
+  const form = useCurrentForm();
+  return allows(form, ...anyOf) ? <Outlet context={form} /> : <NoAccess />;
 }
 
 function FormScreens({ id }: { id: string }): ReactNode {
@@ -46,7 +53,9 @@ function FormScreens({ id }: { id: string }): ReactNode {
 }
 
 function FormHeader({ form }: { form: FormFieldsFragment }): ReactNode {
+  const can = useCan();
   const hasReporting = useHasReporting();
+  const hasResponses = allows(form, ...FORM_TABS.responses);
   // The grid and the summary share their filters, which are in the address. The log's are its own.
   const address = useLocation();
   const search = useMatch("/forms/:formId/notifications") ? "" : address.search;
@@ -61,17 +70,25 @@ function FormHeader({ form }: { form: FormFieldsFragment }): ReactNode {
         <FormStatus form={form} />
         {form.activeVersion && (
           <Group gap={4} ml={{ sm: "auto" }} className="screen-only">
-            <OutwardLink href={`${form.url}?test`}>Try it as a test</OutwardLink>
-            <OutwardLink href={form.url}>Open form</OutwardLink>
+            {allows(form, "TEST") && (
+              <OutwardLink href={`${form.url}?test`}>Try it as a test</OutwardLink>
+            )}
+            {(form.isPublic || can("submissions.create")) && (
+              <OutwardLink href={form.url}>Open form</OutwardLink>
+            )}
           </Group>
         )}
       </Group>
       <nav aria-label="Form" className={`${tabs.page ?? ""} screen-only`}>
-        <NavLink to="edit">Edit</NavLink>
-        <NavLink to={{ pathname: "responses", search }}>Responses</NavLink>
-        {hasReporting && <NavLink to={{ pathname: "summary", search }}>Summary</NavLink>}
-        <NavLink to="notifications">Notifications</NavLink>
-        <NavLink to="settings">Settings</NavLink>
+        <NavLink to="edit">{allows(form, "EDIT") ? "Edit" : "Definition"}</NavLink>
+        {hasResponses && <NavLink to={{ pathname: "responses", search }}>Responses</NavLink>}
+        {hasResponses && hasReporting && (
+          <NavLink to={{ pathname: "summary", search }}>Summary</NavLink>
+        )}
+        {allows(form, ...FORM_TABS.notifications) && (
+          <NavLink to="notifications">Notifications</NavLink>
+        )}
+        {allows(form, ...FORM_TABS.settings) && <NavLink to="settings">Settings</NavLink>}
       </nav>
     </div>
   );

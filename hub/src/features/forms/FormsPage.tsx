@@ -1,4 +1,4 @@
-import { FormsDocument, type FormFieldsFragment, type FormSort } from "@formgate/client";
+import { FormsDocument, type FormSort, type FormsQuery } from "@formgate/client";
 import {
   Anchor,
   Button,
@@ -21,7 +21,9 @@ import { pageInput, Pager } from "../../ui/Pager";
 import rows from "../../ui/rows.module.css";
 import { SearchInput } from "../../ui/SearchInput";
 import { useUrlState } from "../../ui/useUrlState";
+import { useCan } from "../sessions/viewer";
 import { FormStatus } from "./FormStatus";
+import { allows } from "./tabs";
 
 const SORTS: { value: string; label: string; sort: FormSort }[] = [
   { value: "changed", label: "Last changed", sort: { by: "MODIFIED_AT", direction: "DESC" } },
@@ -31,11 +33,14 @@ const SORTS: { value: string; label: string; sort: FormSort }[] = [
 ];
 
 export function FormsPage(): ReactNode {
+  const can = useCan();
+  const withCounts = can("submissions.view");
   const [view, setView] = useUrlState({ search: "", sort: "changed" });
   const load = useLoad(FormsDocument, {
     search: view.search || null,
     sort: SORTS.find(({ value }) => value === view.sort)?.sort,
     page: pageInput(view.page),
+    withCounts,
   });
 
   return (
@@ -43,9 +48,11 @@ export function FormsPage(): ReactNode {
       <title>Forms · Formgate</title>
       <Group justify="space-between">
         <Title>Forms</Title>
-        <Button component={Link} to="/forms/new" leftSection={<Plus size={16} />}>
-          New form
-        </Button>
+        {can("forms.create") && (
+          <Button component={Link} to="/forms/new" leftSection={<Plus size={16} />}>
+            New form
+          </Button>
+        )}
       </Group>
       <Group gap="xs">
         <SearchInput
@@ -64,7 +71,7 @@ export function FormsPage(): ReactNode {
         {({ forms }) =>
           forms.totalCount > 0 ? (
             <>
-              <FormsTable forms={forms.items} />
+              <FormsTable forms={forms.items} withCounts={withCounts} />
               <Pager list={forms} noun="form" onChange={(page) => setView({ page })} />
             </>
           ) : (
@@ -79,11 +86,17 @@ export function FormsPage(): ReactNode {
                 <EmptyState
                   icon={FilePlus2}
                   title="No forms yet"
-                  text="Start from a sample or paste SurveyJS JSON. Nobody can answer until you publish."
+                  text={
+                    can("forms.create")
+                      ? "Start from a sample or paste SurveyJS JSON. Nobody can answer until you publish."
+                      : "The forms that others create appear here."
+                  }
                 >
-                  <Button component={Link} to="/forms/new" variant="light">
-                    Create your first form
-                  </Button>
+                  {can("forms.create") && (
+                    <Button component={Link} to="/forms/new" variant="light">
+                      Create your first form
+                    </Button>
+                  )}
                 </EmptyState>
               )}
             </Paper>
@@ -94,7 +107,12 @@ export function FormsPage(): ReactNode {
   );
 }
 
-function FormsTable({ forms }: { forms: FormFieldsFragment[] }): ReactNode {
+interface TableProps {
+  forms: FormsQuery["forms"]["items"];
+  withCounts: boolean;
+}
+
+function FormsTable({ forms, withCounts }: TableProps): ReactNode {
   return (
     <Paper style={{ overflow: "hidden" }}>
       <Table>
@@ -102,9 +120,11 @@ function FormsTable({ forms }: { forms: FormFieldsFragment[] }): ReactNode {
           <Table.Tr>
             <Table.Th>Name</Table.Th>
             <Table.Th w={{ base: 92, sm: 130 }}>Status</Table.Th>
-            <Table.Th w={104} ta="right">
-              Completed
-            </Table.Th>
+            {withCounts && (
+              <Table.Th w={104} ta="right">
+                Completed
+              </Table.Th>
+            )}
             <Table.Th w={220} ta="right" visibleFrom="sm">
               Changed
             </Table.Th>
@@ -116,7 +136,7 @@ function FormsTable({ forms }: { forms: FormFieldsFragment[] }): ReactNode {
               <Table.Td>
                 <Anchor
                   component={Link}
-                  to={`/forms/${form.id}/${form.activeVersion ? "responses" : "edit"}`}
+                  to={`/forms/${form.id}/${form.activeVersion && allows(form, "VIEW_SUBMISSIONS") ? "responses" : "edit"}`}
                   className={rows.link}
                   c="inherit"
                   fw={600}
@@ -133,7 +153,9 @@ function FormsTable({ forms }: { forms: FormFieldsFragment[] }): ReactNode {
               <Table.Td>
                 <FormStatus form={form} />
               </Table.Td>
-              <Table.Td ta="right">{form.completedCount.toLocaleString()}</Table.Td>
+              {withCounts && (
+                <Table.Td ta="right">{form.completedCount?.toLocaleString()}</Table.Td>
+              )}
               <Table.Td ta="right" c="dimmed" visibleFrom="sm">
                 {formatTime(form.modifiedAt)}
               </Table.Td>

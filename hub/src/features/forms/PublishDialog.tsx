@@ -12,6 +12,7 @@ import { ErrorAlert } from "../../ui/ErrorAlert";
 import { useAction } from "../../ui/useAction";
 import { countFindings } from "./findings";
 import { FormLink } from "./FormLink";
+import { allows } from "./tabs";
 
 interface Props {
   form: FormFieldsFragment;
@@ -46,9 +47,11 @@ export function PublishDialog({ form, revision, onPublished, onClose }: Props): 
           <Text>{whoCanAnswer(published)}</Text>
           <FormLink url={published.url} />
           <Group justify="flex-end">
-            <Button component={Link} to="../responses" variant="default">
-              See responses
-            </Button>
+            {allows(form, "VIEW_SUBMISSIONS") && (
+              <Button component={Link} to="../responses" variant="default">
+                See responses
+              </Button>
+            )}
             <Button component="a" href={published.url} target="_blank">
               Open form
             </Button>
@@ -69,7 +72,7 @@ export function PublishDialog({ form, revision, onPublished, onClose }: Props): 
           )}
           <Switch
             label="Make it public"
-            description="Anyone with the link can answer. A private form is for signed-in members of your organization."
+            description="Anyone with the link can answer. A private form is for signed-in members of your workspace."
             checked={isPublic}
             onChange={(event) => setPublic(event.currentTarget.checked)}
           />
@@ -92,5 +95,5 @@ function whoCanAnswer({ isEnabled, isPublic }: FormFieldsFragment): string {
   if (!isEnabled) return "It is disabled, so nobody can answer until you enable it under Settings.";
   return isPublic
     ? "Anyone with this link can answer."
-    : "Signed-in members of your organization can answer at this link.";
+    : "Signed-in members of your workspace can answer at this link.";
 }

@@ -22,25 +22,28 @@ import { useDisclosure } from "@mantine/hooks";
 import { notifications } from "@mantine/notifications";
 import type { ReactNode } from "react";
 import { useNavigate } from "react-router";
-import { useMutate } from "../../app/api";
-import { client } from "../../page";
+import { request, useMutate } from "../../app/api";
 import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { ErrorAlert } from "../../ui/ErrorAlert";
 import { SAVED, UnsavedGuard } from "../../ui/UnsavedGuard";
 import { useAction } from "../../ui/useAction";
-import { useHasReporting } from "../sessions/SessionGate";
+import { useHasReporting } from "../sessions/viewer";
 import { FlatRows } from "./FlatRows";
 import { useCurrentForm } from "./FormLayout";
 import { FormLink } from "./FormLink";
+import { allows } from "./tabs";
 
 export function SettingsPage(): ReactNode {
   const form = useCurrentForm();
   const hasReporting = useHasReporting();
+  const mayRebuild = allows(form, "EDIT") && allows(form, "VIEW_SUBMISSIONS");
   return (
     <Stack maw={640}>
-      <Paper p="lg">
-        <Details form={form} />
-      </Paper>
+      {allows(form, "EDIT") && (
+        <Paper p="lg">
+          <Details form={form} />
+        </Paper>
+      )}
       {form.activeVersion && (
         <Paper p="lg">
           <Title order={2} mb="sm">
@@ -49,14 +52,16 @@ export function SettingsPage(): ReactNode {
           <FormLink url={form.url} />
         </Paper>
       )}
-      {form.activeVersion && hasReporting && (
+      {form.activeVersion && hasReporting && mayRebuild && (
         <Paper p="lg">
           <FlatRows formId={form.id} />
         </Paper>
       )}
-      <Paper p="lg">
-        <Deletion form={form} />
-      </Paper>
+      {allows(form, "DELETE") && (
+        <Paper p="lg">
+          <Deletion form={form} />
+        </Paper>
+      )}
     </Stack>
   );
 }
@@ -79,7 +84,7 @@ function Details({ form }: { form: FormFieldsFragment }): ReactNode {
     const changes = Object.entries(fields.getValues())
       .filter(([name]) => fields.isDirty(name))
       .map(([name, value]) => [name, name === "description" ? value || null : value] as const);
-    const { revision } = (await client.request(FormDocument, { id: form.id })).form ?? form;
+    const { revision } = (await request(FormDocument, { id: form.id })).form ?? form;
     const { updateForm } = await mutate(UpdateFormDocument, {
       input: { id: form.id, revision, ...Object.fromEntries(changes) },
     });

@@ -15,6 +15,7 @@ import { Facts } from "../../ui/Facts";
 import { formatExactTime, formatSize, formatTime } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
 import { useAction } from "../../ui/useAction";
+import { useCan } from "../sessions/viewer";
 import { Attempts } from "./Attempts";
 import { DeliveryBody } from "./DeliveryBody";
 import { isRunning } from "./JobProgress";
@@ -59,6 +60,7 @@ export function JobDetails({ id }: { id: string }): ReactNode {
 }
 
 function JobFacts({ job }: { job: JobDetailFieldsFragment }): ReactNode {
+  const can = useCan();
   const { delivery, file, formId } = job;
   return (
     <Facts
@@ -75,7 +77,7 @@ function JobFacts({ job }: { job: JobDetailFieldsFragment }): ReactNode {
             Open the webhook
           </Anchor>
         ),
-        Form: formId && (
+        Form: formId && can("submissions.view") && (
           <Anchor component={Link} to={`/forms/${formId}/responses`} inherit>
             Open its responses
           </Anchor>
@@ -99,7 +101,7 @@ function JobButtons({ job }: { job: JobDetailFieldsFragment }): ReactNode {
   return (
     <>
       <Group gap="xs">
-        {job.file && (
+        {job.allowedActions.includes("DOWNLOAD") && (
           <Button
             leftSection={<Download size={16} />}
             loading={download.isPending}

@@ -1,4 +1,4 @@
-import { JobsDocument, type JobFilter, type JobKind, type JobStatus } from "@formgate/client";
+import { JobsDocument, type JobFilter, type JobStatus } from "@formgate/client";
 import { Button, Drawer, Group, NativeSelect, Paper, Stack } from "@mantine/core";
 import { History, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
@@ -8,9 +8,10 @@ import { Loaded } from "../../ui/Loaded";
 import { pageInput, Pager } from "../../ui/Pager";
 import { SearchInput } from "../../ui/SearchInput";
 import { useUrlState } from "../../ui/useUrlState";
+import { useCan } from "../sessions/viewer";
 import { JobDetails } from "./JobDetails";
 import { JobsTable } from "./JobsTable";
-import { KINDS, pollSeconds } from "./statuses";
+import { KINDS, pollSeconds, visibleKinds } from "./statuses";
 
 const STATUSES: { value: string; label: string; statuses: JobStatus[] }[] = [
   { value: "", label: "Any status", statuses: [] },
@@ -20,7 +21,6 @@ const STATUSES: { value: string; label: string; statuses: JobStatus[] }[] = [
   { value: "failed", label: "Failed or gave up", statuses: ["FAILED", "DEAD_LETTERED"] },
   { value: "canceled", label: "Canceled", statuses: ["CANCELED"] },
 ];
-const KIND_OPTIONS = Object.entries(KINDS).map(([value, { label }]) => ({ value, label }));
 const UNFILTERED = { search: "", status: "", kind: "" };
 const CHANGED_BY = ["Job", "ReplayWebhookPayload"];
 
@@ -36,7 +36,8 @@ interface Props {
 /** Its filters and the opened job are in the address, so a screen has room for one log. */
 export function JobLog({ scope, noun, empty, hasKindFilter = false }: Props): ReactNode {
   const [view, setView] = useUrlState({ ...UNFILTERED, job: "" });
-  const kind = hasKindFilter && Object.hasOwn(KINDS, view.kind) ? (view.kind as JobKind) : null;
+  const kinds = visibleKinds(useCan());
+  const kind = hasKindFilter ? kinds.find((one) => one === view.kind) : undefined;
   const statuses = STATUSES.find(({ value }) => value === view.status)?.statuses;
   const load = useLoad(
     JobsDocument,
@@ -61,7 +62,10 @@ export function JobLog({ scope, noun, empty, hasKindFilter = false }: Props): Re
         {hasKindFilter && (
           <NativeSelect
             aria-label="Kind"
-            data={[{ value: "", label: "Any kind" }, ...KIND_OPTIONS]}
+            data={[
+              { value: "", label: "Any kind" },
+              ...kinds.map((value) => ({ value, label: KINDS[value].label })),
+            ]}
             value={view.kind}
             onChange={(event) => setView({ kind: event.currentTarget.value })}
           />

@@ -1,4 +1,19 @@
 import type { JobKind, LoggedJobFieldsFragment } from "@formgate/client";
+import type { Can, Permission } from "../sessions/viewer";
+
+/** Asking the log for a kind needs its permission. */
+export const JOB_PERMISSIONS: Record<JobKind, Permission> = {
+  WEBHOOK: "webhooks.manage",
+  MAIL: "tenant.settings.manage",
+  RELAY: "tenant.settings.manage",
+  SLACK: "forms.edit",
+  EXPORT: "submissions.export",
+  REBUILD_FLAT_ROWS: "forms.edit",
+};
+
+export function visibleKinds(can: Can, among = Object.keys(KINDS) as JobKind[]): JobKind[] {
+  return among.filter((kind) => can(JOB_PERMISSIONS[kind]));
+}
 
 export const KINDS: Record<JobKind, { label: string; doing: string; done: string }> = {
   WEBHOOK: { label: "Webhook", doing: "Sending", done: "Delivered" },
@@ -6,6 +21,7 @@ export const KINDS: Record<JobKind, { label: string; doing: string; done: string
   SLACK: { label: "Slack", doing: "Posting", done: "Posted" },
   EXPORT: { label: "Export", doing: "Exporting", done: "Ready" },
   REBUILD_FLAT_ROWS: { label: "Rebuild", doing: "Rebuilding", done: "Rebuilt" },
+  RELAY: { label: "Events", doing: "Passing on", done: "Passed on" },
 };
 
 export function statusOf(job: LoggedJobFieldsFragment): { label: string; color: string } {

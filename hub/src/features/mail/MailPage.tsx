@@ -6,43 +6,60 @@ import { useLoad } from "../../app/api";
 import { Loaded } from "../../ui/Loaded";
 import { UnsavedGuard } from "../../ui/UnsavedGuard";
 import { JobLog } from "../jobs/JobLog";
+import { useCan } from "../sessions/viewer";
 import { NoSmtpNotice } from "./NoSmtpNotice";
 import { Sender, senderOf } from "./Sender";
 import { isEdited, Templates, type Drafts } from "./Templates";
 
 export function MailPage(): ReactNode {
+  const mayManage = useCan()("tenant.settings.manage");
   return (
     <Stack>
       <title>Mail · Formgate</title>
       <Title>Mail</Title>
       <NoSmtpNotice />
       <Loaded load={useLoad(MailSettingsDocument, {})}>
-        {({ mailSettings }) => <Settings settings={mailSettings} />}
+        {({ mailSettings }) => <Settings settings={mailSettings} readOnly={!mayManage} />}
       </Loaded>
-      <Title order={2} mt="sm">
-        Log
-      </Title>
-      <JobLog
-        scope={{ kinds: ["MAIL"] }}
-        noun="message"
-        empty="Choose who is told of new responses under a form's Notifications."
-      />
+      {mayManage && (
+        <>
+          <Title order={2} mt="sm">
+            Log
+          </Title>
+          <JobLog
+            scope={{ kinds: ["MAIL"] }}
+            noun="message"
+            empty="Choose who is told of new responses under a form's Notifications."
+          />
+        </>
+      )}
     </Stack>
   );
 }
 
 /** Holds what is unsaved in both parts, since the router takes only one guard. */
-function Settings({ settings }: { settings: MailSettingsFieldsFragment }): ReactNode {
+function Settings({
+  settings,
+  readOnly,
+}: {
+  settings: MailSettingsFieldsFragment;
+  readOnly: boolean;
+}): ReactNode {
   const { templates } = settings;
   const sender = useForm({ initialValues: senderOf(settings) });
   const [drafts, setDrafts] = useState<Drafts>({});
   return (
     <>
       <Paper p="lg">
-        <Sender fromAddress={settings.fromAddress} fields={sender} />
+        <Sender fromAddress={settings.fromAddress} fields={sender} readOnly={readOnly} />
       </Paper>
       <Paper p="lg">
-        <Templates templates={templates} drafts={drafts} setDrafts={setDrafts} />
+        <Templates
+          templates={templates}
+          drafts={drafts}
+          setDrafts={setDrafts}
+          readOnly={readOnly}
+        />
       </Paper>
       <UnsavedGuard when={sender.isDirty() || templates.some((one) => isEdited(one, drafts))} />
     </>

@@ -1,7 +1,7 @@
 import { Alert } from "@mantine/core";
 import { MailWarning } from "lucide-react";
 import type { ReactNode } from "react";
-import { useUser } from "../sessions/SessionGate";
+import { useUser } from "../sessions/viewer";
 
 export function NoSmtpNotice(): ReactNode {
   if (useUser().tenant.sendsMail) return null;

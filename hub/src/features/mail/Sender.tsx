@@ -6,7 +6,7 @@ import type { ReactNode } from "react";
 import { useMutate } from "../../app/api";
 import { ErrorAlert } from "../../ui/ErrorAlert";
 import { useAction } from "../../ui/useAction";
-import { useUser } from "../sessions/SessionGate";
+import { useUser } from "../sessions/viewer";
 
 type SenderValues = Record<"senderName" | "replyTo", string>;
 
@@ -17,9 +17,10 @@ export function senderOf({ senderName, replyTo }: MailSettingsFieldsFragment): S
 interface Props {
   fromAddress: string;
   fields: UseFormReturnType<SenderValues>;
+  readOnly: boolean;
 }
 
-export function Sender({ fromAddress, fields }: Props): ReactNode {
+export function Sender({ fromAddress, fields, readOnly }: Props): ReactNode {
   const mutate = useMutate();
   const { tenant } = useUser();
   const save = useAction(async () => {
@@ -42,22 +43,26 @@ export function Sender({ fromAddress, fields }: Props): ReactNode {
         <SimpleGrid cols={{ base: 1, sm: 2 }} spacing="lg" verticalSpacing="sm">
           <TextInput
             label="Sender name"
+            readOnly={readOnly}
             placeholder={tenant.name}
             {...fields.getInputProps("senderName")}
           />
           <TextInput
             label="Reply to"
+            readOnly={readOnly}
             placeholder={fromAddress}
             inputMode="email"
             {...fields.getInputProps("replyTo")}
           />
         </SimpleGrid>
         <ErrorAlert error={save.error} />
-        <Group>
-          <Button type="submit" disabled={!fields.isDirty()} loading={save.isPending}>
-            Save sender
-          </Button>
-        </Group>
+        {!readOnly && (
+          <Group>
+            <Button type="submit" disabled={!fields.isDirty()} loading={save.isPending}>
+              Save sender
+            </Button>
+          </Group>
+        )}
       </Stack>
     </form>
   );

@@ -2,6 +2,7 @@ import {
   ResetMailTemplateDocument,
   SetMailTemplateDocument,
   unwrap,
+  type MailKind,
   type MailTemplateFieldsFragment,
 } from "@formgate/client";
 import { Button, Group, Stack, Text, Textarea, TextInput } from "@mantine/core";
@@ -15,14 +16,23 @@ import { useAction } from "../../ui/useAction";
 
 export type Words = Record<"subject" | "body", string>;
 
+const ENDS_WITH_LINK: MailKind[] = ["INVITATION", "REGISTRATION", "PASSWORD_RESET", "EMAIL_CHANGE"];
+
 interface Props {
   template: MailTemplateFieldsFragment;
   words: Words;
   isUnsaved: boolean;
+  readOnly: boolean;
   onChange: (words: Words) => void;
 }
 
-export function TemplateEditor({ template, words, isUnsaved, onChange }: Props): ReactNode {
+export function TemplateEditor({
+  template,
+  words,
+  isUnsaved,
+  readOnly,
+  onChange,
+}: Props): ReactNode {
   const { kind } = template;
   const mutate = useMutate();
   const [errors, setErrors] = useState<Partial<Words>>({});
@@ -63,6 +73,7 @@ export function TemplateEditor({ template, words, isUnsaved, onChange }: Props):
       <TextInput
         ref={subjectInput}
         label="Subject"
+        readOnly={readOnly}
         value={words.subject}
         error={errors.subject}
         onFocus={() => setFocused("subject")}
@@ -71,6 +82,10 @@ export function TemplateEditor({ template, words, isUnsaved, onChange }: Props):
       <Textarea
         ref={bodyInput}
         label="Body"
+        readOnly={readOnly}
+        description={
+          ENDS_WITH_LINK.includes(kind) && "The server adds the person's link after your last line."
+        }
         autosize
         minRows={6}
         maxRows={20}
@@ -81,7 +96,7 @@ export function TemplateEditor({ template, words, isUnsaved, onChange }: Props):
       />
       <Stack gap={4}>
         <Text size="sm" c="dimmed">
-          Plain text. Click a placeholder to put it at the cursor.
+          Plain text.{!readOnly && " Click a placeholder to put it at the cursor."}
         </Text>
         {template.placeholders.map(({ name, description }) => (
           <Group key={name} gap="xs" wrap="nowrap" align="baseline">
@@ -90,6 +105,7 @@ export function TemplateEditor({ template, words, isUnsaved, onChange }: Props):
               variant="light"
               ff="monospace"
               flex="none"
+              disabled={readOnly}
               onClick={() => insert(`{{${name}}}`)}
             >
               {`{{${name}}}`}
@@ -101,14 +117,16 @@ export function TemplateEditor({ template, words, isUnsaved, onChange }: Props):
         ))}
       </Stack>
       <ErrorAlert error={save.error} />
-      <Group gap="xs">
-        <Button disabled={!isUnsaved} loading={save.isPending} onClick={save.run}>
-          Save template
-        </Button>
-        <Button variant="default" disabled={template.isDefault && !isUnsaved} onClick={open}>
-          Reset
-        </Button>
-      </Group>
+      {!readOnly && (
+        <Group gap="xs">
+          <Button disabled={!isUnsaved} loading={save.isPending} onClick={save.run}>
+            Save template
+          </Button>
+          <Button variant="default" disabled={template.isDefault && !isUnsaved} onClick={open}>
+            Reset
+          </Button>
+        </Group>
+      )}
       <ConfirmDialog
         opened={isAsking}
         title="Reset this template?"

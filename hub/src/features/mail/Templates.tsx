@@ -17,9 +17,10 @@ interface Props {
   templates: MailTemplateFieldsFragment[];
   drafts: Drafts;
   setDrafts: Dispatch<SetStateAction<Drafts>>;
+  readOnly: boolean;
 }
 
-export function Templates({ templates, drafts, setDrafts }: Props): ReactNode {
+export function Templates({ templates, drafts, setDrafts, readOnly }: Props): ReactNode {
   const [chosen, choose] = useState("NEW_RESPONSE");
   const template = templates.find(({ kind }) => kind === chosen);
   if (!template) return null;
@@ -46,11 +47,12 @@ export function Templates({ templates, drafts, setDrafts }: Props): ReactNode {
           template={template}
           words={{ subject, body }}
           isUnsaved={isUnsaved}
+          readOnly={readOnly}
           onChange={(words) => setDrafts((all) => ({ ...all, [kind]: words }))}
         />
         <Stack gap="sm">
           <MailPreview kind={kind} subject={subject} body={body} />
-          <TestMail kind={kind} isUnsaved={isUnsaved} />
+          {!readOnly && <TestMail kind={kind} isUnsaved={isUnsaved} />}
         </Stack>
       </SimpleGrid>
     </Stack>

@@ -6,7 +6,7 @@ import { useMutate } from "../../app/api";
 import { ErrorAlert } from "../../ui/ErrorAlert";
 import { useAction } from "../../ui/useAction";
 import { TestOutcome } from "../jobs/TestOutcome";
-import { useUser } from "../sessions/SessionGate";
+import { useUser } from "../sessions/viewer";
 
 export function TestMail({ kind, isUnsaved }: { kind: MailKind; isUnsaved: boolean }): ReactNode {
   const mutate = useMutate();

@@ -4,7 +4,10 @@ import type { ReactNode } from "react";
 import { useLoad } from "../../app/api";
 import { Loaded } from "../../ui/Loaded";
 import { useCurrentForm } from "../forms/FormLayout";
+import { allows } from "../forms/tabs";
 import { JobLog } from "../jobs/JobLog";
+import { visibleKinds } from "../jobs/statuses";
+import { useCan } from "../sessions/viewer";
 import { NewWebhook } from "../webhooks/NewWebhook";
 import { WebhookList } from "../webhooks/WebhookList";
 import { MailSettings } from "./MailSettings";
@@ -13,43 +16,58 @@ import { SlackSettings } from "./SlackSettings";
 export function NotificationsPage(): ReactNode {
   const form = useCurrentForm();
   const formId = form.id;
+  const kinds = visibleKinds(useCan(), ["MAIL", "SLACK"]);
   return (
     <Stack>
       <Text c="dimmed">
         Who is told when a response is completed. Test responses send no mail or Slack message.
       </Text>
-      <Loaded load={useLoad(NotificationsDocument, { formId })}>
-        {({ notifications }) => (
-          <SimpleGrid cols={{ base: 1, sm: 2 }} style={{ alignItems: "start" }}>
-            <Paper p="lg">
-              <MailSettings formId={formId} saved={notifications} />
-            </Paper>
-            <Paper p="lg">
-              <SlackSettings formId={formId} hasSlack={notifications.hasSlack} />
-            </Paper>
-          </SimpleGrid>
-        )}
-      </Loaded>
-      <Group justify="space-between" mt="sm">
-        <Title order={2}>Webhooks</Title>
-        <NewWebhook form={form} />
-      </Group>
-      <WebhookList
-        formId={formId}
-        empty={
-          <Text size="sm" c="dimmed" p="md">
-            No webhook covers this form.
-          </Text>
-        }
-      />
-      <Title order={2} mt="sm">
-        Recent messages
-      </Title>
-      <JobLog
-        scope={{ kinds: ["MAIL", "SLACK"], formId }}
-        noun="message"
-        empty="This form's mail and Slack messages appear here."
-      />
+      {allows(form, "MANAGE_NOTIFICATIONS") && <Channels formId={formId} />}
+      {allows(form, "MANAGE_WEBHOOKS") && (
+        <>
+          <Group justify="space-between" mt="sm">
+            <Title order={2}>Webhooks</Title>
+            <NewWebhook form={form} />
+          </Group>
+          <WebhookList
+            formId={formId}
+            empty={
+              <Text size="sm" c="dimmed" p="md">
+                No webhook covers this form.
+              </Text>
+            }
+          />
+        </>
+      )}
+      {kinds.length > 0 && (
+        <>
+          <Title order={2} mt="sm">
+            Recent messages
+          </Title>
+          <JobLog
+            scope={{ kinds, formId }}
+            noun="message"
+            empty={`This form's ${kinds.includes("MAIL") ? "mail and " : ""}Slack messages appear here.`}
+          />
+        </>
+      )}
     </Stack>
+  );
+}
+
+function Channels({ formId }: { formId: string }): ReactNode {
+  return (
+    <Loaded load={useLoad(NotificationsDocument, { formId })}>
+      {({ notifications }) => (
+        <SimpleGrid cols={{ base: 1, sm: 2 }} style={{ alignItems: "start" }}>
+          <Paper p="lg">
+            <MailSettings formId={formId} saved={notifications} />
+          </Paper>
+          <Paper p="lg">
+            <SlackSettings formId={formId} hasSlack={notifications.hasSlack} />
+          </Paper>
+        </SimpleGrid>
+      )}
+    </Loaded>
   );
 }

@@ -1,53 +1,40 @@
-import { SetupRequiredDocument, type UserFieldsFragment } from "@formgate/client";
+import { identityOf, type UserFieldsFragment } from "@formgate/client";
 import { Modal, Text } from "@mantine/core";
-import { createContext, use, useState, useSyncExternalStore, type ReactNode } from "react";
-import { Outlet, useLoaderData } from "react-router";
+import { useWindowEvent } from "@mantine/hooks";
+import { notifications } from "@mantine/notifications";
+import { useEffect, useRef, useState, type ReactNode } from "react";
+import { Navigate, Outlet, useLocation, useNavigate } from "react-router";
 import { Provider } from "urql";
 import { createUrqlClient } from "../../app/api";
 import { client } from "../../page";
+import { useServer } from "./server";
 import { SetupPage } from "./SetupPage";
 import { SignInForm } from "./SignInForm";
+import { SsoFailure, useSsoFailure } from "./SingleSignOn";
+import { UserContext, useSession } from "./viewer";
 import { Welcome } from "./Welcome";
-
-const UserContext = createContext<UserFieldsFragment | null>(null);
-
-export function useUser(): UserFieldsFragment {
-  const user = use(UserContext);
-  if (!user) throw new Error("useUser needs a SessionGate above it.");
-  return user;
-}
-
-/** Without the reporting module there are no summaries, views, presets or formats but CSV. */
-export function useHasReporting(): boolean {
-  return useUser().tenant.hasReporting;
-}
-
-export async function loadSession(): Promise<{ setupRequired: boolean }> {
-  if (await client.session.refresh()) return { setupRequired: false };
-  return client.request(SetupRequiredDocument, {});
-}
-
-const onSessionChange = (notify: () => void): (() => void) => client.session.onChange(notify);
 
 /** Shows setup or sign-in in place of any screen, so that its address survives signing in. */
 export function SessionGate(): ReactNode {
-  const { setupRequired } = useLoaderData<typeof loadSession>();
-  const session = useSyncExternalStore(onSessionChange, () => client.session.current);
+  const { setupRequired } = useServer();
+  const session = useSession();
   const [user, setUser] = useState(session?.user);
-  if (session && session.user !== user) setUser(session.user);
+  const [hasSwitched, setSwitched] = useState(false);
+  if (session && session.user !== user) {
+    setUser(session.user);
+    if (user && identityOf(user) !== identityOf(session.user)) setSwitched(true);
+  }
+  useSwitchNotice(user);
+  const { pathname, search } = useLocation();
+  if (hasSwitched && pathname === "/" && !search) setSwitched(false);
 
-  if (!user)
-    return setupRequired ? (
-      <SetupPage />
-    ) : (
-      <Welcome title="Sign in">
-        <SignInForm />
-      </Welcome>
-    );
+  if (!user) return setupRequired ? <SetupPage /> : <SignInPage />;
+  // The address names the last workspace's things too.
+  if (hasSwitched) return <Navigate to="/" replace />;
   return (
     <>
       {/* When a session ends the screen stays mounted, with any unsaved work, behind the dialog. */}
-      <SignedIn key={user.id} user={user} />
+      <SignedIn key={identityOf(user)} user={user} />
       <Modal
         opened={!session}
         title="Sign in again"
@@ -56,20 +43,59 @@ export function SessionGate(): ReactNode {
         zIndex={300}
         overlayProps={{ blur: 12 }}
       >
-        <Text c="dimmed" mb="md">
-          Your session has ended. Sign in to carry on where you were.
-        </Text>
-        <SignInForm email={user.email} />
+        <SignInAgain email={user.email} />
       </Modal>
     </>
   );
 }
 
+/** Another tab may have made the switch, and then nothing else says why the screen has gone. */
+function useSwitchNotice(user: UserFieldsFragment | undefined): void {
+  const last = useRef(user);
+  useEffect(() => {
+    if (user && last.current && identityOf(user) !== identityOf(last.current))
+      notifications.show({ message: `You are now in ${user.tenant.name}, as ${user.email}.` });
+    last.current = user;
+  }, [user]);
+}
+
+function SignInPage(): ReactNode {
+  const navigate = useNavigate();
+  const hasFailed = useSsoFailure() !== undefined;
+  const { pathname, search } = useLocation();
+  return (
+    <Welcome title="Sign in">
+      <SsoFailure />
+      <SignInForm
+        next={hasFailed ? pathname : pathname + search}
+        onSignedIn={() => hasFailed && void navigate(pathname, { replace: true })}
+      />
+    </Welcome>
+  );
+}
+
+function SignInAgain({ email }: { email: string }): ReactNode {
+  // They may be back from signing in in another tab. If that fails, the form is still here.
+  useWindowEvent("focus", () => void client.session.refresh().catch(() => undefined));
+  return (
+    <>
+      <Text c="dimmed" mb="md">
+        Your session has ended. Sign in to carry on where you were.
+      </Text>
+      <SignInForm email={email} keepsPage />
+    </>
+  );
+}
+
 function SignedIn({ user }: { user: UserFieldsFragment }): ReactNode {
-  const [urql] = useState(createUrqlClient);
+  const access = user.permissions.join();
+  const [made, setMade] = useState(() => ({ access, urql: createUrqlClient() }));
+  // A new client runs the queries on screen again, whose `allowedActions` are out of date.
+  if (made.access !== access) setMade({ access, urql: createUrqlClient() });
+  useEffect(() => () => notifications.clean(), []);
   return (
     <UserContext value={user}>
-      <Provider value={urql}>
+      <Provider value={made.urql}>
         <Outlet />
       </Provider>
     </UserContext>

@@ -1,15 +1,15 @@
 import { Button, Code, PasswordInput, Stack, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import type { ReactNode } from "react";
-import { useLocation } from "react-router";
 import { client } from "../../page";
 import { ErrorAlert } from "../../ui/ErrorAlert";
+import { NEW_PASSWORD, REQUIRED } from "../../ui/fields";
 import { useAction } from "../../ui/useAction";
+import { useLinkToken } from "./useLinkToken";
 import { Welcome } from "./Welcome";
 
 export function SetupPage(): ReactNode {
-  // The token travels in the fragment, which reaches no server or proxy log.
-  const setupToken = new URLSearchParams(useLocation().hash.slice(1)).get("token");
+  const setupToken = useLinkToken();
   return setupToken ? (
     <Welcome title="Create your account">
       <SetupForm setupToken={setupToken} />
@@ -34,7 +34,6 @@ function SetupForm({ setupToken }: { setupToken: string }): ReactNode {
       tenantName: tenantName.trim() || null,
     });
   }, fields);
-  const required = { required: true, withAsterisk: false };
   return (
     <form onSubmit={fields.onSubmit(setUp.run)}>
       <Stack>
@@ -43,23 +42,17 @@ function SetupForm({ setupToken }: { setupToken: string }): ReactNode {
           label="Your name"
           autoComplete="name"
           autoFocus
-          {...required}
+          {...REQUIRED}
           {...fields.getInputProps("name")}
         />
         <TextInput
           label="Email"
           type="email"
           autoComplete="username"
-          {...required}
+          {...REQUIRED}
           {...fields.getInputProps("email")}
         />
-        <PasswordInput
-          label="Password"
-          description="At least 8 characters"
-          autoComplete="new-password"
-          {...required}
-          {...fields.getInputProps("password")}
-        />
+        <PasswordInput label="Password" {...NEW_PASSWORD} {...fields.getInputProps("password")} />
         <TextInput
           label="Organization"
           description="Optional"

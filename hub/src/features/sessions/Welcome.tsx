@@ -8,7 +8,7 @@ export function Welcome({ title, children }: { title: string; children: ReactNod
     <Stack component="main" align="center" gap="xl" px="md" pt="10vh" pb="xl">
       <title>{`${title} · Formgate`}</title>
       <Wordmark />
-      <Paper p="xl" w="100%" maw={420}>
+      <Paper p="xl" w="100%" maw={420} style={{ overflowWrap: "anywhere" }}>
         <Title mb="md">{title}</Title>
         {children}
       </Paper>

@@ -22,7 +22,8 @@ import {
 import { Filters } from "../filters/Filters";
 import { indexQuestions, type Questions } from "../filters/questions";
 import { useCurrentForm } from "../forms/FormLayout";
-import { useHasReporting } from "../sessions/SessionGate";
+import { allows } from "../forms/tabs";
+import { useHasReporting } from "../sessions/viewer";
 import { ViewPicker } from "../views/ViewPicker";
 import { useChanges, type Changes } from "./useChanges";
 
@@ -50,11 +51,13 @@ export function Explorer(props: Props): ReactNode {
       <EmptyState
         icon={Send}
         title="Not published yet"
-        text="Publish the form to get a link that people can answer."
+        text="Once the form is published, it has a link that people can answer."
       >
-        <Button component={Link} to="../edit" variant="light">
-          Go to the editor
-        </Button>
+        {allows(form, "PUBLISH") && (
+          <Button component={Link} to="../edit" variant="light">
+            Go to the editor
+          </Button>
+        )}
       </EmptyState>
     </Paper>
   );
@@ -96,7 +99,9 @@ function Controls({
         </Badge>
         <Group gap="xs">
           {Tools && <Tools {...exploration} />}
-          <ExportButtons formId={form.id} selection={selection} questions={questions} />
+          {allows(form, "EXPORT") && (
+            <ExportButtons formId={form.id} selection={selection} questions={questions} />
+          )}
         </Group>
       </Group>
       <Filters questions={questions} address={address} onChange={onChange} />

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { useLoad } from "../../app/api";
 import { NotFound } from "../../app/Fallbacks";
 import { BROWSER_TIME_ZONE } from "../../ui/format";
-import { useHasReporting } from "../sessions/SessionGate";
+import { useHasReporting } from "../sessions/viewer";
 import { Explorer, type Exploration } from "../submissions/Explorer";
 import { Results } from "../submissions/Results";
 import { useReloadOn } from "../submissions/useChanges";

@@ -3,6 +3,8 @@ import { useForm } from "@mantine/form";
 import type { ReactNode } from "react";
 import { ErrorAlert } from "../../ui/ErrorAlert";
 import { useAction } from "../../ui/useAction";
+import { useCurrentForm } from "../forms/FormLayout";
+import { allows } from "../forms/tabs";
 
 export interface ViewDetails {
   name: string;
@@ -28,6 +30,7 @@ export function ViewDialog({
 }
 
 function Details({ initial: { name, isShared }, onSave, onClose }: Props): ReactNode {
+  const mayShare = allows(useCurrentForm(), "EDIT");
   const fields = useForm({ initialValues: { name, isShared } });
   const save = useAction(async () => {
     await onSave(fields.getValues());
@@ -43,11 +46,13 @@ function Details({ initial: { name, isShared }, onSave, onClose }: Props): React
           data-autofocus
           {...fields.getInputProps("name")}
         />
-        <Switch
-          label="Shared"
-          description="Everyone in the workspace sees it. If not, only you do."
-          {...fields.getInputProps("isShared", { type: "checkbox" })}
-        />
+        {mayShare && (
+          <Switch
+            label="Shared"
+            description="Everyone in the workspace sees it. If not, only you do."
+            {...fields.getInputProps("isShared", { type: "checkbox" })}
+          />
+        )}
         <ErrorAlert error={save.error} />
         <Group justify="flex-end">
           <Button variant="default" onClick={onClose}>

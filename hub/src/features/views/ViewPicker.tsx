@@ -63,12 +63,12 @@ export function ViewPicker({ formId, address, onChange }: Props): ReactNode {
               <Menu.Item onClick={() => views.choose(address.view)}>Discard changes</Menu.Item>
             )}
             {current?.allowedActions.includes("EDIT") && (
-              <>
-                <Menu.Item onClick={() => setDialog("rename")}>Rename or share</Menu.Item>
-                <Menu.Item color="red" onClick={() => setDialog("delete")}>
-                  Delete
-                </Menu.Item>
-              </>
+              <Menu.Item onClick={() => setDialog("rename")}>Rename or share</Menu.Item>
+            )}
+            {current?.allowedActions.includes("DELETE") && (
+              <Menu.Item color="red" onClick={() => setDialog("delete")}>
+                Delete
+              </Menu.Item>
             )}
           </Menu.Dropdown>
         </Menu>

@@ -17,7 +17,7 @@ export function Replay({ webhook }: { webhook: WebhookFieldsFragment }): ReactNo
       <Button
         variant="default"
         leftSection={<RotateCw size={16} />}
-        disabled={!webhook.isEnabled}
+        disabled={!webhook.allowedActions.includes("REPLAY")}
         onClick={open}
       >
         Replay

@@ -41,7 +41,12 @@ export function SigningSecret({ webhook }: { webhook: WebhookFieldsFragment }): 
       {oldSecretExpiresAt && Date.parse(oldSecretExpiresAt) > now && (
         <Text size="sm">The old secret signs too, until {formatTime(oldSecretExpiresAt)}.</Text>
       )}
-      <Button size="xs" variant="default" onClick={open}>
+      <Button
+        size="xs"
+        variant="default"
+        disabled={!webhook.allowedActions.includes("ROTATE_SECRET")}
+        onClick={open}
+      >
         Rotate
       </Button>
       <ConfirmDialog

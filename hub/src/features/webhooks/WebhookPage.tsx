@@ -119,12 +119,16 @@ function Header({ webhook }: Props): ReactNode {
           <Title style={{ overflowWrap: "anywhere" }}>{host}</Title>
           <WebhookHealth webhook={webhook} />
           <Group gap="xs" ml={{ sm: "auto" }}>
-            <Button variant="default" loading={toggle.isPending} onClick={toggle.run}>
-              {isEnabled ? "Switch off" : "Switch on"}
-            </Button>
-            <Button leftSection={<Send size={16} />} loading={test.isPending} onClick={test.run}>
-              Send a test
-            </Button>
+            {webhook.allowedActions.includes("EDIT") && (
+              <Button variant="default" loading={toggle.isPending} onClick={toggle.run}>
+                {isEnabled ? "Switch off" : "Switch on"}
+              </Button>
+            )}
+            {webhook.allowedActions.includes("TEST") && (
+              <Button leftSection={<Send size={16} />} loading={test.isPending} onClick={test.run}>
+                Send a test
+              </Button>
+            )}
           </Group>
         </Group>
       </div>
@@ -159,10 +163,12 @@ function Details({ webhook }: Props): ReactNode {
         <Title order={2} mr="auto">
           Settings
         </Title>
-        <Button size="xs" variant="default" onClick={open}>
-          Edit
-        </Button>
-        <DeleteWebhook webhook={webhook} />
+        {webhook.allowedActions.includes("EDIT") && (
+          <Button size="xs" variant="default" onClick={open}>
+            Edit
+          </Button>
+        )}
+        {webhook.allowedActions.includes("DELETE") && <DeleteWebhook webhook={webhook} />}
       </Group>
       <Facts
         facts={{

@@ -1,0 +1,61 @@
+import {
+  check,
+  GrantPlatformAdminDocument,
+  LockUserDocument,
+  RemoveUserDocument,
+  RevokePlatformAdminDocument,
+  UnlockUserDocument,
+  type MemberFieldsFragment as Member,
+  type UserAction,
+} from "@formgate/client";
+import { useMutate } from "../../app/api";
+import type { Confirmation } from "../../ui/ConfirmAction";
+
+export type MemberChange = Exclude<UserAction, "SET_ROLES">;
+
+/** What each change asks before it is made, and how it is made. */
+export function useMemberChanges({ id, name, email }: Member): Record<MemberChange, Confirmation> {
+  const mutate = useMutate();
+  const who = `${name} (${email})`;
+  return {
+    LOCK: {
+      title: "Lock this member?",
+      confirmLabel: "Lock member",
+      text: `${who} is signed out, and can't sign in or use their API keys until they are unlocked. The invitations that they sent are canceled.`,
+      perform: async () => check((await mutate(LockUserDocument, { input: { id } })).lockUser),
+    },
+    UNLOCK: {
+      title: "Unlock this member?",
+      confirmLabel: "Unlock member",
+      text: `${who} can sign in again.`,
+      isSafe: true,
+      perform: async () => check((await mutate(UnlockUserDocument, { input: { id } })).unlockUser),
+    },
+    GRANT_PLATFORM_ADMIN: {
+      title: "Make them a platform admin?",
+      confirmLabel: "Make platform admin",
+      text: `${who} will be able to create workspaces, enter any of them, and choose other platform admins.`,
+      isSafe: true,
+      perform: async () =>
+        check(
+          (await mutate(GrantPlatformAdminDocument, { input: { userId: id } })).grantPlatformAdmin,
+        ),
+    },
+    REVOKE_PLATFORM_ADMIN: {
+      title: "Revoke platform admin?",
+      confirmLabel: "Revoke platform admin",
+      text: `${who} keeps the roles in their own workspace. Any visit to another one ends.`,
+      perform: async () =>
+        check(
+          (await mutate(RevokePlatformAdminDocument, { input: { userId: id } }))
+            .revokePlatformAdmin,
+        ),
+    },
+    REMOVE: {
+      title: "Remove this member?",
+      confirmLabel: "Remove member",
+      text: `The account and API keys of ${who} are deleted. Their forms and audit entries stay. This cannot be undone.`,
+      perform: async () => check((await mutate(RemoveUserDocument, { input: { id } })).removeUser),
+    },
+  };
+}

@@ -1,0 +1,9 @@
+/** Most fields are required, so it is the optional ones that say so. */
+export const REQUIRED = { required: true, withAsterisk: false };
+
+export const NEW_PASSWORD = {
+  ...REQUIRED,
+  autoComplete: "new-password",
+  description:
+    "At least 8 characters with a capital, a small letter, a digit and a symbol, or a phrase of 16 or more characters.",
+};
