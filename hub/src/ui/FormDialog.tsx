@@ -1,5 +1,5 @@
 import { Button, Group, Modal, Stack } from "@mantine/core";
-import type { ReactNode } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
 import { ErrorAlert } from "./ErrorAlert";
 import type { Action } from "./useAction";
 import { useReturnFocus } from "./useReturnFocus";
@@ -18,9 +18,18 @@ interface Props {
 export function FormDialog(props: Props): ReactNode {
   const { title, size, action, onClose } = props;
   useReturnFocus();
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => {
+    // The buttons are always in sight, but the reason for a refusal may not be.
+    if (!action.isPending)
+      form.current
+        ?.querySelector(".mantine-InputWrapper-error, [role=alert]")
+        ?.scrollIntoView({ block: "center" });
+  }, [action.isPending]);
   return (
     <Modal opened title={title} size={size} closeOnClickOutside={false} onClose={onClose}>
       <form
+        ref={form}
         onSubmit={(event) => {
           event.preventDefault();
           action.run();
@@ -29,7 +38,6 @@ export function FormDialog(props: Props): ReactNode {
         <Stack style={{ overflowWrap: "anywhere" }}>
           {props.children}
           <ErrorAlert error={action.error} />
-          {/* In a long dialog the buttons stay in sight. */}
           <Group justify="flex-end" pos="sticky" bottom={0} py="sm" my="-sm" bg="var(--fg-surface)">
             <Button variant="default" onClick={onClose}>
               Cancel
