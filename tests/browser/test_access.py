@@ -272,6 +272,8 @@ async def test_a_visit_carries_nothing_between_workspaces(api, hub, server):
     await write_json(other, '{"elements": []}')
     await field(other, "Name").fill("Meant for home")
 
+    # A tab in the background draws once a second, and each click waits for that.
+    await hub.bring_to_front()
     await link(hub, "Platform").click()
     await open_dialog(hub, "New workspace")
     await field(hub, "Name").fill("Harbour Museum")
@@ -287,15 +289,18 @@ async def test_a_visit_carries_nothing_between_workspaces(api, hub, server):
     await see(hub, "You are in Harbour Museum")
     await check_widths(hub, "visit")
 
+    await other.bring_to_front()
     await button(other, "Create form").click()
     await see(other, "You are now in Harbour Museum")
     await see(other, "No forms yet")
+    await hub.bring_to_front()
     await hub.reload()
     await see(hub, "No forms yet")
 
     await button(hub, "Leave").click()
     await expect(link(hub, "Home matters")).to_be_visible()
     await expect(link(hub, "Meant for home")).to_have_count(0)
+    await other.bring_to_front()
     await button(other, "Leave").click()
     await expect(link(other, "Home matters")).to_be_visible()
     await expect(button(other, "Leave")).to_have_count(0)
@@ -324,10 +329,12 @@ async def test_single_sign_on_returns_to_its_page_or_says_why_not(page, tmp_path
             await button(other, "Account").click()
             await other.get_by_role("menuitem", name="Sign out").click()
             await expect(button(other, "Sign in")).to_be_visible()
+            await other.close()
             await button(page, "Save name").click()
             async with page.context.expect_page() as opened:
                 await link(page, "Continue with Campus ID").click()
             await see(await opened.value, "No forms yet")
+            await page.bring_to_front()
             await page.evaluate("dispatchEvent(new Event('focus'))")
             await expect(page.get_by_role("dialog")).to_have_count(0)
             await expect(field(page, "Your name")).to_have_value("Ada L.")
