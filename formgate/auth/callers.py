@@ -57,6 +57,11 @@ class Caller:
         return credential.id if credential and credential.kind is CredentialKind.SESSION else NO_ID
 
     @property
+    def api_key_id(self) -> int | None:
+        credential = self.credential
+        return credential.id if credential and credential.kind is CredentialKind.API_KEY else None
+
+    @property
     def is_assuming(self) -> bool:
         return self.member is not None and self.member.user.tenant_id != self.tenant_id
 
@@ -110,6 +115,11 @@ class Caller:
         if not user.is_platform_admin:
             raise ForbiddenError("Only a platform admin can do this.")
         return user
+
+    def require_undiminished(self, now: "Caller") -> None:
+        now.require_member()
+        if self.permissions - now.permissions or (self.is_admin and not now.is_admin):
+            raise ForbiddenError("Your access has just been reduced. Ask again.")
 
     def require_holding(self, what: Role | Member | Permissions) -> None:
         """Nobody grants more than they hold, or has power over someone who holds more."""

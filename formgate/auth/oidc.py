@@ -29,6 +29,8 @@ _ALGORITHMS = [
 ]
 # Providers add header fields of their own.
 _REGISTRY = jws.JWSRegistry(algorithms=_ALGORITHMS, strict_check_header=False)
+# Only access tokens have these. The last two are Entra ID's.
+_ACCESS_CLAIMS = {"scope", "scp", "azpacr", "appidacr"}
 _LEEWAY_SECONDS = 60
 _TIMEOUT_SECONDS = 10
 # A key that the provider withdraws works here for at most this long.
@@ -109,14 +111,15 @@ class Provider:
         agreeing = [extra for extra in more if extra.get("sub") == claims["sub"]]
         return {name: value for part in (*agreeing, claims) for name, value in part.items()}
 
-    async def verify_bearer(self, token: str) -> Claims | None:
-        claims = await self._claims_if_ours(token)
-        audience = claims.get("aud")
+    async def verify_bearer(self, encoded: str) -> Claims | None:
+        try:
+            token = await self._decode(encoded)
+        except (JoseError, ValueError):
+            return None
+        claims, audience = token.claims, token.claims.get("aud")
         meant_for = [*(audience if isinstance(audience, list) else [audience]), claims.get("azp")]
-        # An ID token tells a client who signed in. It is no pass for an API.
-        is_id_token = claims.get("typ") == "ID" or "at_hash" in claims
         is_for_us = any(name in meant_for for name in self._settings.audiences)
-        return claims if is_for_us and not is_id_token else None
+        return claims if is_for_us and _is_access_token(token) else None
 
     async def _claims_if_ours(self, token: str) -> Claims:
         try:
@@ -200,3 +203,12 @@ class Provider:
         except (httpx.HTTPError, JoseError, ValueError, KeyError) as error:
             log.warning("FORMGATE_OIDC_ISSUER: can't read the provider's settings: %r", error)
         self._asked_at = self._clock()
+
+
+def _is_access_token(token: jwt.Token) -> bool:
+    """An ID token tells a client who signed in. It is no pass for an API, and often unmarked."""
+    claims = token.claims
+    if claims.get("typ") == "ID" or "at_hash" in claims:
+        return False
+    is_marked = str(token.header.get("typ")).lower().endswith("at+jwt")
+    return is_marked or claims.get("typ") == "Bearer" or not _ACCESS_CLAIMS.isdisjoint(claims)

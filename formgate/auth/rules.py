@@ -43,6 +43,7 @@ class UserAction(Enum):
     SET_ROLES = auto()
     LOCK = auto()
     UNLOCK = auto()
+    UNLINK = auto()
     REMOVE = auto()
     GRANT_PLATFORM_ADMIN = auto()
     REVOKE_PLATFORM_ADMIN = auto()
@@ -66,6 +67,10 @@ def check_user(caller: Caller, action: UserAction, member: Member) -> None:
         raise ConflictError("They are locked already.", ["id"])
     if action is UserAction.UNLOCK and not (user.is_locked or member.locked_out_until):
         raise ConflictError("They aren't locked.", ["id"])
+    if action is UserAction.UNLINK and not member.is_linked:
+        raise ConflictError("They have never used single sign-on.", ["id"])
+    if action is UserAction.UNLINK and user.id == caller.user_id:
+        raise ConflictError("You can't unlink yourself.", ["id"])
     return None
 
 

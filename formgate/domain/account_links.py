@@ -34,6 +34,8 @@ class AccountLink:
     email: str
     # Whose account it changes, or who invites.
     user_id: int | None
+    # If they invite with one.
+    api_key_id: int | None
     role_ids: tuple[str, ...]
     salt: str
     token_hash: str

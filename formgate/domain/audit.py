@@ -26,6 +26,7 @@ class Action(Enum):
     PASSWORD_RESET = "user.password_reset"
     EMAIL_CHANGED = "user.email_changed"
     PROVIDER_LINKED = "user.provider_linked"
+    PROVIDER_UNLINKED = "user.provider_unlinked"
     PLATFORM_ADMIN_GRANTED = "platform_admin.granted"
     PLATFORM_ADMIN_REVOKED = "platform_admin.revoked"
     ROLE_CREATED = "role.created"
@@ -47,6 +48,7 @@ class Action(Enum):
     WEBHOOK_UPDATED = "webhook.updated"
     WEBHOOK_DELETED = "webhook.deleted"
     NOTIFICATIONS_UPDATED = "notifications.updated"
+    MAIL_UPDATED = "mail.updated"
 
 
 DESCRIPTIONS = {
@@ -67,6 +69,7 @@ DESCRIPTIONS = {
     Action.PASSWORD_RESET: "Password reset",
     Action.EMAIL_CHANGED: "Address changed",
     Action.PROVIDER_LINKED: "Single sign-on linked",
+    Action.PROVIDER_UNLINKED: "Single sign-on unlinked",
     Action.PLATFORM_ADMIN_GRANTED: "Platform admin granted",
     Action.PLATFORM_ADMIN_REVOKED: "Platform admin revoked",
     Action.ROLE_CREATED: "Role created",
@@ -88,6 +91,7 @@ DESCRIPTIONS = {
     Action.WEBHOOK_UPDATED: "Webhook changed",
     Action.WEBHOOK_DELETED: "Webhook deleted",
     Action.NOTIFICATIONS_UPDATED: "Notifications changed",
+    Action.MAIL_UPDATED: "Mail settings changed",
 }
 
 

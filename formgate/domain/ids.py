@@ -6,7 +6,7 @@ import time
 NODE_COUNT = 1 << 10
 _SEQUENCE_BITS = 12
 _EPOCH_MS = 1_767_225_600_000  # 2026-01-01; 41 bits last until 2095.
-_MAX_ID = (1 << 63) - 1
+MAX_ID = (1 << 63) - 1
 
 # No row has this id, so a look-up with it finds nothing.
 NO_ID = 0
@@ -30,7 +30,7 @@ class IdGenerator:
 
 def parse_id(text: str) -> int:
     """A malformed id behaves like one that doesn't exist."""
-    if text.isascii() and text.isdigit() and len(text) <= 19 and int(text) <= _MAX_ID:
+    if text.isascii() and text.isdigit() and len(text) <= 19 and int(text) <= MAX_ID:
         return int(text)
     return NO_ID
 

@@ -67,8 +67,9 @@ class Notifications:
         elif self._schedule != schedule:
             self.digest_since, self.digest_due_at = self.digest_since or now, self._next_digest(now)
 
-    def drop_recipient(self, email: str) -> None:
-        self.recipients = tuple(address for address in self.recipients if address != email)
+    def replace_recipient(self, email: str, successor: str | None) -> None:
+        replaced = (successor if address == email else address for address in self.recipients)
+        self.recipients = tuple(dict.fromkeys(filter(None, replaced)))
         if not self.recipients:
             self.mail, self.digest_since, self.digest_due_at = MailFrequency.NEVER, None, None
 

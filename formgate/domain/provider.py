@@ -13,6 +13,8 @@ from formgate.domain.text import storable
 Claims = dict[str, Any]
 # In a role map, it stands for everyone whom the provider signs in.
 _ANYONE = "*"
+# So much of a subject's hash stands for its issuer.
+_ISSUER_PART = 16
 # For a service account, which has no address. No mail can be delivered to this domain.
 NO_MAILBOX = "@sso.invalid"
 
@@ -37,13 +39,17 @@ class ProviderError(Exception):
 @dataclass(frozen=True, slots=True)
 class Person:
     subject_hash: str
-    email: str
+    # Many access tokens have none.
+    email: str | None
     # None where the provider doesn't say.
     is_verified: bool | None
     name: str
     role_names: tuple[str, ...]
     tenant_code: str | None
     issued_at: float
+
+    def shares_issuer_with(self, subject_hash: str) -> bool:
+        return subject_hash[:_ISSUER_PART] == self.subject_hash[:_ISSUER_PART]
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,20 +68,40 @@ class ProviderSettings:
     tenant_claim: str | None
 
     def person(self, claims: Claims) -> Person:
-        subject_hash = hashlib.sha256(repr((self.issuer, claims["sub"])).encode()).hexdigest()
-        email, is_verified = subject_hash[:16] + NO_MAILBOX, None
+        subject_hash = _hash(self.issuer)[:_ISSUER_PART] + _hash(claims["sub"])[_ISSUER_PART:]
+        email = _hash(subject_hash)[:16] + NO_MAILBOX if _is_service(claims) else None
+        is_verified = None
         with suppress(InvalidError):
             email = checked_email(_text(claims.get("email")))
             # Cognito sends it as text.
             said = str(claims.get("email_verified")).lower()
             is_verified = {"true": True, "false": False}.get(said)
-        name = _text(claims.get("name")) or _text(claims.get("preferred_username")) or email
+        name = _text(claims.get("name")) or _text(claims.get("preferred_username")) or email or ""
         held = _claim(claims, self.roles_claim)
         theirs = [*(held if isinstance(held, list) else [held]), _ANYONE]
         roles = tuple(dict.fromkeys(role for given, role in self.role_map if given in theirs))
         code = _text(_claim(claims, self.tenant_claim)).lower() if self.tenant_claim else None
         issued_at = claims.get("iat", 0)
         return Person(subject_hash, email, is_verified, name[:100], roles, code, issued_at)
+
+
+def address_hash(tenant_id: int, email: str) -> str:
+    """Stands in for the subject of a removed member, who may never have shown one."""
+    return _hash((tenant_id, email))
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()
+
+
+def _is_service(claims: Claims) -> bool:
+    """As RFC 9068, Keycloak, Auth0 and Entra ID each mark a token that is a client's own."""
+    return (
+        claims["sub"] in (claims.get("client_id"), claims.get("azp"), claims.get("cid"))
+        or _text(claims.get("preferred_username")) == f"service-account-{claims.get('azp')}".lower()
+        or claims.get("gty") == "client-credentials"
+        or claims.get("idtyp") == "app"
+    )
 
 
 def _claim(claims: object, path: str) -> object:

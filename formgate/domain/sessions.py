@@ -36,7 +36,7 @@ class Session:
     expires_at: datetime
     refresh_token_hash: str = ""
     previous_token_hash: str = ""
-    # Refreshing can't carry it past this.
+    # After single sign-on. Refreshing can't carry it past this.
     ends_at: datetime | None = None
     assumed_tenant_id: int | None = None
     ip_address: str | None = None
@@ -50,6 +50,10 @@ class Session:
 
     def lost_a_race(self, token_hash: str, now: datetime) -> bool:
         return token_hash == self.previous_token_hash and now < self.refreshed_at + _RACE
+
+    @property
+    def is_from_provider(self) -> bool:
+        return self.ends_at is not None
 
     @property
     def access_expires_at(self) -> datetime:

@@ -53,8 +53,9 @@ class Member:
     roles: tuple[Role, ...] = ()
     # Those that come from the identity provider.
     mapped_roles: tuple[Role, ...] = ()
-    # These two aren't worked out for the caller's own row, which every request reads.
+    # These three aren't worked out for the caller's own row, which every request reads.
     is_last_admin: bool = False
+    is_linked: bool = False
     locked_out_until: datetime | None = None
 
     @property
@@ -88,7 +89,7 @@ class Identity:
 
     subject_hash: str
     tenant_id: int
-    # None once the user is gone. Their tokens would otherwise make the account again.
+    # None for the subject or address of a user who is gone, which could make the account again.
     user_id: int | None
     # If they erased it themselves, tokens issued later may.
     erased_at: datetime | None = None

@@ -32,6 +32,12 @@ class AccountLinks:
         query = query.where(links.c.purpose == Purpose.INVITATION, contains(links.c.email, search))
         return await self._pager.page(query, AccountLink, links.c.created_at, NEWEST_FIRST, request)
 
+    async def all_invitations(self) -> list[AccountLink]:
+        query = self._scope.select(links, *LINK_COLUMNS).where(
+            links.c.purpose == Purpose.INVITATION
+        )
+        return [AccountLink(*row) for row in await self._scope.all(query)]
+
     async def add(self, link: AccountLink) -> None:
         await self._scope.insert(links, values_of(link))
 

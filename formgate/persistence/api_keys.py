@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -33,6 +33,10 @@ class ApiKeys:
     async def with_holder(self, key_id: int) -> tuple[ApiKey, Member] | None:
         its = (api_keys.c.tenant_id == self._scope.tenant_id, api_keys.c.id == key_id)
         return held_key(await self._scope.all(_WITH_HOLDER.where(*its)))
+
+    async def by_id(self, key_ids: Collection[int]) -> dict[int, ApiKey]:
+        query = self._scope.select(api_keys, *_COLUMNS).where(api_keys.c.id.in_(key_ids))
+        return {row.id: ApiKey(*row) for row in await self._scope.all(query)}
 
     async def get_for_update(self, key_id: int) -> ApiKey | None:
         query = self._scope.select(api_keys, *_COLUMNS).where(api_keys.c.id == key_id)

@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any
 
 import sqlalchemy as sa
@@ -6,6 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from formgate.domain.audit import ERASED, Action, Actor, AuditEntry, AuditFilter
 from formgate.domain.clock import Clock
+from formgate.domain.ids import MAX_ID
 from formgate.domain.paging import NEWEST_FIRST, Page, PageRequest
 from formgate.domain.text import fold
 from formgate.domain.users import User
@@ -63,15 +65,22 @@ class AuditLog:
         return await self._pager.page(query, _entry, entries.c.occurred_at, NEWEST_FIRST, request)
 
 
-async def anonymize(connection: AsyncConnection, user: User) -> set[str]:
-    """In every tenant, where a former platform admin may have acted. Returns their addresses."""
+async def anonymize(connection: AsyncConnection, user: User) -> dict[str, int]:
+    """In every tenant, where a former platform admin may have acted.
+
+    Returns each address that they had, with the id from which on it may be someone else's.
+    """
     is_theirs = entries.c.subject_id == user.id
-    addresses = {
-        user.email,
-        *await connection.scalars(sa.select(entries.c.subject).where(is_theirs)),
-    }
+    trail = sa.select(entries.c.subject, entries.c.id).where(is_theirs).order_by(entries.c.id)
+    rows = (await connection.execute(trail)).all()
+    addresses = {old.subject: new.id for old, new in pairwise(rows) if old.subject != new.subject}
+    addresses[user.email] = MAX_ID
     # An invitation has an id of its own, and names the address.
-    was_invited = (entries.c.tenant_id == user.tenant_id) & entries.c.subject.in_(addresses)
+    was_invited = sa.and_(
+        entries.c.tenant_id == user.tenant_id,
+        entries.c.action.in_([Action.INVITED.value, Action.INVITATION_CANCELED.value]),
+        sa.or_(*((entries.c.subject == a) & (entries.c.id < end) for a, end in addresses.items())),
+    )
     was_guessed_at = is_theirs & entries.c.user_id.is_(None)
     for where, values in (
         (is_theirs | was_invited, {"subject": ERASED, "search_text": ""}),

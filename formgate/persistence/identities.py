@@ -16,13 +16,19 @@ class Identities:
         row = await self._scope.first(query.where(identities.c.subject_hash == subject_hash))
         return Identity(*row) if row else None
 
-    async def has_user(self, user_id: int) -> bool:
-        return await self._scope.count(identities, identities.c.user_id == user_id) > 0
+    async def subjects_of(self, user_id: int) -> list[str]:
+        query = self._scope.select(identities, identities.c.subject_hash)
+        return [
+            row[0] for row in await self._scope.all(query.where(identities.c.user_id == user_id))
+        ]
+
+    async def forget_user(self, user_id: int) -> None:
+        await self._scope.delete(identities, identities.c.user_id == user_id)
 
     async def forget(self, subject_hash: str) -> None:
         await self._scope.delete(identities, identities.c.subject_hash == subject_hash)
 
-    async def add(self, subject_hash: str, user_id: int) -> None:
+    async def add(self, subject_hash: str, user_id: int | None) -> None:
         await self._scope.insert(identities, {"subject_hash": subject_hash, "user_id": user_id})
 
     async def unlink(self, user_id: int, erased_at: datetime | None) -> None:

@@ -92,8 +92,12 @@ class Jobs:
         await self._scope.delete(job_attempts, job_attempts.c.job_id.in_(finished))
         await self._scope.delete(jobs, *these)
 
-    async def delete_mail_to(self, email: str, now: datetime) -> None:
-        theirs = (jobs.c.kind == JobKind.MAIL, json_text(jobs.c.payload, "to") == email)
+    async def delete_mail_to(self, email: str, until_id: int, now: datetime) -> None:
+        theirs = (
+            jobs.c.kind == JobKind.MAIL,
+            jobs.c.id < until_id,
+            json_text(jobs.c.payload, "to") == email,
+        )
         await self._scope.update(jobs, _canceled(now), *theirs)
         ids = self._scope.select(jobs, jobs.c.id).where(*theirs)
         await self._scope.delete(job_attempts, job_attempts.c.job_id.in_(ids))

@@ -46,6 +46,10 @@ class Roles:
             for role in (await self.all()).values()
         }
 
+    async def is_mapped(self, role_id: int) -> bool:
+        mapped = (user_roles.c.role_id == role_id, user_roles.c.is_mapped == sa.true())
+        return await self._scope.count(user_roles, *mapped) > 0
+
     async def add(self, *new: Role) -> None:
         await self._scope.insert(roles, *map(_row, new))
 

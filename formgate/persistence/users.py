@@ -13,7 +13,7 @@ from formgate.persistence.dialects import contains, for_update
 from formgate.persistence.paging import Pager
 from formgate.persistence.roles import ROLE_COLUMNS, role_of
 from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
-from formgate.persistence.tables import roles, user_roles, users
+from formgate.persistence.tables import identities, roles, user_roles, users
 from formgate.persistence.types import findable
 
 USER_COLUMNS = columns_of(User, users)
@@ -70,10 +70,15 @@ class Users:
         for row in await self._scope.all(query):
             rows_by_user.setdefault(row[0], []).append(row)
         admin_ids, now = [admin.id for admin in await self.active_admins(limit=2)], self._clock()
+        linked = self._scope.select(identities, identities.c.user_id)
+        linked_ids = {
+            r[0] for r in await self._scope.all(linked.where(identities.c.user_id.in_(user_ids)))
+        }
         return {
             member.user.id: replace(
                 member,
                 is_last_admin=admin_ids == [member.user.id],
+                is_linked=member.user.id in linked_ids,
                 locked_out_until=member.user.locked_out_until(now),
             )
             for member in map(member_of, rows_by_user.values())
@@ -93,11 +98,15 @@ class Users:
         members = await self.members([user.id for user in page.items])
         return page.holding([members[user.id] for user in page.items if user.id in members])
 
-    async def active_admins(self, limit: int | None = None) -> list[User]:
+    async def active_admins(
+        self, limit: int | None = None, *, or_mapped: bool = False
+    ) -> list[User]:
+        """The provider can take a mapped role back at any time, so by default it doesn't count."""
         is_admin = (
             sa.exists()
             .select_from(user_roles.join(roles))
             .where(_HOLDS_IT, roles.c.system_role == SystemRole.ADMIN)
+            .where(*([] if or_mapped else [user_roles.c.is_mapped == sa.false()]))
         )
         query = self._all().where(is_admin, users.c.is_locked == sa.false()).order_by(users.c.id)
         return [User(*row) for row in await self._scope.all(query.limit(limit))]

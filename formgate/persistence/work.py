@@ -98,7 +98,7 @@ class PlatformWork:
     async def notify(self, batch: Collection[Notice]) -> None:
         await notices.send(self._connection, batch)
 
-    async def anonymize_audit(self, user: User) -> set[str]:
+    async def anonymize_audit(self, user: User) -> dict[str, int]:
         return await anonymize(self._connection, user)
 
     async def pending_flat_rows(self, limit: int) -> dict[int, list[int]]:

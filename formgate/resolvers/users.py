@@ -9,6 +9,7 @@ from formgate.schema.users import (
     LockUserInput,
     RemoveUserInput,
     SetUserRolesInput,
+    UnlinkUserInput,
     UnlockUserInput,
     User,
     UserFilter,
@@ -43,7 +44,7 @@ class Query:
 
 @strawberry.type
 class Mutation:
-    @mutation("It holds from their next request. If they lose a permission, their invitations go.")
+    @mutation("It holds from their next request.")
     async def set_user_roles(self, info: Info, input: SetUserRolesInput) -> UserPayload:
         member = await info.context.access.users.set_roles(
             info.context.caller, parse_id(input.id), list(map(parse_id, input.role_ids))
@@ -58,6 +59,11 @@ class Mutation:
     @mutation("Undoes `lockUser`, and a lockout for wrong passwords.")
     async def unlock_user(self, info: Info, input: UnlockUserInput) -> UserPayload:
         member = await info.context.access.users.unlock(info.context.caller, parse_id(input.id))
+        return UserPayload(user=User.of(member))
+
+    @mutation("Forgets their provider's subject and roles. Their next single sign-on links anew.")
+    async def unlink_user(self, info: Info, input: UnlinkUserInput) -> UserPayload:
+        member = await info.context.access.users.unlink(info.context.caller, parse_id(input.id))
         return UserPayload(user=User.of(member))
 
     @mutation("Deletes their account and keys. Their forms, and their audit entries, stay.")

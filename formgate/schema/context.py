@@ -1,26 +1,28 @@
-from dataclasses import dataclass
-
 import strawberry
 
 from formgate.auth.callers import Caller
 from formgate.schema.cookies import RefreshCookie
 from formgate.schema.loaders import Loaders
 from formgate.services import Services
-from formgate.services.access import Access
 
 
-@dataclass(frozen=True, slots=True)
 class Context:
     """What the resolvers of one operation share."""
 
-    services: Services
-    caller: Caller
-    loaders: Loaders
-    refresh_cookie: RefreshCookie
+    def __init__(self, services: Services, caller: Caller, refresh_cookie: RefreshCookie) -> None:
+        self.services = services
+        self.access = services.access
+        self.caller = caller
+        self.loaders = Loaders(services, caller)
+        self.refresh_cookie = refresh_cookie
+        self._has_mutated = False
 
-    @property
-    def access(self) -> Access:
-        return self.services.access
+    async def before_mutation(self) -> None:
+        """Mutations run in turn, so slow ones could carry a caller past their own removal."""
+        if self._has_mutated:
+            self.caller = await self.access.callers.anew(self.caller)
+            self.loaders = Loaders(self.services, self.caller)
+        self._has_mutated = True
 
 
 Info = strawberry.Info[Context, None]

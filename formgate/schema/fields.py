@@ -36,6 +36,7 @@ class _UserErrorsAsData(FieldExtension):
     async def resolve_async(
         self, next_: Callable[..., Awaitable[Any]], source: Any, info: strawberry.Info, **args: Any
     ) -> Any:
+        await info.context.before_mutation()
         try:
             return await next_(source, info, **args)
         except errors.UserError as error:

@@ -30,6 +30,7 @@ class MailTemplate:
     subject: str
     body: str
     is_default: bool
+    ends_with_link: bool = strawberry.field(description="The server adds it after the body.")
     placeholders: list[MailPlaceholder]
 
     @staticmethod
@@ -40,6 +41,7 @@ class MailTemplate:
             subject=template.subject,
             body=template.body,
             is_default=template == mail.DEFAULT_TEMPLATES[template.kind],
+            ends_with_link=template.kind.ends_with_link,
             placeholders=[
                 MailPlaceholder(name=name, description=placeholder.description)
                 for name, placeholder in mail.PLACEHOLDERS[template.kind].items()

@@ -123,7 +123,8 @@ class PublicTenant:
 class TenantPayload(Payload):
     tenant: Tenant | None = None
     invitation_url: str | None = strawberry.field(
-        default=None, description="The link that `createTenant` mailed to `adminEmail`."
+        default=None,
+        description="The link that `createTenant` mailed to `adminEmail`. Not for a key.",
     )
 
 

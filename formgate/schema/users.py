@@ -25,7 +25,7 @@ class User:
     email: str
     roles: list[HeldRole]
     mapped_roles: list[HeldRole] = strawberry.field(
-        description="From the identity provider, as of their last sign-in through it."
+        description="From their last single sign-on. A session begun by password lacks them."
     )
     is_platform_admin: bool
     is_locked: bool = strawberry.field(description="By a manager. None of their tokens work.")
@@ -125,3 +125,8 @@ class GrantPlatformAdminInput:
 @strawberry.input
 class RevokePlatformAdminInput:
     user_id: strawberry.ID
+
+
+@strawberry.input
+class UnlinkUserInput:
+    id: strawberry.ID

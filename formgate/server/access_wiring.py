@@ -36,18 +36,20 @@ def wire_access(
     sso, is_multi = _sso(settings, db, tokens, clock), settings.multi_tenancy
     callers = Callers(db, tokens, sso, clock, is_multi_tenant=is_multi)
     sessions = SessionService(db, tokens, callers, clock)
-    invitations = InvitationService(db, mailer, sessions, clock)
+    invitations = InvitationService(db, callers, mailer, sessions, clock)
     links = Links(settings.base_url)
-    tenants = TenantService(db, invitations, furnish, links, clock, is_multi_tenant=is_multi)
+    tenants = TenantService(
+        db, callers, invitations, furnish, links, clock, is_multi_tenant=is_multi
+    )
     return Access(
         callers=callers,
         setup=SetupService(db, tokens, tenants),
         sessions=sessions,
         accounts=AccountService(db, mailer, orders, sessions, clock),
         invitations=invitations,
-        users=UserService(db),
-        roles=RoleService(db),
-        api_keys=ApiKeyService(db, clock),
+        users=UserService(db, callers),
+        roles=RoleService(db, callers),
+        api_keys=ApiKeyService(db, callers, clock),
         tenants=tenants,
         platform=PlatformService(db, tenants, sessions),
         audit=AuditService(db),

@@ -24,7 +24,6 @@ from formgate.domain.text import storable
 from formgate.schema.context import Context
 from formgate.schema.cookies import RefreshCookie
 from formgate.schema.json import JSON_SCALAR
-from formgate.schema.loaders import Loaders
 from formgate.server.faults import present
 from formgate.services import Services
 
@@ -72,9 +71,7 @@ class _Preparation(SchemaExtension):
         if is_subscription and not client.can_stream:
             raise InvalidError("A subscription needs a WebSocket or 'Accept: text/event-stream'.")
         caller = await client.services.access.callers.identify(client.access_token, client.origin)
-        self.execution_context.context = Context(
-            client.services, caller, Loaders(client.services, caller), client.refresh_cookie
-        )
+        self.execution_context.context = Context(client.services, caller, client.refresh_cookie)
         yield
 
 

@@ -2,7 +2,6 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 
 from formgate.auth.callers import Caller
-from formgate.domain.errors import ForbiddenError, UnauthenticatedError
 from formgate.jobs.bus import Bus
 from formgate.services.access.callers import Callers
 
@@ -31,11 +30,4 @@ class Live:
 
     async def require_same_access(self, caller: Caller) -> None:
         """Any loss ends it, since its fields are still resolved for the caller as they were."""
-        assert caller.credential is not None
-        now = await self._callers.holding(caller.credential, caller.expires_at, caller.origin)
-        if now is None:
-            raise UnauthenticatedError(
-                "The token has expired or was revoked. Refresh it or sign in, and resubscribe."
-            )
-        if caller.permissions - now.permissions:
-            raise ForbiddenError("You have lost a permission. Subscribe again.")
+        caller.require_undiminished(await self._callers.anew(caller))

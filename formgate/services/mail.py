@@ -7,12 +7,14 @@ import msgspec
 
 from formgate.adapters.mail import Mail, Smtp, Transport
 from formgate.auth.callers import Caller
+from formgate.domain.audit import Action
 from formgate.domain.clock import Clock
 from formgate.domain.emails import checked_email
 from formgate.domain.errors import ConflictError, InvalidError
 from formgate.domain.jobs import Job, Reply
 from formgate.domain.mail import (
     DEFAULT_TEMPLATES,
+    NAMES,
     Letter,
     MailKind,
     Message,
@@ -80,6 +82,7 @@ class MailService:
             raise InvalidError("Most mail can't carry such letters before the @.", ["replyTo"])
         async with self._db.write(caller.tenant_id) as work:
             await work.mail.put_sender(sender)
+            await work.audit.add(caller.actor, Action.MAIL_UPDATED, work.tenant_id, "Sender")
             return await self._setup(work)
 
     async def set_template(
@@ -90,6 +93,7 @@ class MailService:
         template = Template.checked(kind, *words) if words else DEFAULT_TEMPLATES[kind]
         async with self._db.write(caller.tenant_id) as work:
             await work.mail.put_template(template)
+            await work.audit.add(caller.actor, Action.MAIL_UPDATED, work.tenant_id, NAMES[kind])
         return template
 
     async def preview(self, caller: Caller, kind: MailKind, subject: str, body: str) -> Message:
@@ -112,6 +116,8 @@ class MailService:
         async with self._db.read(job.tenant_id) as work:
             if job.form_id is not None:
                 existing(await work.forms.get(job.form_id))
+                if (member := await work.users.with_email(letter.to)) and member.is_locked:
+                    raise ConflictError("The recipient is a member who is locked.")
             tenant, sender = await work.tenant.get(), await work.mail.sender()
             template = (await work.mail.templates())[letter.kind]
             event = await work.outbox.get(job.event_id) if job.event_id else None

@@ -56,7 +56,8 @@ class Provider:
     def token(self, claims, key=None):
         """A claim that is None is left out."""
         now, key = int(self.clock().timestamp()), key or self.keys[-1]
-        whole = {"iss": self.issuer, "aud": AUDIENCE, "iat": now, "exp": now + 300} | claims
+        whole = {"iss": self.issuer, "aud": AUDIENCE, "iat": now, "exp": now + 300}
+        whole |= {"typ": "Bearer"} | claims
         given = {name: value for name, value in whole.items() if value is not None}
         return jwt.encode({"alg": "ES256", "kid": key.kid}, given, key)
 

@@ -807,6 +807,8 @@ export type MailTemplate = {
   subject: Scalars['String']['output'];
   body: Scalars['String']['output'];
   isDefault: Scalars['Boolean']['output'];
+  /** The server adds it after the body. */
+  endsWithLink: Scalars['Boolean']['output'];
   placeholders: Array<MailPlaceholder>;
 };
 
@@ -853,12 +855,14 @@ export type Mutation = {
   register: EmptyPayload;
   /** Creates the account that a link offers, and signs it in. Public. */
   acceptInvitation: SessionPayload;
-  /** It holds from their next request. If they lose a permission, their invitations go. */
+  /** It holds from their next request. */
   setUserRoles: UserPayload;
   /** Ends their sessions and invitations, and bars their keys until they are unlocked. */
   lockUser: UserPayload;
   /** Undoes `lockUser`, and a lockout for wrong passwords. */
   unlockUser: UserPayload;
+  /** Forgets their provider's subject and roles. Their next single sign-on links anew. */
+  unlinkUser: UserPayload;
   /** Deletes their account and keys. Their forms, and their audit entries, stay. */
   removeUser: DeletePayload;
   /** Only with permissions that the caller holds. */
@@ -1048,6 +1052,11 @@ export type MutationLockUserArgs = {
 
 export type MutationUnlockUserArgs = {
   input: UnlockUserInput;
+};
+
+
+export type MutationUnlinkUserArgs = {
+  input: UnlinkUserInput;
 };
 
 
@@ -2043,7 +2052,7 @@ export type TenantPayload = {
   /** Empty when the mutation succeeded. */
   errors: Array<UserError>;
   tenant?: Maybe<Tenant>;
-  /** The link that `createTenant` mailed to `adminEmail`. */
+  /** The link that `createTenant` mailed to `adminEmail`. Not for a key. */
   invitationUrl?: Maybe<Scalars['String']['output']>;
 };
 
@@ -2084,6 +2093,10 @@ export type TestSlackInput = {
 };
 
 export type TestWebhookInput = {
+  id: Scalars['ID']['input'];
+};
+
+export type UnlinkUserInput = {
   id: Scalars['ID']['input'];
 };
 
@@ -2183,7 +2196,7 @@ export type User = {
   name: Scalars['String']['output'];
   email: Scalars['String']['output'];
   roles: Array<HeldRole>;
-  /** From the identity provider, as of their last sign-in through it. */
+  /** From their last single sign-on. A session begun by password lacks them. */
   mappedRoles: Array<HeldRole>;
   isPlatformAdmin: Scalars['Boolean']['output'];
   /** By a manager. None of their tokens work. */
@@ -2202,6 +2215,7 @@ export type UserAction =
   | 'SET_ROLES'
   | 'LOCK'
   | 'UNLOCK'
+  | 'UNLINK'
   | 'REMOVE'
   | 'GRANT_PLATFORM_ADMIN'
   | 'REVOKE_PLATFORM_ADMIN';

@@ -132,6 +132,7 @@ account_links = sa.Table(
     column("email", sa.Unicode(254)),
     # Not a foreign key: whoever invites may be a platform admin from another tenant.
     column("user_id", sa.BigInteger, nullable=True),
+    column("api_key_id", sa.BigInteger, nullable=True),
     column("role_ids", Texts),
     column("salt", sa.String(64)),
     column("token_hash", sa.String(64), unique=True),

@@ -14,6 +14,7 @@ from formgate.domain.emails import checked_account_email, checked_email
 from formgate.domain.errors import ConflictError, InvalidError
 from formgate.domain.ids import NO_ID
 from formgate.domain.mail import Letter, MailKind
+from formgate.domain.provider import address_hash
 from formgate.domain.sessions import Origin
 from formgate.domain.text import checked_name
 from formgate.domain.users import User
@@ -104,11 +105,14 @@ class AccountService:
     async def confirm_email(self, origin: Origin, token: str) -> str:
         link = await self._mailer.find(token, Purpose.EMAIL_CHANGE)
         async with self._db.write(link.tenant_id) as work:
+            await work.lock_access()
             user = await _redeem(work, link)
             moved = replace(user, email=link.email)
             await work.users.save(moved)
             await work.links.remove_made_by(user.id, *_OWN_LINKS)
             await work.links.remove_sent_to(link.email)
+            await work.identities.forget(address_hash(user.tenant_id, link.email))
+            await membership.redirect_notifications(work, user.email, link.email)
             await self._tell(work, user, "address")
             # By the old address and about the new, so that the log leads from one to the other.
             await work.audit.add_about(actor_of(user, origin), Action.EMAIL_CHANGED, moved)
@@ -126,8 +130,8 @@ class AccountService:
             check_dispensable(replace(member, is_last_admin=False) if is_alone else member)
             await membership.delete(work, user, erased_at=now)
             await work.audit.add_about(caller.actor, Action.ERASED, user)
-            for address in await platform.anonymize_audit(user):
-                await work.jobs.delete_mail_to(address, now)
+            for address, until_id in (await platform.anonymize_audit(user)).items():
+                await work.jobs.delete_mail_to(address, until_id, now)
 
     async def _require_presence(self, caller: Caller, user: User, password: str | None) -> None:
         if user.password_hash:

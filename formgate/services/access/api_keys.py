@@ -28,14 +28,16 @@ from formgate.domain.permissions import (
 from formgate.domain.text import checked_name
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
-from formgate.services.access.users import existing_member
+from formgate.services.access.callers import Callers
+from formgate.services.access.membership import withdraw_unfounded_invitations
 
 _HINT_LENGTH = len(KEY_PREFIX) + 4
 
 
 class ApiKeyService:
-    def __init__(self, db: Database, clock: Clock) -> None:
+    def __init__(self, db: Database, callers: Callers, clock: Clock) -> None:
         self._db = db
+        self._callers = callers
         self._clock = clock
 
     async def page(
@@ -67,7 +69,7 @@ class ApiKeyService:
             expires_at=checked_expiry(expires_at, now),
         )
         async with self._db.write(caller.tenant_id) as work:
-            existing_member(await work.users.member_for_update(caller.user_id))
+            await self._callers.lock_access(work, caller)
             if await work.api_keys.count_unrevoked(caller.user_id) >= MAX_KEYS_PER_USER:
                 raise LimitExceededError(
                     f"You can have {MAX_KEYS_PER_USER} keys. Revoke one first."
@@ -80,6 +82,7 @@ class ApiKeyService:
     async def update(self, caller: Caller, key_id: int, changes: ApiKeyChanges) -> ApiKey:
         check_key_making(caller)
         async with self._db.write(caller.tenant_id) as work:
+            await self._callers.lock_access(work, caller)
             key = before = await _to(ApiKeyAction.EDIT, work, caller, key_id)
             if changes.name is not UNSET:
                 key = replace(key, name=checked_name(changes.name))
@@ -91,15 +94,18 @@ class ApiKeyService:
                 await work.api_keys.save(key)
                 detail = difference(names_of(before.permissions), names_of(key.permissions))
                 await work.audit.add(caller.actor, Action.KEY_UPDATED, key.id, key.name, detail)
+                await withdraw_unfounded_invitations(work, caller.actor)
         return key
 
     async def revoke(self, caller: Caller, key_id: int) -> ApiKey:
         _require_some_keys(caller)
         async with self._db.write(caller.tenant_id) as work:
+            await self._callers.lock_access(work, caller)
             key = await _to(ApiKeyAction.REVOKE, work, caller, key_id)
             key = replace(key, revoked_at=self._clock())
             await work.api_keys.save(key)
             await work.audit.add(caller.actor, Action.KEY_REVOKED, key.id, key.name)
+            await withdraw_unfounded_invitations(work, caller.actor)
         return key
 
 

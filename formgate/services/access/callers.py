@@ -11,6 +11,7 @@ from formgate.domain.roles import roles_named
 from formgate.domain.sessions import Origin, Session
 from formgate.domain.users import Member
 from formgate.persistence.database import Database
+from formgate.persistence.work import TenantWork
 from formgate.services.access.sso import SingleSignOn
 
 
@@ -46,18 +47,38 @@ class Callers:
         self, credential: Credential, expires_at: datetime | None, origin: Origin
     ) -> Caller | None:
         """None if the credential, or its user, has been revoked or has run out."""
+        async with self._db.read(credential.tenant_id) as work:
+            return await self._read(work, credential, expires_at, origin)
+
+    async def anew(self, caller: Caller) -> Caller:
+        """The same token, by the rows as they are now."""
+        if caller.credential is None:
+            return caller
+        now = await self.holding(caller.credential, caller.expires_at, caller.origin)
+        return now or Caller(caller.origin, token_refused=True)
+
+    async def lock_access(self, work: TenantWork, caller: Caller) -> None:
+        """Whoever held the lock before may have demoted the caller, who mustn't then undo it."""
+        await work.lock_access()
+        credential = caller.credential
+        if credential and credential.tenant_id == work.tenant_id:
+            now = await self._read(work, credential, caller.expires_at, caller.origin)
+            caller.require_undiminished(now or Caller(token_refused=True))
+
+    async def _read(
+        self, work: TenantWork, credential: Credential, expires_at: datetime | None, origin: Origin
+    ) -> Caller | None:
         now = self._clock()
         if expires_at and expires_at <= now:
             return None
-        async with self._db.read(credential.tenant_id) as work:
-            if credential.kind is CredentialKind.API_KEY:
-                key = await work.api_keys.with_holder(credential.id)
-                return key and _of_key(*key, origin, now)
-            if credential.kind is CredentialKind.SESSION:
-                found = await work.sessions.with_holder(credential.id)
-                return found and self.of_session(*found, expires_at, origin)
-            member = await work.users.member(credential.id)
-            mapped = roles_named((await work.roles.all()).values(), credential.role_names)
+        if credential.kind is CredentialKind.API_KEY:
+            key = await work.api_keys.with_holder(credential.id)
+            return key and _of_key(*key, origin, now)
+        if credential.kind is CredentialKind.SESSION:
+            found = await work.sessions.with_holder(credential.id)
+            return found and self.of_session(*found, expires_at, origin)
+        member = await work.users.member(credential.id)
+        mapped = roles_named((await work.roles.all()).values(), credential.role_names)
         if member is None or member.user.is_locked:
             return None
         member = replace(member, mapped_roles=mapped)
@@ -73,6 +94,8 @@ class Callers:
             return None
         if session.assumed_tenant_id and not (user.is_platform_admin and self._is_multi_tenant):
             return None
+        # With a password, they would outlast whatever the provider has taken back.
+        member = member if session.is_from_provider else replace(member, mapped_roles=())
         credential = Credential(CredentialKind.SESSION, user.tenant_id, session.id)
         tenant_id = session.assumed_tenant_id or user.tenant_id
         return Caller(origin, member, credential, tenant_id, member.permissions, expires_at)

@@ -20,6 +20,7 @@ from formgate.domain.text import checked_name
 from formgate.domain.users import User
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
+from formgate.services.access.callers import Callers
 from formgate.services.access.links import LinkMailer, spend
 from formgate.services.access.membership import enrol
 from formgate.services.access.sessions import SessionService, SignedIn
@@ -30,7 +31,7 @@ _JOINING = (Purpose.INVITATION, Purpose.REGISTRATION)
 @dataclass(frozen=True, slots=True)
 class Sent:
     invitation: Invitation
-    # Only for the platform's administration. Anyone else could use it to learn whether the
+    # Only for a platform admin who is signed in. Anyone else could use it to learn whether the
     # address has an account, or to take an address that isn't theirs.
     url: str | None
 
@@ -44,9 +45,15 @@ class Offer:
 
 class InvitationService:
     def __init__(
-        self, db: Database, mailer: LinkMailer, sessions: SessionService, clock: Clock
+        self,
+        db: Database,
+        callers: Callers,
+        mailer: LinkMailer,
+        sessions: SessionService,
+        clock: Clock,
     ) -> None:
         self._db = db
+        self._callers = callers
         self._mailer = mailer
         self._sessions = sessions
         self._clock = clock
@@ -63,7 +70,7 @@ class InvitationService:
         if not role_ids:
             raise InvalidError("Choose at least one role.", ["roleIds"])
         async with self._db.write(caller.tenant_id) as work:
-            await work.lock_access()
+            await self._callers.lock_access(work, caller)
             roles, uses = chosen_roles(await work.roles.all(), role_ids), await work.roles.uses()
             for role in roles:
                 check_role(caller, RoleAction.INVITE, uses[role.id])
@@ -77,10 +84,12 @@ class InvitationService:
         self, work: TenantWork, caller: Caller, email: str, roles: tuple[Role, ...]
     ) -> Sent:
         """For roles that the caller is known to be allowed to give."""
-        link = await self._mailer.send(work, Purpose.INVITATION, email, caller.user_id, roles)
+        link = await self._mailer.send(
+            work, Purpose.INVITATION, email, caller.user_id, roles, caller.api_key_id
+        )
         actor = caller.actor_in(work.tenant_id)
         await work.audit.add(actor, Action.INVITED, link.id, email, _as(roles))
-        url = self._mailer.url(link) if caller.can(Permission.TENANTS_MANAGE) else None
+        url = self._mailer.url(link) if caller.is_platform_admin else None
         return Sent(Invitation(link, roles, is_expired=False), url)
 
     async def resend(self, caller: Caller, invitation_id: int) -> Sent:
@@ -139,7 +148,7 @@ class InvitationService:
     async def _to(
         self, action: InvitationAction, work: TenantWork, caller: Caller, invitation_id: int
     ) -> Invitation:
-        await work.lock_access()
+        await self._callers.lock_access(work, caller)
         link = await work.links.get(invitation_id)
         if link is None or link.purpose is not Purpose.INVITATION:
             raise NotFoundError("There is no such invitation.", ["id"])

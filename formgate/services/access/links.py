@@ -34,6 +34,7 @@ class LinkMailer:
         email: str,
         user_id: int | None,
         roles: Iterable[Role] = (),
+        api_key_id: int | None = None,
     ) -> AccountLink:
         """It takes the place of the last one to this address, whose token stops working."""
         if old := await work.links.sent_to(email, purpose):
@@ -47,6 +48,7 @@ class LinkMailer:
             purpose=purpose,
             email=email,
             user_id=user_id,
+            api_key_id=api_key_id,
             role_ids=tuple(str(role.id) for role in roles),
             salt=salt,
             token_hash=hash_secret(self._tokens.link_token(link_id, salt)),

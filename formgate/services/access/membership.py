@@ -2,10 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import filterfalse
 
 from formgate.auth.callers import actor_of
-from formgate.domain.account_links import Purpose
-from formgate.domain.audit import Action, difference
+from formgate.domain.account_links import AccountLink, Purpose
+from formgate.domain.audit import Action, Actor, difference
+from formgate.domain.ids import NO_ID
+from formgate.domain.permissions import Permission
+from formgate.domain.provider import address_hash
 from formgate.domain.roles import Role, role_names
 from formgate.domain.sessions import Origin
 from formgate.domain.users import User
@@ -20,6 +24,42 @@ async def enrol(
     await work.links.remove_sent_to(user.email)
     detail = f"{how} {difference((), role_names(roles))}".strip()
     await work.audit.add_about(actor_of(user, origin), Action.JOINED, user, detail)
+    await work.identities.forget(address_hash(user.tenant_id, user.email))
+    if any(role.is_admin for role in roles):
+        await withdraw_unfounded_invitations(work, actor_of(user, origin))
+
+
+async def withdraw_unfounded_invitations(work: TenantWork, actor: Actor) -> None:
+    """After any change of access: an invitation stands only while it could be sent again."""
+    if not (links := await work.links.all_invitations()):
+        return
+    roles, has_admin = await work.roles.all(), bool(await work.users.active_admins(limit=1))
+    senders = await work.users.members({link.user_id for link in links if link.user_id})
+    keys = await work.api_keys.by_id({link.api_key_id for link in links if link.api_key_id})
+
+    def is_founded(link: AccountLink) -> bool:
+        offered = link.roles_among(roles)
+        if has_admin and any(role.is_admin for role in offered):
+            return False
+        # A platform admin from elsewhere, whose invitations go when that standing does.
+        if (sender := senders.get(link.user_id or NO_ID)) is None:
+            return True
+        held = sender.permissions
+        if key := keys.get(link.api_key_id or NO_ID):
+            held = frozenset() if key.revoked_at else held & key.permissions
+        return Permission.USERS_INVITE in held and all(r.permissions <= held for r in offered)
+
+    for link in filterfalse(is_founded, links):
+        await work.links.remove(link)
+        reason = "It could no longer have been sent."
+        await work.audit.add(actor, Action.INVITATION_CANCELED, link.id, link.email, reason)
+
+
+async def redirect_notifications(work: TenantWork, email: str, successor: str | None) -> None:
+    for form_id in await work.notifications.forms_mailing(email):
+        settings = await work.notifications.get_for_update(form_id)
+        settings.replace_recipient(email, successor)
+        await work.notifications.save(settings)
 
 
 async def shut_out(work: TenantWork, user: User) -> None:
@@ -34,8 +74,5 @@ async def delete(work: TenantWork, user: User, erased_at: datetime | None = None
     await work.api_keys.remove_all(user.id)
     await work.identities.unlink(user.id, erased_at)
     await work.views.delete_private(user.id)
-    for form_id in await work.notifications.forms_mailing(user.email):
-        settings = await work.notifications.get_for_update(form_id)
-        settings.drop_recipient(user.email)
-        await work.notifications.save(settings)
+    await redirect_notifications(work, user.email, None)
     await work.users.delete(user)

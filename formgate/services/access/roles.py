@@ -19,11 +19,14 @@ from formgate.domain.roles import MAX_ROLES, RESERVED_NAMES, Role, RoleUse, role
 from formgate.domain.text import checked_description, checked_name, fold
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
+from formgate.services.access.callers import Callers
+from formgate.services.access.membership import withdraw_unfounded_invitations
 
 
 class RoleService:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, callers: Callers) -> None:
         self._db = db
+        self._callers = callers
 
     def catalogue(self, caller: Caller) -> dict[Permission, Meaning]:
         caller.require_user()
@@ -44,7 +47,7 @@ class RoleService:
         )
         caller.require_holding(role)
         async with self._db.write(caller.tenant_id) as work:
-            await work.lock_access()
+            await self._callers.lock_access(work, caller)
             others = (await work.roles.all()).values()
             if len(others) >= MAX_ROLES:
                 raise LimitExceededError(f"A workspace can have {MAX_ROLES} roles.")
@@ -65,6 +68,7 @@ class RoleService:
     ) -> RoleUse:
         caller.require(Permission.ROLES_MANAGE)
         async with self._db.write(caller.tenant_id) as work:
+            await self._callers.lock_access(work, caller)
             use = await _to(RoleAction.EDIT, work, caller, role_id)
             role = before = use.role
             if revision != role.revision:
@@ -81,8 +85,15 @@ class RoleService:
                 return use
             caller.require_holding(role)
             _check_name(role, (await work.roles.all()).values())
+            if fold(role.name) != fold(before.name) and await work.roles.is_mapped(role.id):
+                raise ConflictError("The identity provider gives this role by its name.", ["name"])
+            tenant = await work.tenant.get()
+            is_open_to_all = tenant.allows_registration and tenant.registration_role_id == role.id
+            if is_open_to_all and role.permissions - before.permissions:
+                caller.require(Permission.USERS_INVITE)
             role = replace(role, revision=revision + 1)
             await work.roles.save(role)
+            await withdraw_unfounded_invitations(work, caller.actor)
             renamed = f"Was {before.name}. " if role.name != before.name else ""
             detail = renamed + difference(names_of(before.permissions), names_of(role.permissions))
             await work.audit.add(
@@ -93,13 +104,13 @@ class RoleService:
     async def delete(self, caller: Caller, role_id: int) -> None:
         caller.require(Permission.ROLES_MANAGE)
         async with self._db.write(caller.tenant_id) as work:
+            await self._callers.lock_access(work, caller)
             role = (await _to(RoleAction.DELETE, work, caller, role_id)).role
             await work.roles.delete(role)
             await work.audit.add(caller.actor, Action.ROLE_DELETED, role.id, role.name)
 
 
 async def _to(action: RoleAction, work: TenantWork, caller: Caller, role_id: int) -> RoleUse:
-    await work.lock_access()
     if (use := (await work.roles.uses()).get(role_id)) is None:
         raise NotFoundError("There is no such role.", ["id"])
     check_role(caller, action, use)

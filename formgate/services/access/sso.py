@@ -10,13 +10,13 @@ from formgate.domain.account_links import Purpose
 from formgate.domain.audit import Action, difference
 from formgate.domain.clock import Clock
 from formgate.domain.errors import BusyError, ConflictError
-from formgate.domain.provider import Person, ProviderError, ProviderSettings, Trouble
+from formgate.domain.provider import Person, ProviderError, ProviderSettings, Trouble, address_hash
 from formgate.domain.roles import role_names, roles_named
 from formgate.domain.sessions import Origin
 from formgate.domain.users import Identity, User
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
-from formgate.services.access.membership import enrol
+from formgate.services.access.membership import enrol, withdraw_unfounded_invitations
 
 if TYPE_CHECKING:
     from formgate.auth.oidc import Provider
@@ -129,22 +129,22 @@ class SingleSignOn:
         self, work: TenantWork, person: Person, former: Identity | None, origin: Origin
     ) -> User:
         """Whoever can type an address at the provider mustn't get what is that address's here."""
-        if person.is_verified is False:
+        if person.email is None:
+            raise _no_access("their token has no address. Let them sign in to the Hub first")
+        user, now = await work.users.with_email(person.email), self._clock()
+        link = await work.links.sent_to(person.email, Purpose.INVITATION)
+        link = link if link and link.expires_at > now else None
+        if person.is_verified is False or ((user or link) and not person.is_verified):
             raise ProviderError(Trouble.UNVERIFIED)
-        if user := await work.users.with_email(person.email):
-            if not person.is_verified:
-                raise ProviderError(Trouble.UNVERIFIED)
-            if await work.identities.has_user(user.id):
-                raise _no_access("their address's account belongs to another subject")
+        if user:
+            if any(map(person.shares_issuer_with, await work.identities.subjects_of(user.id))):
+                raise _no_access("their address's account has another subject. Unlink it")
             await work.audit.add_about(actor_of(user, origin), Action.PROVIDER_LINKED, user)
             return user
 
-        now, roles = self._clock(), await work.roles.all()
-        link = await work.links.sent_to(person.email, Purpose.INVITATION)
-        offered = (
-            link.roles_among(roles) if link and link.expires_at > now and person.is_verified else ()
-        )
-        if not offered:
+        roles = await work.roles.all()
+        if not (offered := link.roles_among(roles) if link else ()):
+            former = await work.identities.get(address_hash(work.tenant_id, person.email)) or former
             if former and not (
                 former.erased_at and former.erased_at.timestamp() < person.issued_at
             ):
@@ -168,8 +168,7 @@ async def _map_roles(
         await work.users.set_roles(user, mapped, are_mapped=True)
         detail = f"By the identity provider. {change}"
         await work.audit.add_about(actor_of(user, origin), Action.ROLES_CHANGED, user, detail)
-    if set(before) - set(role_names(mapped)):
-        await work.links.remove_made_by(user.id, Purpose.INVITATION)
+        await withdraw_unfounded_invitations(work, actor_of(user, origin))
 
 
 def _no_access(reason: str) -> ProviderError:

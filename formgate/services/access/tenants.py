@@ -20,6 +20,7 @@ from formgate.domain.tenants import (
 from formgate.domain.text import checked_description, checked_name
 from formgate.persistence.database import Database
 from formgate.persistence.work import PlatformWork, TenantWork
+from formgate.services.access.callers import Callers
 from formgate.services.access.invitations import InvitationService, Sent
 from formgate.services.links import Links
 
@@ -37,6 +38,7 @@ class TenantService:
     def __init__(
         self,
         db: Database,
+        callers: Callers,
         invitations: InvitationService,
         furnish: Furnish,
         links: Links,
@@ -45,6 +47,7 @@ class TenantService:
         is_multi_tenant: bool,
     ) -> None:
         self._db = db
+        self._callers = callers
         self._invitations = invitations
         self._furnish = furnish
         self._links = links
@@ -125,7 +128,7 @@ class TenantService:
     async def update(self, caller: Caller, tenant_id: int, changes: TenantChanges) -> Tenant:
         self.check(caller, TenantAction.EDIT, tenant_id)
         async with self._db.write(tenant_id) as work:
-            await work.lock_access()
+            await self._callers.lock_access(work, caller)
             before = existing_tenant(await work.tenant.find())
             tenant = before.changed(changes)
             detail = [f"Was {before.name}."] if tenant.name != before.name else []

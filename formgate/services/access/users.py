@@ -6,16 +6,18 @@ from dataclasses import replace
 
 from formgate.auth.callers import Caller
 from formgate.auth.rules import LAST_ADMIN, UserAction, check_user
-from formgate.domain.account_links import Purpose
 from formgate.domain.audit import Action, difference
 from formgate.domain.errors import ConflictError, NotFoundError
 from formgate.domain.paging import Page, PageRequest, Sort
 from formgate.domain.permissions import Permission
+from formgate.domain.provider import address_hash
 from formgate.domain.roles import chosen_roles, role_names
 from formgate.domain.users import Member, UserFilter, UserSortField
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
 from formgate.services.access import membership
+from formgate.services.access.callers import Callers
+from formgate.services.access.membership import withdraw_unfounded_invitations
 
 
 def existing_member(member: Member | None, field: str = "id") -> Member:
@@ -25,8 +27,9 @@ def existing_member(member: Member | None, field: str = "id") -> Member:
 
 
 class UserService:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, callers: Callers) -> None:
         self._db = db
+        self._callers = callers
 
     async def page(
         self, caller: Caller, where: UserFilter, sort: Sort[UserSortField], request: PageRequest
@@ -50,14 +53,12 @@ class UserService:
             roles = chosen_roles(await work.roles.all(), role_ids)
             for role in roles:
                 caller.require_holding(role)
-            after = replace(before, roles=roles)
-            if before.is_last_admin and not any(r.is_admin for r in (*roles, *after.mapped_roles)):
+            if before.is_last_admin and not any(role.is_admin for role in roles):
                 raise ConflictError(LAST_ADMIN, ["roleIds"])
             if change := difference(role_names(before.roles), role_names(roles)):
                 await work.users.set_roles(before.user, roles)
                 await work.audit.add_about(caller.actor, Action.ROLES_CHANGED, before.user, change)
-            if before.permissions - after.permissions:
-                await work.links.remove_made_by(user_id, Purpose.INVITATION)
+                await withdraw_unfounded_invitations(work, caller.actor)
             return existing_member(await work.users.member(user_id))
 
     async def lock(self, caller: Caller, user_id: int) -> Member:
@@ -73,9 +74,18 @@ class UserService:
             await work.audit.add_about(caller.actor, Action.UNLOCKED, member.user)
             return existing_member(await work.users.member(user_id))
 
+    async def unlink(self, caller: Caller, user_id: int) -> Member:
+        async with self._doing(UserAction.UNLINK, caller, user_id) as (work, member):
+            await work.identities.forget_user(user_id)
+            await work.users.set_roles(member.user, (), are_mapped=True)
+            await work.audit.add_about(caller.actor, Action.PROVIDER_UNLINKED, member.user)
+            await withdraw_unfounded_invitations(work, caller.actor)
+            return existing_member(await work.users.member(user_id))
+
     async def remove(self, caller: Caller, user_id: int) -> None:
         async with self._doing(UserAction.REMOVE, caller, user_id) as (work, member):
             await membership.delete(work, member.user)
+            await work.identities.add(address_hash(work.tenant_id, member.user.email), None)
             await work.audit.add_about(caller.actor, Action.REMOVED, member.user)
 
     @asynccontextmanager
@@ -84,7 +94,7 @@ class UserService:
     ) -> AsyncIterator[tuple[TenantWork, Member]]:
         caller.require(Permission.USERS_MANAGE)
         async with self._db.write(caller.tenant_id) as work:
-            await work.lock_access()
+            await self._callers.lock_access(work, caller)
             member = existing_member(await work.users.member_for_update(user_id))
             check_user(caller, action, member)
             yield work, member

@@ -77,7 +77,7 @@ class Deliveries:
                     "reason": webhook.disabled_reason,
                     "link": self._links.webhook(webhook.id),
                 }
-                admins = [admin.email for admin in await work.users.active_admins()]
+                admins = [admin.email for admin in await work.users.active_admins(or_mapped=True)]
                 admins = [email for email in admins if not email.endswith(NO_MAILBOX)]
                 letters = (Letter(MailKind.WEBHOOK_DISABLED, to, values) for to in admins)
                 await self._orders.place(work, *(letter.order() for letter in letters))

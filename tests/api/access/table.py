@@ -118,6 +118,7 @@ def table(ids, url):
         "setUserRoles": ([MANAGE], user | {"roleIds": []}),
         "lockUser": ([MANAGE], user),
         "unlockUser": ([MANAGE], user),
+        "unlinkUser": ([MANAGE], user),
         "removeUser": ([MANAGE], user),
         "updateForm": ([EDIT], {"id": form, "revision": 2, "definition": questions("z")}),
         "publishForm": ([EDIT], {"id": form, "isPublic": False}),

@@ -13,7 +13,7 @@ from tests.api.access.steps import (
     role_ids,
     viewer,
 )
-from tests.support.api import PASSWORD, codes
+from tests.support.api import PASSWORD, codes, eventually
 from tests.support.peers import text_of
 
 
@@ -165,3 +165,32 @@ async def test_an_admin_whom_others_need_cannot_erase_themselves(site, admin, ro
     results = [await outcome(c, "eraseAccount", password=PASSWORD) for c in (admin, root, alone)]
 
     assert results == ["CONFLICT", "CONFLICT", None]
+
+
+async def test_erasure_spares_whoever_has_a_former_address_now(site, admin, anyone, inbox):
+    first = await site.add_user("Creator", beside=admin)
+    await first.mutate("changeEmail", email="al@example.test", password=PASSWORD)
+    await anyone.mutate("confirmEmail", token=await mailed_token(inbox, "al@example.test"))
+    await admin.mutate("inviteUser", email=first.email, roleIds=[first.role_id])
+    await join(anyone, await mailed_token(inbox, first.email))
+
+    assert await outcome(first, "eraseAccount", password=PASSWORD) is None
+
+    kept = [entry["action"] for entry in await audit(admin, first.email)]
+    assert kept == ["invitation.sent", "user.joined", "session.signed_in"]
+    assert [job["mail"]["kind"] for job in await admin.jobs()] == ["INVITATION"]
+
+
+async def test_notifications_follow_an_address_and_stop_at_a_lock(site, admin, anyone, form, inbox):
+    member = await site.add_user("Creator", beside=admin)
+    await admin.mutate(
+        "updateNotifications", formId=form["id"], mail="AT_ONCE", recipients=[member.email]
+    )
+    await member.mutate("changeEmail", email="new@example.test", password=PASSWORD)
+    await anyone.mutate("confirmEmail", token=await mailed_token(inbox, "new@example.test"))
+    await admin.mutate("lockUser", id=member.id)
+
+    await admin.submit(form, {"a": "x"})
+
+    job = await admin.finished((await eventually(lambda: admin.jobs("New response")))[0])
+    assert (job["mail"]["to"], job["status"]) == ("new@example.test", "FAILED")

@@ -4,13 +4,15 @@ import pytest
 
 from tests.api.access.steps import (
     NEW_PASSWORD,
+    actions,
     join,
     mailed_token,
+    new_key,
     outcome,
     role_ids,
     viewer,
 )
-from tests.support.api import PASSWORD, codes
+from tests.support.api import PASSWORD, SESSION, codes
 
 ADA = "ada@example.test"
 OFFER = "query($t: String!) { offer(token: $t) { email hasAccount tenant { name } } }"
@@ -150,3 +152,35 @@ async def test_registering_leaves_an_invitation_its_link_and_its_roles(admin, an
     assert await anyone.query(OFFER, t=invited)
     ada = await join(anyone, await mailed_token(inbox, ADA))
     assert "forms.create" in (await viewer(ada, "permissions"))["permissions"]
+
+
+async def test_an_invitation_stands_only_while_it_could_be_sent_again(site, admin, roles):
+    sender = await site.add_user(["tenant.users.invite", "submissions.create"], beside=admin)
+    key = await new_key(admin, "tenant.users.invite", "submissions.create")
+    for client, email in ((sender, "a@example.test"), (key, "b@example.test"), (admin, ADA)):
+        await invite(client, roles["Respondent"], email)
+
+    await admin.mutate(
+        "updateRole", id=sender.role_id, revision=1, permissions=["tenant.users.invite"]
+    )
+    assert len((await admin.query(INVITATIONS))["items"]) == 2
+    await admin.mutate("revokeApiKey", id=key.id)
+
+    assert [i["email"] for i in (await admin.query(INVITATIONS))["items"]] == [ADA]
+    assert await actions(admin, "invitation.c") == ["invitation.canceled"] * 2
+
+
+async def test_a_mistyped_first_admin_is_out_once_the_right_one_is_in(root, anyone, inbox):
+    key = await new_key(root, "platform.tenants.manage")
+    made = await key.mutate(
+        "createTenant", "tenant { id } invitationUrl", name="Lab", adminEmail="typo@example.test"
+    )
+    assert made["invitationUrl"] is None
+    mistyped = await mailed_token(inbox, "typo@example.test")
+    session = await root.succeed("assumeTenant", "session", SESSION, tenantId=made["tenant"]["id"])
+    visitor = root.using(session["accessToken"])
+    await invite(visitor, (await role_ids(visitor))["Admin"])
+
+    await join(anyone, await mailed_token(inbox, ADA))
+
+    assert await anyone.query(OFFER, t=mistyped) is None

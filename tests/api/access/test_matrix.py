@@ -50,6 +50,8 @@ class Matrix:
         self.person = await self.site.add_user("Respondent", beside=admin)
         await self.person.renew()
         member = await self.site.add_user(["tenant.roles.view"], beside=admin)
+        async with self.site.runtime.db.write(admin.tenant_id) as work:
+            await work.identities.add("a subject", int(member.id))
         view = {"formId": form["id"], "name": "All", "settings": {}, "isShared": True}
         role = {"name": "Spare", "permissions": ["tenant.roles.view"]}
         invitation = {"email": "invited@example.test", "roleIds": [member.role_id]}

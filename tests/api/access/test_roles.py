@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import asynccontextmanager
 
 from tests.api.access.steps import (
     is_refused,
@@ -179,3 +180,54 @@ async def test_a_lock_bars_sessions_and_keys_until_it_is_undone(site, admin, any
     await admin.mutate("unlockUser", id=member.id)
     assert [await is_refused(member), await is_refused(key)] == [True, False]
     assert not await is_refused(await anyone.sign_in(member.email))
+
+
+async def test_someone_who_is_being_demoted_cannot_undo_it(site, admin, monkeypatch):
+    eve = await site.add_user(beside=admin)
+    waits, go_on = asyncio.Event(), asyncio.Event()
+    write = site.runtime.db.write
+
+    @asynccontextmanager
+    async def first_one_waits(tenant_id):
+        if not waits.is_set():
+            waits.set()
+            await go_on.wait()
+        async with write(tenant_id) as work:
+            yield work
+
+    monkeypatch.setattr(site.runtime.db, "write", first_one_waits)
+    hers = asyncio.create_task(outcome(eve, "setUserRoles", id=eve.id, roleIds=[eve.role_id]))
+    await waits.wait()
+    assert await outcome(admin, "setUserRoles", id=eve.id, roleIds=[]) is None
+    go_on.set()
+
+    assert await hers == "FORBIDDEN"
+    assert await viewer(eve, "permissions") == {"permissions": []}
+
+
+async def test_each_mutation_of_a_request_sees_the_access_that_is_left(admin, form):
+    reply = await admin.request(
+        """mutation($id: ID!) {
+            signOutEverywhere(input: {keepsCurrent: false}) { errors { code } }
+            deleteForm(input: {id: $id}) { deletedId }
+        }""",
+        id=form["id"],
+    )
+
+    assert refusal(reply) == "UNAUTHENTICATED"
+
+
+async def test_widening_the_role_that_anyone_can_get_is_inviting(site, admin):
+    role, editor = (
+        await make_role(admin, "forms.view"),
+        await site.add_user(["tenant.roles.manage", "submissions.view"], beside=admin),
+    )
+    await admin.mutate(
+        "updateTenant",
+        id=str(admin.tenant_id),
+        allowsRegistration=True,
+        registrationRoleId=role["id"],
+    )
+
+    wider = {"id": role["id"], "revision": 1, "permissions": ["submissions.view"]}
+    assert [await outcome(c, "updateRole", **wider) for c in (editor, admin)] == ["FORBIDDEN", None]

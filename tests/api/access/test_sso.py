@@ -6,6 +6,7 @@ from joserfc.jwk import ECKey, OctKey
 
 from tests.api.access.steps import (
     is_refused,
+    new_key,
     outcome,
     role_ids,
     viewer,
@@ -121,6 +122,60 @@ async def test_an_address_links_to_an_account_only_if_it_is_verified(site, admin
     provider.user = person("staff", sub="successor", email=admin.email)
     assert await sign_in(anyone) == "no-access"
 
+    await (await site.add_user(beside=admin)).mutate("unlinkUser", id=admin.id)
+    assert await viewer(await sign_in(anyone), "id") == {"id": admin.id}
+
+
+async def test_a_new_issuer_finds_its_members_by_address(admin, anyone, start_site, clock):
+    ada = await viewer(await sign_in(anyone), "id")
+
+    async with run_provider(clock) as moved, start_site(**moved.settings) as site:
+        assert await viewer(await sign_in(site.api), "id") == ada
+    assert len((await admin.query(MEMBERS))["items"]) == 2
+
+
+async def test_a_mapped_role_needs_the_provider_and_is_no_tenants_only_admin(
+    site, admin, anyone, provider
+):
+    bob = await site.add_user("Respondent", beside=admin)
+    provider.user = person("it", email=bob.email)
+    through_provider = await sign_in(anyone)
+    key = await new_key(through_provider, "forms.view")
+
+    assert "forms.delete" in (await viewer(through_provider, "permissions"))["permissions"]
+    assert await viewer(bob, "permissions") == {"permissions": ["submissions.create"]}
+    assert await outcome(admin, "setUserRoles", id=admin.id, roleIds=[]) == "CONFLICT"
+
+    await admin.mutate("unlinkUser", id=bob.id)
+    assert await viewer(key, "permissions") == {"permissions": []}
+
+
+async def test_a_mapped_role_keeps_its_name(start_site, provider):
+    async with start_site(oidc_role_map="*=Analyst") as site:
+        admin = await site.add_user()
+        role = await admin.succeed(
+            "createRole", "role", "id", name="Analyst", permissions=["forms.view"]
+        )
+        assert not await is_refused(site.api.using(provider.token(person())))
+
+        assert await outcome(admin, "updateRole", **role, revision=1, name="Other") == "CONFLICT"
+
+
+async def test_the_provider_gets_round_neither_a_removal_nor_an_invitation(
+    site, admin, anyone, provider
+):
+    leaver = await site.add_user("Creator", beside=admin)
+    await admin.mutate("removeUser", id=leaver.id)
+    provider.user = person("staff", email=leaver.email)
+    assert await sign_in(anyone) == "no-access"
+
+    await admin.mutate("inviteUser", email=leaver.email, roleIds=[leaver.role_id])
+    provider.user = person("staff", email=leaver.email, email_verified=None)
+    assert await sign_in(anyone) == "unverified"
+    provider.user = person(email=leaver.email)
+    user_id = (await viewer(await sign_in(anyone), "id"))["id"]
+    assert await outcome(admin, "removeUser", id=user_id) is None
+
 
 async def test_a_removed_user_stays_out_until_invited_and_an_erased_one_may_return(
     admin, anyone, provider, clock
@@ -153,7 +208,9 @@ async def test_only_the_providers_own_tokens_for_this_api_are_accepted(
     for token in (
         provider.token(staff | {"aud": "other"}),
         provider.token(staff | {"aud": CLIENT}),
-        provider.token(staff | {"typ": "ID"}),
+        provider.token(staff | {"typ": "ID", "scope": "openid"}),
+        provider.token(staff | {"typ": None}),
+        provider.token(staff | {"email": None}),
         provider.token(staff | {"iss": provider.issuer + "x"}),
         provider.token(staff | {"exp": now}),
         provider.token(staff | {"exp": None}),
@@ -168,7 +225,7 @@ async def test_only_the_providers_own_tokens_for_this_api_are_accepted(
         assert await is_refused(anyone.using(token)), token
 
     robot = person(
-        "students", sub="robot", email=None, email_verified=False, aud="account", azp=AUDIENCE
+        "students", sub=AUDIENCE, email=None, email_verified=False, aud="account", azp=AUDIENCE
     )
     at_once = await asyncio.gather(
         *(viewer(anyone.using(provider.token(robot)), "id permissions") for _ in range(4))

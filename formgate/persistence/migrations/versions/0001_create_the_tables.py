@@ -59,6 +59,7 @@ def upgrade() -> None:
         sa.Column("purpose", sa.String(30), nullable=False),
         sa.Column("email", sa.Unicode(length=254), nullable=False),
         sa.Column("user_id", sa.BigInteger(), nullable=True),
+        sa.Column("api_key_id", sa.BigInteger(), nullable=True),
         sa.Column("role_ids", types.Texts, nullable=False),
         sa.Column("salt", sa.String(length=64), nullable=False),
         sa.Column("token_hash", sa.String(length=64), nullable=False),

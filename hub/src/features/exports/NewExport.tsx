@@ -71,7 +71,14 @@ export function NewExport({
             />
           )}
           <ErrorAlert error={start.error} />
-          <Group justify="flex-end" pos="sticky" bottom={0} py="xs" bg="var(--mantine-color-body)">
+          <Group
+            justify="flex-end"
+            pos="sticky"
+            bottom={0}
+            py="xs"
+            bg="var(--mantine-color-body)"
+            style={{ zIndex: 2 }}
+          >
             <Button type="submit" loading={start.isPending}>
               Start export
             </Button>

@@ -2,7 +2,6 @@ import {
   ResetMailTemplateDocument,
   SetMailTemplateDocument,
   unwrap,
-  type MailKind,
   type MailTemplateFieldsFragment,
 } from "@formgate/client";
 import { Button, Group, Stack, Text, Textarea, TextInput } from "@mantine/core";
@@ -15,8 +14,6 @@ import { ErrorAlert } from "../../ui/ErrorAlert";
 import { useAction } from "../../ui/useAction";
 
 export type Words = Record<"subject" | "body", string>;
-
-const ENDS_WITH_LINK: MailKind[] = ["INVITATION", "REGISTRATION", "PASSWORD_RESET", "EMAIL_CHANGE"];
 
 interface Props {
   template: MailTemplateFieldsFragment;
@@ -84,7 +81,7 @@ export function TemplateEditor({
         label="Body"
         readOnly={readOnly}
         description={
-          ENDS_WITH_LINK.includes(kind) && "The server adds the person's link after your last line."
+          template.endsWithLink && "The server adds the person's link after your last line."
         }
         autosize
         minRows={6}

@@ -9,6 +9,7 @@ const LABELS: Record<UserAction, string> = {
   SET_ROLES: "Change roles",
   LOCK: "Lock",
   UNLOCK: "Unlock",
+  UNLINK: "Unlink single sign-on",
   GRANT_PLATFORM_ADMIN: "Make platform admin",
   REVOKE_PLATFORM_ADMIN: "Revoke platform admin",
   REMOVE: "Remove",

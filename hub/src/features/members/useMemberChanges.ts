@@ -4,6 +4,7 @@ import {
   LockUserDocument,
   RemoveUserDocument,
   RevokePlatformAdminDocument,
+  UnlinkUserDocument,
   UnlockUserDocument,
   type MemberFieldsFragment as Member,
   type UserAction,
@@ -30,6 +31,12 @@ export function useMemberChanges({ id, name, email }: Member): Record<MemberChan
       text: `${who} can sign in again.`,
       isSafe: true,
       perform: async () => check((await mutate(UnlockUserDocument, { input: { id } })).unlockUser),
+    },
+    UNLINK: {
+      title: "Unlink single sign-on?",
+      confirmLabel: "Unlink",
+      text: `${who} loses the roles that came from the identity provider. Their next single sign-on links them again, by their verified address. To keep them out, lock them.`,
+      perform: async () => check((await mutate(UnlinkUserDocument, { input: { id } })).unlinkUser),
     },
     GRANT_PLATFORM_ADMIN: {
       title: "Make them a platform admin?",

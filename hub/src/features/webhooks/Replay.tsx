@@ -23,16 +23,15 @@ export function Replay({ webhook }: { webhook: WebhookFieldsFragment }): ReactNo
         Replay
       </Button>
       <Modal opened={isOpen} title="Replay events" onClose={close}>
-        <Range id={webhook.id} onClose={close} />
+        <Range webhook={webhook} onClose={close} />
       </Modal>
     </>
   );
 }
 
 /** As a datetime-local input takes it. */
-function aDayAgo(): string {
-  const moment = new Date();
-  moment.setDate(moment.getDate() - 1);
+function localMinute(time: string): string {
+  const moment = new Date(time);
   return new Date(moment.getTime() - moment.getTimezoneOffset() * 60_000)
     .toISOString()
     .slice(0, 16);
@@ -41,19 +40,25 @@ function aDayAgo(): string {
 // Without a bound, browsers take years of six digits.
 const MOMENT = { type: "datetime-local", max: "9999-01-01T00:00" };
 
-function Range({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
+function Range({
+  webhook,
+  onClose,
+}: {
+  webhook: WebhookFieldsFragment;
+  onClose: () => void;
+}): ReactNode {
   const mutate = useMutate();
-  const [from] = useState(aDayAgo);
   const [isEmpty, setEmpty] = useState(false);
   const fields = useForm({
-    initialValues: { from, to: "", includesDelivered: false },
+    // An outage may have begun days ago, and what was delivered is passed over anyway.
+    initialValues: { from: localMinute(webhook.createdAt), to: "", includesDelivered: false },
     onValuesChange: () => setEmpty(false),
   });
   const replay = useAction(async () => {
     const { from, to, includesDelivered } = fields.getValues();
     const { replayWebhook } = await mutate(ReplayWebhookDocument, {
       input: {
-        id,
+        id: webhook.id,
         from: new Date(from).toISOString(),
         to: to ? new Date(to).toISOString() : null,
         includesDelivered,
