@@ -46,8 +46,12 @@ class Query:
 class Mutation:
     @mutation("It holds from their next request.")
     async def set_user_roles(self, info: Info, input: SetUserRolesInput) -> UserPayload:
+        seen = input.expected_role_ids
         member = await info.context.access.users.set_roles(
-            info.context.caller, parse_id(input.id), list(map(parse_id, input.role_ids))
+            info.context.caller,
+            parse_id(input.id),
+            list(map(parse_id, input.role_ids)),
+            None if seen is None else set(map(parse_id, seen)),
         )
         return UserPayload(user=User.of(member))
 

@@ -45,6 +45,10 @@ class Response:
     sequence: int = strawberry.field(description="Of the last save. Count on from here.")
     published: strawberry.Private[Published]
 
+    @field("Whether the form is for members only. A shared browser should then forget the token.")
+    def is_private(self) -> bool:
+        return not self.published.form.is_public
+
     @field("A newer version has been published since this response began.")
     def is_outdated(self) -> bool:
         return self.published.version_id != self.published.form.active_version_id

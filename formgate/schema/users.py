@@ -100,6 +100,9 @@ def user_sort(sort: UserSort | None) -> Sort[users.UserSortField]:
 class SetUserRolesInput:
     id: strawberry.ID
     role_ids: list[strawberry.ID] = strawberry.field(description="In place of their `roles`.")
+    expected_role_ids: list[strawberry.ID] | None = strawberry.field(
+        default=None, description="Their `roles` as last read. If they differ, it is a `CONFLICT`."
+    )
 
 
 @strawberry.input

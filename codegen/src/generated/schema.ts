@@ -1735,6 +1735,8 @@ export type Response = {
   currentPage?: Maybe<Scalars['String']['output']>;
   /** Of the last save. Count on from here. */
   sequence: Scalars['Int']['output'];
+  /** Whether the form is for members only. A shared browser should then forget the token. */
+  isPrivate: Scalars['Boolean']['output'];
   /** A newer version has been published since this response began. */
   isOutdated: Scalars['Boolean']['output'];
   /** The SurveyJS JSON of the version that this response began with. */
@@ -1841,6 +1843,8 @@ export type SetUserRolesInput = {
   id: Scalars['ID']['input'];
   /** In place of their `roles`. */
   roleIds: Array<Scalars['ID']['input']>;
+  /** Their `roles` as last read. If they differ, it is a `CONFLICT`. */
+  expectedRoleIds?: InputMaybe<Array<Scalars['ID']['input']>>;
 };
 
 export type SignInInput = {

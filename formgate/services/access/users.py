@@ -48,8 +48,14 @@ class UserService:
         async with self._db.read(caller.tenant_id) as work:
             return await work.users.members(user_ids)
 
-    async def set_roles(self, caller: Caller, user_id: int, role_ids: Sequence[int]) -> Member:
+    async def set_roles(
+        self, caller: Caller, user_id: int, role_ids: Sequence[int], expected_ids: set[int] | None
+    ) -> Member:
         async with self._doing(UserAction.SET_ROLES, caller, user_id) as (work, before):
+            if expected_ids not in (None, {role.id for role in before.roles}):
+                raise ConflictError(
+                    "Someone has changed their roles meanwhile.", ["expectedRoleIds"]
+                )
             roles = chosen_roles(await work.roles.all(), role_ids)
             for role in roles:
                 caller.require_holding(role)

@@ -231,3 +231,11 @@ async def test_widening_the_role_that_anyone_can_get_is_inviting(site, admin):
 
     wider = {"id": role["id"], "revision": 1, "permissions": ["submissions.view"]}
     assert [await outcome(c, "updateRole", **wider) for c in (editor, admin)] == ["FORBIDDEN", None]
+
+
+async def test_a_stale_screen_gives_no_role_back(site, admin):
+    sam = await site.add_user(beside=admin)
+    change = {"id": sam.id, "expectedRoleIds": [sam.role_id]}
+
+    assert await outcome(admin, "setUserRoles", **change, roleIds=[]) is None
+    assert await outcome(admin, "setUserRoles", **change, roleIds=[sam.role_id]) == "CONFLICT"
