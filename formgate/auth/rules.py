@@ -193,6 +193,7 @@ class FormAction(Enum):
     EXPORT = auto()
     MANAGE_NOTIFICATIONS = auto()
     MANAGE_WEBHOOKS = auto()
+    MANAGE_QUOTAS = auto()
 
 
 _FOR_FORMS = {
@@ -205,6 +206,8 @@ _FOR_FORMS = {
     # The mail can carry answers to any address.
     FormAction.MANAGE_NOTIFICATIONS: {Permission.FORMS_EDIT, Permission.SUBMISSIONS_VIEW},
     FormAction.MANAGE_WEBHOOKS: {Permission.WEBHOOKS_MANAGE},
+    # A condition's count tells what people answered.
+    FormAction.MANAGE_QUOTAS: {Permission.FORMS_EDIT, Permission.SUBMISSIONS_VIEW},
 }
 
 

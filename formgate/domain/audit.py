@@ -42,6 +42,7 @@ class Action(Enum):
     EXPORT_STARTED = "export.started"
     EXPORT_DOWNLOADED = "export.downloaded"
     FORM_DELETED = "form.deleted"
+    QUOTA_DELETED = "quota.deleted"
     VIEW_DELETED = "view.deleted"
     PRESET_DELETED = "export_preset.deleted"
     WEBHOOK_CREATED = "webhook.created"
@@ -85,6 +86,7 @@ DESCRIPTIONS = {
     Action.EXPORT_STARTED: "Export started",
     Action.EXPORT_DOWNLOADED: "Export downloaded",
     Action.FORM_DELETED: "Form deleted",
+    Action.QUOTA_DELETED: "Quota deleted",
     Action.VIEW_DELETED: "Shared view deleted",
     Action.PRESET_DELETED: "Export preset deleted",
     Action.WEBHOOK_CREATED: "Webhook created",

@@ -10,6 +10,7 @@ class UserErrorCode(Enum):
     NOT_FOUND = "NOT_FOUND"
     CONFLICT = "CONFLICT"
     CLOSED = "CLOSED"
+    QUOTA_FULL = "QUOTA_FULL"
 
 
 class UserError(Exception):
@@ -37,6 +38,14 @@ class ConflictError(UserError):
 
 class ClosedError(UserError):
     code = UserErrorCode.CLOSED
+
+
+class QuotaFullError(UserError):
+    code = UserErrorCode.QUOTA_FULL
+
+    def __init__(self) -> None:
+        # Not which quota, or people would learn what to answer.
+        super().__init__("This form already has enough such responses. Yours was kept, and closed.")
 
 
 class RefusalError(Exception):

@@ -14,6 +14,7 @@ class EventName(StrEnum):
     SUBMISSION_CREATED = "submission.created"
     SUBMISSION_STARTED = "submission.started"
     SUBMISSION_COMPLETED = "submission.completed"
+    SUBMISSION_CLOSED = "submission.closed"
     WEBHOOK_TEST = "webhook.test"
 
 

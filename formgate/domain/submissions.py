@@ -19,11 +19,16 @@ class Phase(Enum):
     CLOSED = "CLOSED"
     LAPSED = "LAPSED"
 
+    @property
+    def is_final(self) -> bool:
+        return self in (Phase.COMPLETED, Phase.CLOSED)
+
 
 _COLLECTION_STATUS = {
     Phase.PENDING: "viewed",
     Phase.ACTIVE: "in_progress",
     Phase.COMPLETED: "complete",
+    Phase.CLOSED: "quota_full",
 }
 
 
@@ -82,6 +87,10 @@ class Progress:
     answers: Document
     current_page: str | None
     sequence: int | None
+
+    @property
+    def collection_status(self) -> str:
+        return _COLLECTION_STATUS[self.phase]
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,16 +181,16 @@ class Submission:
         )
 
     def open(self, now: datetime) -> None:
-        if self.phase is not Phase.COMPLETED:
+        if not self.phase.is_final:
             self._move_to(self.phase, now)
 
     def save(
-        self, save: Save, judgement: Judgement | None, now: datetime
+        self, save: Save, judgement: Judgement | None, now: datetime, *, is_over_quota: bool = False
     ) -> tuple[AnswerProblem, ...]:
         """A judgement asks to complete. With objections, which it returns, the save is partial."""
-        completed = self.phase is Phase.COMPLETED
+        has_ended = self.phase.is_final
         # Sending again what is already stored is a retry, and succeeds without a change.
-        repeats = save.answers.digest == self.sent_digest and (save.complete or not completed)
+        repeats = save.answers.digest == self.sent_digest and (save.complete or not has_ended)
         if save.sequence is not None and self.sequence is not None:
             tied_and_different = save.sequence == self.sequence and not repeats
             if save.sequence < self.sequence or tied_and_different:
@@ -189,10 +198,10 @@ class Submission:
                     f"Save {self.sequence} is already stored, so this one changed nothing.",
                     ["sequence"],
                 )
-        if completed:
+        if has_ended:
             if repeats:
                 return ()
-            raise ClosedError("This response is complete and can no longer be changed.")
+            raise ClosedError("This response has ended, and can no longer be changed.")
 
         self.answers, self.sent_digest = save.answers, save.answers.digest
         self.current_page = save.current_page
@@ -202,8 +211,8 @@ class Submission:
             self._move_to(Phase.ACTIVE if save.answers.value else self.phase, now)
             return judgement.objections if judgement else ()
         self.answers, self.problems = judgement.cleaned, judgement.problems
-        self.completed_at = now
-        self._move_to(Phase.COMPLETED, now)
+        self.completed_at = None if is_over_quota else now
+        self._move_to(Phase.CLOSED if is_over_quota else Phase.COMPLETED, now)
         return ()
 
     def _move_to(self, phase: Phase, now: datetime) -> None:
@@ -237,4 +246,5 @@ _EVENT_ON_ENTERING = {
     Phase.PENDING: EventName.SUBMISSION_CREATED,
     Phase.ACTIVE: EventName.SUBMISSION_STARTED,
     Phase.COMPLETED: EventName.SUBMISSION_COMPLETED,
+    Phase.CLOSED: EventName.SUBMISSION_CLOSED,
 }

@@ -20,6 +20,7 @@ FAILING_LIMIT = timedelta(days=3)
 
 EVENTS = {
     EventName.SUBMISSION_COMPLETED: "A response was completed and accepted.",
+    EventName.SUBMISSION_CLOSED: "A response was closed, as it was over a quota.",
     EventName.SUBMISSION_STARTED: "A response got its first answer, and isn't complete yet.",
     EventName.SUBMISSION_CREATED: "Someone opened the form, and hasn't answered yet.",
     EventName.FORM_CREATED: "A form was created.",

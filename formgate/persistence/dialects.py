@@ -118,14 +118,17 @@ def is_busy(error: sa.exc.SQLAlchemyError) -> bool:
     )
 
 
-async def take_lock(connection: AsyncConnection, name: str, *, patient: bool = False) -> None:
+async def take_lock(
+    connection: AsyncConnection, name: str, *, patient: bool = False, shared: bool = False
+) -> None:
     """Holds a named lock until the transaction ends. SQLite's one writer already holds them all."""
     if not is_postgres(connection):
         return
     if patient:
         await connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
     key = int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], signed=True)
-    await connection.execute(sa.select(sa.func.pg_advisory_xact_lock(sa.cast(key, sa.BigInteger))))
+    lock = sa.func.pg_advisory_xact_lock_shared if shared else sa.func.pg_advisory_xact_lock
+    await connection.execute(sa.select(lock(sa.cast(key, sa.BigInteger))))
 
 
 def for_update(query: SelectT, table: sa.Table, *, skip_locked: bool = False) -> SelectT:

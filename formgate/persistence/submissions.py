@@ -80,6 +80,14 @@ class Submissions:
         found = {form_id: SubmissionCounts(*counts) for form_id, *counts in rows}
         return dict.fromkeys(form_ids, SubmissionCounts()) | found
 
+    async def completed_sizes(self, form_id: int) -> dict[int, int]:
+        """Of the answers, by id, without tests."""
+        column = submissions.c
+        query = self._scope.select(submissions, column.id, column.answers_size).where(
+            column.form_id == form_id, column.phase == Phase.COMPLETED, ~column.is_test
+        )
+        return {row.id: row.answers_size for row in await self._scope.all(query)}
+
     async def tests_among(self, submission_ids: Collection[int]) -> set[int]:
         query = self._scope.select(submissions, submissions.c.id)
         query = query.where(submissions.c.id.in_(submission_ids), submissions.c.is_test)

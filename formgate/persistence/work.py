@@ -23,6 +23,7 @@ from formgate.persistence.mail import MailSettings
 from formgate.persistence.notifications import FormNotifications
 from formgate.persistence.outbox import Outbox, RelayedOutbox
 from formgate.persistence.paging import Pager
+from formgate.persistence.quotas import Quotas
 from formgate.persistence.reporting import Presets, Views
 from formgate.persistence.roles import Roles
 from formgate.persistence.scope import TenantScope
@@ -53,6 +54,7 @@ class TenantWork:
         self.forms = Forms(scope, pager, outbox)
         self.versions = Versions(scope)
         self.submissions = Submissions(scope, pager, outbox)
+        self.quotas = Quotas(scope)
         self.receipts = Receipts(scope)
         self.outbox = outbox
         self.jobs = Jobs(scope, pager)

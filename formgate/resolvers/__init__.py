@@ -13,6 +13,7 @@ from formgate.resolvers import (
     mail,
     notifications,
     platform,
+    quotas,
     respondents,
     roles,
     sessions,
@@ -24,7 +25,7 @@ from formgate.resolvers import (
 from formgate.resolvers.reporting import flat_rows, presets, summaries, views
 
 _ACCESS = (sessions, accounts, invitations, users, roles, api_keys, audit, tenants, platform)
-_CORE = (forms, respondents, submissions, exports, jobs, webhooks, mail, notifications)
+_CORE = (forms, respondents, submissions, quotas, exports, jobs, webhooks, mail, notifications)
 _FEATURES = (*_ACCESS, *_CORE, summaries, views, presets, flat_rows)
 
 

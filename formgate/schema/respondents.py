@@ -36,9 +36,10 @@ class PublicForm:
 class Response:
     id: strawberry.ID
     resume_token: str = strawberry.field(
-        description="Whoever holds it can read the response, and change it until it is complete."
+        description="Whoever holds it can read the response, and change it until it has ended."
     )
     phase: Phase
+    collection_status: str = strawberry.field(description="As `Submission` has it.")
     answers: JSON
     variables: JSON = strawberry.field(description="To set on the SurveyJS model, by name.")
     current_page: str | None
@@ -70,6 +71,7 @@ class RespondentPayload(Payload):
             id=strawberry.ID(str(reply.submission_id)),
             resume_token=reply.resume_token,
             phase=reply.progress.phase,
+            collection_status=reply.progress.collection_status,
             answers=JSON(reply.progress.answers),
             variables=JSON(reply.variables),
             current_page=reply.progress.current_page,
@@ -107,7 +109,8 @@ class SaveSubmissionInput:
     complete: bool = strawberry.field(
         default=False,
         description="Completion can't be undone. Answers that break the form's rules get one "
-        "`INVALID` error for each question, and are saved as a partial.",
+        "`INVALID` error for each question, and are saved as a partial. Over a quota, they get "
+        "`QUOTA_FULL` and are kept as `CLOSED`.",
     )
     sequence: int | None = strawberry.field(
         default=None,

@@ -25,7 +25,9 @@ class Submission:
     is_test: bool = strawberry.field(description="Filters leave it out unless asked not to.")
     current_page: str | None
     phase: Phase
-    collection_status: str = strawberry.field(description="`viewed`, `in_progress` or `complete`.")
+    collection_status: str = strawberry.field(
+        description="`viewed`, `in_progress`, `complete` or `quota_full`."
+    )
     revision: int = strawberry.field(description="Goes up with each event, not with autosaves.")
     created_at: datetime
     modified_at: datetime = strawberry.field(description="The last open or save.")

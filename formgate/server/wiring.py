@@ -27,6 +27,8 @@ from formgate.services.links import Links
 from formgate.services.live import Live
 from formgate.services.mail import MailService
 from formgate.services.notifications import NotificationService
+from formgate.services.quotas import QuotaService
+from formgate.services.quotas.conditions import Conditions
 from formgate.services.reporting import Reporting, formats
 from formgate.services.reporting.flat_rows import FlatRowService, note_changes
 from formgate.services.reporting.presets import PresetService
@@ -57,6 +59,7 @@ def wire(
     # With the module off too, so that the presets are there if it is switched on.
     access = wire_access(settings, db, orders, link_mailer, tokens, presets.add_defaults, clock)
     live, checking, tables = Live(bus, access.callers), Checking(db, clock), Tables(db)
+    conditions = Conditions(db)
     guard = Guard(http.resolve, settings.webhook_allowed_networks)
     poster = http.Poster(guard, settings.webhook_timeout_seconds, clock)
     deliveries = Deliveries(db, orders, poster, vault, links, clock)
@@ -71,8 +74,9 @@ def wire(
     services = Services(
         access=access,
         forms=FormService(db, checking, clock, url),
-        respondents=RespondentService(db, checking, tokens, clock),
+        respondents=RespondentService(db, checking, conditions, tokens, clock),
         submissions=SubmissionService(db, tables, live),
+        quotas=QuotaService(db, conditions),
         exports=ExportService(db, files, tables, clock, orders, exporter),
         jobs=JobService(db, files, live, access.callers, orders, tokens, clock, url),
         webhooks=WebhookService(db, orders, poster, vault, clock),

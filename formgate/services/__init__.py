@@ -9,6 +9,7 @@ from formgate.services.forms import FormService
 from formgate.services.jobs import JobService
 from formgate.services.mail import MailService
 from formgate.services.notifications import NotificationService
+from formgate.services.quotas import QuotaService
 from formgate.services.reporting import Reporting
 from formgate.services.respondents import RespondentService
 from formgate.services.submissions import SubmissionService
@@ -21,6 +22,7 @@ class Services:
     forms: FormService
     respondents: RespondentService
     submissions: SubmissionService
+    quotas: QuotaService
     exports: ExportService
     jobs: JobService
     webhooks: WebhookService

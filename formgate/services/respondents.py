@@ -1,6 +1,7 @@
 """What someone who answers a form can do. The form's code says which tenant it is."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from formgate.auth.callers import Caller
@@ -13,6 +14,7 @@ from formgate.domain.errors import (
     ConflictError,
     InvalidError,
     NotFoundError,
+    QuotaFullError,
     UserError,
 )
 from formgate.domain.forms import Form
@@ -29,6 +31,8 @@ from formgate.domain.submissions import (
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
 from formgate.services.checking import Checking
+from formgate.services.quotas.conditions import Conditions
+from formgate.services.quotas.places import Claim, QuotasChangedError
 
 _Get = Callable[[int], Awaitable[Submission | None]]
 
@@ -81,9 +85,12 @@ class SaveRequest:
 
 
 class RespondentService:
-    def __init__(self, db: Database, checking: Checking, tokens: Tokens, clock: Clock) -> None:
+    def __init__(
+        self, db: Database, checking: Checking, conditions: Conditions, tokens: Tokens, clock: Clock
+    ) -> None:
         self._db = db
         self._checking = checking
+        self._conditions = conditions
         self._tokens = tokens
         self._clock = clock
 
@@ -114,19 +121,37 @@ class RespondentService:
     async def save(self, caller: Caller, request: SaveRequest) -> Reply:
         form = await self._find(request.form_code)
         if not request.save.complete:
-            return await self._store(caller, form, request, None)
+            return await self._store(caller, form, request, None, None)
+        while True:
+            with suppress(QuotasChangedError):
+                return await self._complete(caller, form, request)
+
+    async def _complete(self, caller: Caller, form: Form, request: SaveRequest) -> Reply:
         # The check holds no connection or lock. It reads only what a submission never changes.
         async with self._db.read(form.tenant_id) as work:
             if replay := await self._replay(work, form, request):
                 return replay
             submission = await self._target(work, work.submissions.get, caller, form, request)
-        judgement = await self._checking.judge(form, submission, request.save.answers)
-        return await self._store(caller, form, request, judgement)
+            quotas = await work.quotas.of_form(form.id)
+        judgement, claim = await self._checking.judge(form, submission, request.save.answers), None
+        if not (judgement.objections or submission.is_test):
+            met = await self._conditions.met(
+                form.tenant_id, quotas, submission, judgement.cleaned, self._clock()
+            )
+            claim = Claim(form.id, quotas, met)
+        return await self._store(caller, form, request, judgement, claim)
 
     async def _store(
-        self, caller: Caller, form: Form, request: SaveRequest, judgement: Judgement | None
+        self,
+        caller: Caller,
+        form: Form,
+        request: SaveRequest,
+        judgement: Judgement | None,
+        claim: Claim | None,
     ) -> Reply:
         async with self._db.write(form.tenant_id) as work:
+            if claim:
+                await claim.hold(work)
             if key_hash := request.key_hash:
                 await work.lock(f"receipt:{form.id}:{key_hash}")
                 if replay := await self._replay(work, form, request):
@@ -134,15 +159,20 @@ class RespondentService:
 
             submissions, now = work.submissions, self._clock()
             submission = await self._target(work, submissions.get_for_update, caller, form, request)
+            claim = None if submission.phase.is_final else claim
+            is_over = claim is not None and not await claim.has_room(work)
             try:
-                objections = submission.save(request.save, judgement, now)
+                objections = submission.save(request.save, judgement, now, is_over_quota=is_over)
             except (ConflictError, ClosedError) as error:
                 return self._reply(form, submission, submission.progress, error)
+            if claim and not is_over:
+                await claim.take(work)
             await (submissions.save if request.resume_token else submissions.add)(submission)
             if key_hash:
                 receipt = submission.receipt(request.digest, objections)
                 await work.receipts.add(form.id, key_hash, receipt, now)
-        return self._reply(form, submission, submission.progress, *map(_invalid, objections))
+        progress = submission.progress
+        return self._reply(form, submission, progress, *_errors(progress, objections))
 
     async def _find(self, form_code: str) -> Form:
         async with self._db.lookup() as lookup:
@@ -201,9 +231,9 @@ class RespondentService:
         submission = await work.submissions.get(receipt.submission_id)
         if submission is None:
             raise _unavailable()
-        answers = submission.answers if receipt.phase is Phase.COMPLETED else request.save.answers
+        answers = submission.answers if receipt.phase.is_final else request.save.answers
         progress = Progress(receipt.phase, answers, receipt.current_page, receipt.sequence)
-        return self._reply(form, submission, progress, *map(_invalid, receipt.objections))
+        return self._reply(form, submission, progress, *_errors(progress, receipt.objections))
 
     def _reply(
         self, form: Form, submission: Submission, progress: Progress, *errors: UserError
@@ -230,8 +260,11 @@ def _version_to_answer(caller: Caller, form: Form) -> int:
     return form.active_version_id
 
 
-def _invalid(problem: AnswerProblem) -> InvalidError:
-    return InvalidError(problem.message, ["answers", *problem.path])
+def _errors(progress: Progress, objections: tuple[AnswerProblem, ...]) -> list[UserError]:
+    """Of a save that was stored."""
+    if progress.phase is Phase.CLOSED:
+        return [QuotaFullError()]
+    return [InvalidError(problem.message, ["answers", *problem.path]) for problem in objections]
 
 
 def _unavailable() -> NotFoundError:

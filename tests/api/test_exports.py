@@ -6,7 +6,7 @@ from formgate.services.exports import attempt
 from tests.support.api import codes, csv_rows, questions
 
 LEADING = """FormId Id IsComplete CreatedAt ModifiedAt StartedAt CompletedAt DurationSeconds
-    FormVersion IsFlagged IsTest"""
+    FormVersion IsFlagged IsTest Phase"""
 
 
 def answer_cells(rows):
@@ -33,6 +33,7 @@ async def test_a_row_says_whose_it_is_and_when(admin, anyone, form, clock):
         "FormVersion": "1",
         "IsFlagged": "false",
         "IsTest": "false",
+        "Phase": "COMPLETED",
         "a": "x",
         "b": "",
     }

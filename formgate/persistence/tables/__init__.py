@@ -15,7 +15,13 @@ from formgate.persistence.tables.access import (
     user_roles,
     users,
 )
-from formgate.persistence.tables.collecting import form_versions, forms, receipts, submissions
+from formgate.persistence.tables.collecting import (
+    form_versions,
+    forms,
+    quotas,
+    receipts,
+    submissions,
+)
 from formgate.persistence.tables.outgoing import (
     job_attempts,
     jobs,
@@ -48,6 +54,7 @@ __all__ = [
     "notices",
     "notifications",
     "outbox",
+    "quotas",
     "receipts",
     "roles",
     "schedules",

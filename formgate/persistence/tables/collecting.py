@@ -106,3 +106,17 @@ receipts = sa.Table(
     belongs_to("submissions", "submission_id"),
     sa.Index(None, "tenant_id", "submission_id"),
 )
+
+quotas = sa.Table(
+    "quotas",
+    metadata,
+    *tenant_key(),
+    column("form_id", sa.BigInteger),
+    column("name", sa.Unicode(100)),
+    column("limit", sa.Integer),
+    column("when", Words, nullable=True),
+    column("used", sa.Integer),
+    column("revision", sa.Integer),
+    belongs_to("forms", "form_id"),
+    sa.Index(None, "tenant_id", "form_id"),
+)

@@ -49,6 +49,7 @@ class DefaultProfile:
             "FormVersion": (CellType.NUMBER, lambda row: numbers[row.version_id]),
             "IsFlagged": (CellType.BOOLEAN, lambda row: row.is_flagged),
             "IsTest": (CellType.BOOLEAN, lambda row: row.is_test),
+            "Phase": (CellType.TEXT, lambda row: row.phase.value),
         }
         columns = await asyncio.to_thread(table.columns, extras, leading)
         columns = {path: column for path, column in columns.items() if wants(column)}

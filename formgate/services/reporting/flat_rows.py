@@ -30,7 +30,11 @@ FLATTEN_EVERY_SECONDS = 0.5
 _BATCH_SIZE = 200
 # Larger answers hold files. A copy would double their size, and save no time.
 _MAX_ANSWERS_SIZE = 64_000
-_EVENTS = (EventName.SUBMISSION_STARTED, EventName.SUBMISSION_COMPLETED)
+_EVENTS = (
+    EventName.SUBMISSION_STARTED,
+    EventName.SUBMISSION_COMPLETED,
+    EventName.SUBMISSION_CLOSED,
+)
 
 
 async def stored_rows(

@@ -47,7 +47,7 @@ class Summary:
             if row.completed_at:
                 self.completed_on[row.completed_at.astimezone(self.zone).date()] += 1
                 durations.append(row.duration_seconds or 0)
-            elif row.phase is not Phase.PENDING:
+            elif row.phase not in (Phase.PENDING, Phase.CLOSED):
                 self.stopped[row.current_page if row.current_page in self.pages else None] += 1
         self.durations.add(durations)
 

@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -7,13 +7,16 @@ from formgate.domain.errors import InvalidError, LimitExceededError
 from formgate.surveyjs.checking.builder import Builder
 from formgate.surveyjs.checking.cleaning import clean
 from formgate.surveyjs.checking.cycles import report_cycles
-from formgate.surveyjs.checking.findings import Finding, FindingCode, Severity, refusal
+from formgate.surveyjs.checking.findings import Finding, FindingCode, Findings, Severity, refusal
 from formgate.surveyjs.checking.history import INNER_ZONES, OUTER_ZONES
 from formgate.surveyjs.checking.later_pages import report_later_pages
+from formgate.surveyjs.checking.model import Group, Rule
+from formgate.surveyjs.checking.names import Site
 from formgate.surveyjs.checking.ordering import put_in_order
 from formgate.surveyjs.checking.ownership import assign_ownership
 from formgate.surveyjs.checking.problems import Problem
 from formgate.surveyjs.checking.route import Route
+from formgate.surveyjs.checking.rules import Rules
 from formgate.surveyjs.checking.scope import Budget, Run, Scope, TooCostlyError
 from formgate.surveyjs.checking.settling import settle
 from formgate.surveyjs.checking.shortcuts import mark_constants
@@ -44,10 +47,11 @@ class Verdict:
 class Checker:
     """A compiled form. It never changes, so threads may share it.
 
-    Raises `InvalidError` for what isn't a SurveyJS form, or is past a limit.
+    Raises `InvalidError` for what isn't a SurveyJS form, or is past a limit. `conditions` are
+    expressions from outside the form, for `meets`.
     """
 
-    def __init__(self, definition: Value) -> None:
+    def __init__(self, definition: Value, conditions: Sequence[str] = ()) -> None:
         try:
             definition = storable_json(definition)
         except LimitExceededError as error:
@@ -59,6 +63,9 @@ class Checker:
         jumps = read_triggers(builder)
         builder.rules.link()
         self._root = builder.root
+        compiled = [_condition(text, self._root) for text in conditions]
+        self._conditions = [rule for rule, _ in compiled]
+        self.condition_findings = [findings for _, findings in compiled]
         assign_ownership(self._root, builder.findings)
         put_in_order(self._root)
         report_cycles(self._root, builder.findings)
@@ -90,6 +97,18 @@ class Checker:
             return self._check_in_any_zone(answers, now, run)
         except (TooCostlyError, RecursionError):
             return Verdict(answers, (Problem((), "These answers are too large to check."),))
+
+    def meets(
+        self, answers: dict[str, Value], now: datetime, variables: Mapping[str, Value]
+    ) -> list[bool]:
+        """Whether each condition holds, by the clock in UTC. One that can't be decided doesn't."""
+        run = Run(on_clock(now.astimezone(UTC)), variables, Budget())
+        scope = Scope(run, self._root, answers)
+        try:
+            settle(scope)
+            return [bool(rule and rule.holds(scope)) for rule in self._conditions]
+        except (TooCostlyError, RecursionError):
+            return [False] * len(self._conditions)
 
     def _check_in_any_zone(self, answers: dict[str, Value], now: datetime, run: Run) -> Verdict:
         """The respondent's time zone is unknown, so the one that best explains the answers wins."""
@@ -149,6 +168,16 @@ class Checker:
         last = len(self._position)
         problems = sorted(by_path.values(), key=lambda p: self._position.get(p.keys[0], last))
         return Verdict(cleaned, tuple(problems[:MAX_PROBLEMS]))
+
+
+def _condition(text: str, root: Group) -> tuple[Rule | None, tuple[Finding, ...]]:
+    rules = Rules(root, Findings())
+    try:
+        rule = rules.compile(text, (), Site(root))
+        rules.link()
+    except InvalidError as error:
+        return None, (Finding(Severity.ERROR, FindingCode.REFUSED, error.message, ()),)
+    return rule, rules.findings.listed()
 
 
 def lint(definition: Value) -> tuple[Finding, ...]:

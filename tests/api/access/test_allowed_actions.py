@@ -40,7 +40,7 @@ async def test_a_users_actions_are_exactly_those_that_succeed(site):
 async def test_a_forms_actions_follow_the_callers_permissions(site, admin, form):
     await admin.submit(form, {"a": "x"})
     editing = ["EDIT", "PUBLISH", "TEST"]
-    reading = ["VIEW_SUBMISSIONS", "EXPORT", "MANAGE_NOTIFICATIONS"]
+    reading = ["VIEW_SUBMISSIONS", "EXPORT", "MANAGE_NOTIFICATIONS", "MANAGE_QUOTAS"]
     for role, expected in (
         (["forms.view"], []),
         (["forms.edit"], editing),

@@ -60,6 +60,9 @@ class Matrix:
             "submission": await admin.submit(form, {"a": "x"}),
             "job": await admin.start_export(form),
             "view": await admin.succeed("createSubmissionView", "view", "id", **view),
+            "quota": await admin.succeed(
+                "createQuota", "quota", "id", formId=form["id"], name="All", limit=9
+            ),
             "preset": (await admin.query("{ exportPresets { id } }"))[0],
             "webhook": await admin.webhook(self.receiver.url()),
             "spare role": await admin.succeed("createRole", "role", "id", **role),

@@ -373,6 +373,25 @@ def upgrade() -> None:
         op.f("ix_notifications_digest_due_at"), "notifications", ["digest_due_at"], unique=False
     )
     op.create_table(
+        "quotas",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("form_id", sa.BigInteger(), nullable=False),
+        sa.Column("name", sa.Unicode(length=100), nullable=False),
+        sa.Column("limit", sa.Integer(), nullable=False),
+        sa.Column("when", types.Words, nullable=True),
+        sa.Column("used", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "form_id"], ["forms.tenant_id", "forms.id"], name=op.f("fk_quotas_forms")
+        ),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_quotas_tenants")),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_quotas")),
+    )
+    op.create_index(
+        op.f("ix_quotas_tenant_id_form_id"), "quotas", ["tenant_id", "form_id"], unique=False
+    )
+    op.create_table(
         "sessions",
         sa.Column("tenant_id", sa.BigInteger(), nullable=False),
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),

@@ -1,0 +1,49 @@
+from dataclasses import dataclass
+
+from msgspec import UNSET, UnsetType
+
+from formgate.domain.errors import InvalidError
+
+# Room for interlocked cells, such as ten regions by six ages by three genders.
+MAX_QUOTAS = 200
+_MAX_CONDITION_LENGTH = 2_000
+
+
+@dataclass(frozen=True, slots=True)
+class Quota:
+    id: int
+    form_id: int
+    name: str
+    limit: int
+    # A SurveyJS expression. Without one, every completion counts.
+    when: str | None
+    # Past the limit if that was set lower than what had been collected.
+    used: int = 0
+    # Completions don't raise it.
+    revision: int = 1
+
+    @property
+    def is_full(self) -> bool:
+        return self.used >= self.limit
+
+
+@dataclass(frozen=True, slots=True)
+class QuotaChanges:
+    name: str | UnsetType = UNSET
+    limit: int | UnsetType = UNSET
+    when: str | UnsetType | None = UNSET
+
+
+def checked_limit(limit: int) -> int:
+    if limit < 0:
+        raise InvalidError("A limit can't be negative.", ["limit"])
+    return limit
+
+
+def checked_condition(when: str | None) -> str | None:
+    when = (when or "").strip()
+    if len(when) > _MAX_CONDITION_LENGTH:
+        raise InvalidError(
+            f"A condition has at most {_MAX_CONDITION_LENGTH:,} characters.", ["when"]
+        )
+    return when or None

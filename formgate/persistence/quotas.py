@@ -1,0 +1,47 @@
+from collections.abc import Collection
+
+from formgate.domain.quotas import Quota
+from formgate.persistence.dialects import for_update, take_lock
+from formgate.persistence.forms import has_live_form
+from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
+from formgate.persistence.tables import quotas
+
+_COLUMNS = columns_of(Quota, quotas)
+
+
+class Quotas:
+    def __init__(self, scope: TenantScope) -> None:
+        self._scope = scope
+
+    async def lock(self, form_id: int, *, shared: bool) -> None:
+        """Completions share it. A change of quotas has it alone, and so misses none of them."""
+        await take_lock(self._scope.connection, f"quotas:{form_id}", shared=shared)
+
+    async def get(self, quota_id: int) -> Quota | None:
+        found = await self._list(self._all().where(quotas.c.id == quota_id, has_live_form(quotas)))
+        return found[0] if found else None
+
+    async def of_form(self, form_id: int) -> list[Quota]:
+        return await self._list(self._all().where(quotas.c.form_id == form_id))
+
+    async def for_update(self, quota_ids: Collection[int]) -> list[Quota]:
+        """In one order, so that two completions can't each hold what the other waits for."""
+        return await self._list(for_update(self._all().where(quotas.c.id.in_(quota_ids)), quotas))
+
+    async def count_one(self, quota_ids: Collection[int]) -> None:
+        await self._scope.update(quotas, {"used": quotas.c.used + 1}, quotas.c.id.in_(quota_ids))
+
+    async def add(self, quota: Quota) -> None:
+        await self._scope.insert(quotas, values_of(quota))
+
+    async def save(self, quota: Quota) -> None:
+        await self._scope.update(quotas, values_of(quota), quotas.c.id == quota.id)
+
+    async def delete(self, quota: Quota) -> None:
+        await self._scope.delete(quotas, quotas.c.id == quota.id)
+
+    def _all(self) -> Query:
+        return self._scope.select(quotas, *_COLUMNS).order_by(quotas.c.id)
+
+    async def _list(self, query: Query) -> list[Quota]:
+        return [Quota(*row) for row in await self._scope.all(query)]

@@ -1,0 +1,43 @@
+import strawberry
+
+from formgate.domain.ids import parse_id
+from formgate.schema.context import Info
+from formgate.schema.fields import field, mutation
+from formgate.schema.payloads import DeletePayload
+from formgate.schema.quotas import (
+    CreateQuotaInput,
+    DeleteQuotaInput,
+    Quota,
+    QuotaPayload,
+    UpdateQuotaInput,
+)
+
+
+@strawberry.type
+class Query:
+    @field("Oldest first.")
+    async def quotas(self, info: Info, form_id: strawberry.ID) -> list[Quota]:
+        found = await info.context.services.quotas.of_form(info.context.caller, parse_id(form_id))
+        return [Quota.of(*entry) for entry in found]
+
+
+@strawberry.type
+class Mutation:
+    @mutation("With `when`, it first reads every completed response, to count them.")
+    async def create_quota(self, info: Info, input: CreateQuotaInput) -> QuotaPayload:
+        quota = await info.context.services.quotas.create(
+            info.context.caller, parse_id(input.form_id), input.name, input.limit, input.when
+        )
+        return QuotaPayload(quota=Quota.of(quota))
+
+    @mutation("A new `when` is counted afresh. Responses that were closed stay closed.")
+    async def update_quota(self, info: Info, input: UpdateQuotaInput) -> QuotaPayload:
+        updated = await info.context.services.quotas.update(
+            info.context.caller, parse_id(input.id), input.revision, input.changes()
+        )
+        return QuotaPayload(quota=Quota.of(*updated))
+
+    @mutation("Responses that were closed stay closed.")
+    async def delete_quota(self, info: Info, input: DeleteQuotaInput) -> DeletePayload:
+        await info.context.services.quotas.delete(info.context.caller, parse_id(input.id))
+        return DeletePayload(deleted_id=input.id)

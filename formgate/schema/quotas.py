@@ -1,0 +1,75 @@
+import strawberry
+
+from formgate.auth.rules import EditAction, FormAction, form_actions
+from formgate.domain import quotas
+from formgate.schema.changes import KEEPS, given, not_cleared
+from formgate.schema.context import Info
+from formgate.schema.fields import ALLOWED, field
+from formgate.schema.payloads import Payload
+
+_WHEN = "A SurveyJS expression, such as `{age} < 30`. Without it, every completion counts."
+
+
+@strawberry.type(description="A limit on a form's completed responses.")
+class Quota:
+    id: strawberry.ID
+    name: str
+    limit: int
+    when: str | None = strawberry.field(description=_WHEN)
+    used: int = strawberry.field(description="Includes completions from before it was made.")
+    is_full: bool
+    revision: int
+    problem: str | None = strawberry.field(
+        description="Why `when` no longer fits the active version, such as a removed question."
+    )
+
+    @field(ALLOWED)
+    def allowed_actions(self, info: Info) -> list[EditAction]:
+        return (
+            [*EditAction] if FormAction.MANAGE_QUOTAS in form_actions(info.context.caller) else []
+        )
+
+    @staticmethod
+    def of(quota: quotas.Quota, problem: str | None = None) -> "Quota":
+        return Quota(
+            id=strawberry.ID(str(quota.id)),
+            name=quota.name,
+            limit=quota.limit,
+            when=quota.when,
+            used=quota.used,
+            is_full=quota.is_full,
+            revision=quota.revision,
+            problem=problem,
+        )
+
+
+@strawberry.type
+class QuotaPayload(Payload):
+    quota: Quota | None = None
+
+
+@strawberry.input
+class CreateQuotaInput:
+    form_id: strawberry.ID
+    name: str
+    limit: int
+    when: str | None = strawberry.field(default=None, description=_WHEN)
+
+
+@strawberry.input(description=KEEPS)
+class UpdateQuotaInput:
+    id: strawberry.ID
+    revision: int = strawberry.field(description="As last read. A stale one is a `CONFLICT`.")
+    name: strawberry.Maybe[str | None]
+    limit: strawberry.Maybe[int | None]
+    when: strawberry.Maybe[str | None]
+
+    def changes(self) -> quotas.QuotaChanges:
+        return quotas.QuotaChanges(
+            not_cleared(self.name, "name"), not_cleared(self.limit, "limit"), given(self.when)
+        )
+
+
+@strawberry.input
+class DeleteQuotaInput:
+    id: strawberry.ID

@@ -1,0 +1,156 @@
+"""Managing quotas. `places` holds completions to them."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+
+from msgspec import UNSET
+
+from formgate.auth.callers import Caller
+from formgate.auth.rules import FormAction, require_for_forms
+from formgate.domain.audit import Action
+from formgate.domain.errors import ConflictError, InvalidError, LimitExceededError, NotFoundError
+from formgate.domain.quotas import MAX_QUOTAS, Quota, QuotaChanges, checked_condition, checked_limit
+from formgate.domain.text import checked_name
+from formgate.persistence.database import Database
+from formgate.persistence.work import TenantWork
+from formgate.services.forms import existing
+from formgate.services.quotas.conditions import Conditions
+from formgate.surveyjs import Checker, FindingCode
+
+_UNDECIDABLE = "This uses a function or a name that the server doesn't know."
+_BATCH_ROWS = 500
+# Answers can hold photos.
+_BATCH_CHARACTERS = 8_000_000
+
+
+class QuotaService:
+    def __init__(self, db: Database, conditions: Conditions) -> None:
+        self._db = db
+        self._conditions = conditions
+
+    async def of_form(self, caller: Caller, form_id: int) -> list[tuple[Quota, str | None]]:
+        """Each with what is wrong with its condition by now, if anything."""
+        require_for_forms(caller, FormAction.VIEW_SUBMISSIONS)
+        async with self._db.read(caller.tenant_id) as work:
+            existing(await work.forms.get(form_id), "formId")
+            quotas = await work.quotas.of_form(form_id)
+        problems = await self._problems(caller, form_id, [q.when for q in quotas if q.when])
+        return [(quota, problems.get(quota.when or "")) for quota in quotas]
+
+    async def create(
+        self, caller: Caller, form_id: int, name: str, limit: int, when: str | None
+    ) -> Quota:
+        require_for_forms(caller, FormAction.MANAGE_QUOTAS)
+        name, limit, when = checked_name(name), checked_limit(limit), checked_condition(when)
+        async with self._counted(caller, form_id, when) as (work, used):
+            if len(await work.quotas.of_form(form_id)) >= MAX_QUOTAS:
+                raise LimitExceededError(f"A form can have {MAX_QUOTAS} quotas.")
+            quota = Quota(self._db.new_id(), form_id, name, limit, when, used)
+            await work.quotas.add(quota)
+        return quota
+
+    async def update(
+        self, caller: Caller, quota_id: int, revision: int, changes: QuotaChanges
+    ) -> tuple[Quota, str | None]:
+        quota = await self._get(caller, quota_id)
+        name = quota.name if changes.name is UNSET else checked_name(changes.name)
+        limit = quota.limit if changes.limit is UNSET else checked_limit(changes.limit)
+        when = quota.when if changes.when is UNSET else checked_condition(changes.when)
+
+        async def save(work: TenantWork, used: int | None) -> Quota:
+            current = _existing(await work.quotas.get(quota_id))
+            if not revision == quota.revision == current.revision:
+                raise ConflictError("Someone has changed this quota meanwhile.", ["revision"])
+            changed = replace(current, name=name, limit=limit, when=when)
+            if changed != current:
+                used = current.used if used is None else used
+                changed = replace(changed, used=used, revision=revision + 1)
+                await work.quotas.save(changed)
+            return changed
+
+        if when != quota.when:
+            async with self._counted(caller, quota.form_id, when) as (work, used):
+                return await save(work, used), None
+        problems = await self._problems(caller, quota.form_id, [when] if when else [])
+        async with self._alone(caller, quota.form_id) as work:
+            return await save(work, None), problems.get(when or "")
+
+    async def delete(self, caller: Caller, quota_id: int) -> None:
+        quota = await self._get(caller, quota_id)
+        async with self._alone(caller, quota.form_id) as work:
+            await work.quotas.delete(_existing(await work.quotas.get(quota_id)))
+            await work.audit.add(caller.actor, Action.QUOTA_DELETED, quota.id, quota.name)
+
+    async def _get(self, caller: Caller, quota_id: int) -> Quota:
+        require_for_forms(caller, FormAction.MANAGE_QUOTAS)
+        async with self._db.read(caller.tenant_id) as work:
+            return _existing(await work.quotas.get(quota_id))
+
+    @asynccontextmanager
+    async def _alone(self, caller: Caller, form_id: int) -> AsyncIterator[TenantWork]:
+        async with self._db.write(caller.tenant_id) as work:
+            existing(await work.forms.get(form_id), "formId")
+            await work.quotas.lock(form_id, shared=False)
+            yield work
+
+    @asynccontextmanager
+    async def _counted(
+        self, caller: Caller, form_id: int, when: str | None
+    ) -> AsyncIterator[tuple[TenantWork, int]]:
+        """Completions wait only while the few that arrived during the long count are added."""
+        tenant_id, used, seen = caller.tenant_id, 0, {}
+        if when:
+            if problem := (await self._problems(caller, form_id, [when])).get(when):
+                raise InvalidError(problem, ["when"])
+            async with self._db.read(tenant_id) as work:
+                seen = await work.submissions.completed_sizes(form_id)
+            for ids in _batches(seen):
+                async with self._db.read(tenant_id) as work:
+                    batch = await work.submissions.by_id(ids)
+                used += await self._conditions.count(tenant_id, when, batch)
+        async with self._alone(caller, form_id) as work:
+            if when is None:
+                used = (await work.submissions.counts([form_id]))[form_id].completed
+            else:
+                sizes = await work.submissions.completed_sizes(form_id)
+                for ids in _batches({id: size for id, size in sizes.items() if id not in seen}):
+                    batch = await work.submissions.by_id(ids)
+                    used += await self._conditions.count(tenant_id, when, batch)
+            yield work, used
+
+    async def _problems(self, caller: Caller, form_id: int, texts: list[str]) -> dict[str, str]:
+        """Against the active version or, before there is one, the draft."""
+        if not texts:
+            return {}
+        async with self._db.read(caller.tenant_id) as work:
+            version_id = existing(await work.forms.get(form_id), "formId").active_version_id
+            drafts = {} if version_id else await work.forms.drafts([form_id])
+        if version_id:
+            checker = await self._conditions.checker(caller.tenant_id, version_id, texts)
+        else:
+            checker = await asyncio.to_thread(Checker, drafts[form_id].value, texts)
+        return {
+            text: _UNDECIDABLE if found[0].code is FindingCode.LEFT_TO_BROWSER else found[0].message
+            for text, found in zip(texts, checker.condition_findings, strict=True)
+            if found
+        }
+
+
+def _batches(sizes: dict[int, int]) -> Iterator[list[int]]:
+    batch, total = [], 0
+    for submission_id, size in sizes.items():
+        batch.append(submission_id)
+        total += size
+        if len(batch) == _BATCH_ROWS or total > _BATCH_CHARACTERS:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def _existing(quota: Quota | None) -> Quota:
+    if quota is None:
+        raise NotFoundError("There is no such quota.", ["id"])
+    return quota

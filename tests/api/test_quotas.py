@@ -1,0 +1,205 @@
+import asyncio
+from collections import Counter
+
+from formgate.services.quotas.conditions import Conditions
+from formgate.services.quotas.places import Claim
+from tests.support.api import codes, questions
+
+QUOTA = "id limit when used isFull revision problem"
+FULL = [("QUOTA_FULL",)]
+
+
+async def quota(admin, form, limit, when=None):
+    return await admin.succeed(
+        "createQuota", "quota", QUOTA, formId=form["id"], name="A quota", limit=limit, when=when
+    )
+
+
+async def listed(admin, form, field="used"):
+    found = await admin.query(
+        f"query($id: ID!) {{ quotas(formId: $id) {{ {QUOTA} }} }}", id=form["id"]
+    )
+    return [quota[field] for quota in found]
+
+
+async def complete(anyone, form, **answers):
+    return codes(await anyone.save(form, answers, complete=True))
+
+
+def pause_after(monkeypatch, owner, name):
+    """The first call stops once it has its result. Gives the events for reaching and going on."""
+    original, reached, go_on = getattr(owner, name), asyncio.Event(), asyncio.Event()
+
+    async def pausing(*arguments, **options):
+        result = await original(*arguments, **options)
+        if not reached.is_set():
+            reached.set()
+            await go_on.wait()
+        return result
+
+    monkeypatch.setattr(owner, name, pausing)
+    return reached, go_on
+
+
+async def test_two_hundred_at_once_against_fifty_accept_fifty(admin, anyone, form):
+    await quota(admin, form, 50)
+
+    results = await asyncio.gather(*(complete(anyone, form, a=str(n)) for n in range(200)))
+
+    assert Counter(map(tuple, results)) == {(): 50, tuple(FULL): 150}
+    rows = await admin.export(form)
+    assert sorted(int(row["a"]) for row in rows) == list(range(200))
+    assert Counter(row["Phase"] for row in rows) == {"COMPLETED": 50, "CLOSED": 150}
+    assert await listed(admin, form) == [50]
+
+
+async def test_the_loser_is_closed_with_their_answers_and_each_retry_ends_alike(
+    site, admin, anyone, form
+):
+    await admin.submit(form, {"a": "earlier"})
+    await admin.save(form, {"a": "a test"}, complete=True, isTest=True)
+    assert (await quota(admin, form, 2))["used"] == 1
+    drafts = [await admin.submit(form, {"a": "draft"}, complete=False) for _ in range(2)]
+    winner, loser = (
+        {"resumeToken": draft["resumeToken"], "complete": True, "sequence": 1} for draft in drafts
+    )
+
+    for key in (
+        {"idempotencyKey": None},
+        {"idempotencyKey": "k" * 32},
+        {"idempotencyKey": "k" * 32},
+    ):
+        assert codes(await anyone.save(form, {"a": "won"}, **winner)) == []
+        lost = await anyone.save(form, {"a": "lost"}, **loser, **key)
+        assert (codes(lost), lost["response"]["phase"]) == (FULL, "CLOSED")
+
+    assert codes(await anyone.save(form, {"a": "other"}, **loser | {"sequence": 2})) == [
+        ("CLOSED",)
+    ]
+    assert codes(await admin.save(form, {"a": "a test"}, complete=True, isTest=True)) == []
+    assert await listed(admin, form) == [2]
+    closed = await admin.submissions(
+        form, "items { answers collectionStatus completedAt }", filter={"phases": ["CLOSED"]}
+    )
+    assert closed["items"] == [
+        {"answers": {"a": "lost"}, "collectionStatus": "quota_full", "completedAt": None}
+    ]
+    assert [data["revision"] for _, data in await site.events("submission.closed")] == [2]
+
+
+async def test_conditions_read_the_answers_as_the_form_does_and_take_all_places_or_none(
+    admin, anyone
+):
+    form = await admin.live_form(
+        {
+            "elements": [
+                {"type": "text", "name": "age", "inputType": "number", "isRequired": True},
+                {
+                    "type": "checkbox",
+                    "name": "pets",
+                    "choices": ["cat", "dog"],
+                    "visibleIf": "{age} > 17",
+                },
+            ],
+            "calculatedValues": [{"name": "young", "expression": "{age} < 30"}],
+        }
+    )
+    for limit, when in ((1, "{Young} = true"), (1, "{pets} contains 'cat'"), (3, None)):
+        await quota(admin, form, limit, when)
+
+    assert await complete(anyone, form) == [("INVALID", "answers", "age")]
+    assert await complete(anyone, form, age=9, pets=["cat"]) == []
+    assert await complete(anyone, form, age=20, pets=["cat"]) == FULL
+    assert await listed(admin, form) == [1, 0, 1]
+    assert await complete(anyone, form, age=40, pets=["dog", "cat"]) == []
+    assert await complete(anyone, form, age=40, pets=["cat"]) == FULL
+    assert [await complete(anyone, form, age=40) for _ in range(2)] == [[], FULL]
+
+
+async def test_a_quota_is_checked_recounted_and_deleted(admin, anyone, form):
+    for when in (
+        "{a} = ",
+        "{nothing} = 1",
+        "custom({a})",
+        "{pageNo} = 1",
+        "(" * 500 + "1",
+        "1" * 2001,
+    ):
+        made = await admin.mutate("createQuota", formId=form["id"], name="Bad", limit=1, when=when)
+        assert codes(made) == [("INVALID", "when")], when
+    assert codes(await admin.mutate("createQuota", formId=form["id"], name="Bad", limit=-1)) == [
+        ("INVALID", "limit")
+    ]
+    assert (await quota(admin, await admin.create_form(), 1, "{b} = 1"))["used"] == 0
+    for a in "xxy":
+        await admin.submit(form, {"a": a})
+
+    made = await quota(admin, form, 1, " {a} = 'x' ")
+    assert (made["used"], made["isFull"]) == (2, True)
+    change = {"id": made["id"], "revision": 1, "when": "{a} = 'y'", "limit": 2}
+    assert (await admin.succeed("updateQuota", "quota", QUOTA, **change))["used"] == 1
+    assert codes(await admin.mutate("updateQuota", **change)) == [("CONFLICT", "revision")]
+
+    old = (await anyone.open(form))["response"]
+    await admin.publish(await admin.update_form(form, definition=questions("b")))
+    assert await listed(admin, form, "problem") == [
+        "Nothing here is called {a}, so it counts as empty."
+    ]
+    await anyone.save(form, {"a": "y"}, resumeToken=old["resumeToken"], complete=True)
+    assert await listed(admin, form) == [2]
+    await admin.mutate("deleteQuota", id=made["id"])
+    assert await listed(admin, form) == []
+
+
+async def test_a_quota_made_during_a_completions_check_holds_for_it(
+    admin, anyone, form, monkeypatch
+):
+    reached, go_on = pause_after(monkeypatch, Conditions, "met")
+    completing = asyncio.create_task(complete(anyone, form, a="x"))
+    await asyncio.wait_for(reached.wait(), 20)
+
+    await quota(admin, form, 0, "{a} = 'x'")
+    go_on.set()
+
+    assert await completing == FULL
+
+
+async def test_a_completion_during_a_new_quotas_count_is_counted(admin, form, monkeypatch):
+    await admin.submit(form, {"a": "x"})
+    reached, go_on = pause_after(monkeypatch, Conditions, "count")
+    making = asyncio.create_task(quota(admin, form, 5, "{a} = 'x'"))
+    await asyncio.wait_for(reached.wait(), 20)
+
+    await admin.submit(form, {"a": "x"})
+    go_on.set()
+
+    assert (await making)["used"] == 2
+
+
+async def overlap(first, second, reached, go_on):
+    """Starts `second` while `first` is paused, and gives it time to overtake if it can."""
+    tasks = [asyncio.create_task(first)]
+    await asyncio.wait_for(reached.wait(), 20)
+    tasks.append(asyncio.create_task(second))
+    await asyncio.wait(tasks, timeout=0.5)
+    go_on.set()
+    return await asyncio.gather(*tasks)
+
+
+async def test_the_last_place_goes_to_one_of_two(admin, anyone, form, monkeypatch):
+    await quota(admin, form, 1)
+    pause = pause_after(monkeypatch, Claim, "has_room")
+
+    results = await overlap(complete(anyone, form, a="1"), complete(anyone, form, a="2"), *pause)
+
+    assert results == [[], FULL]
+
+
+async def test_a_new_quota_waits_for_a_completion_that_is_being_stored(
+    admin, anyone, form, monkeypatch
+):
+    pause = pause_after(monkeypatch, Claim, "hold")
+
+    _, made = await overlap(complete(anyone, form, a="x"), quota(admin, form, 5), *pause)
+
+    assert made["used"] == 1
