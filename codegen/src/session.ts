@@ -21,6 +21,7 @@ import type {
 } from "./generated/schema.js";
 import { createRequester, fetchWith, type Credentials, type Requester } from "./http.js";
 import { sleep } from "./retry.js";
+import { joinTabs, type News } from "./tabs.js";
 
 // A token is renewed this long before it expires, so that it does not expire on its way.
 const EXPIRY_MARGIN_MS = 30_000;
@@ -28,6 +29,9 @@ const EXPIRY_MARGIN_MS = 30_000;
 const RIVAL_TAB_MS = 400;
 
 type Given<Input> = Omit<Input, "useCookie">;
+
+/** `isSignOut` tells a sign-out, in any tab, from a session that has expired or been revoked. */
+type Listener = (session: Session | null, cause: { isSignOut: boolean }) => void;
 
 /** Who acts, and in which tenant. Data that was read or typed under one is not for another. */
 export function identityOf({ id, tenant }: Session["user"]): string {
@@ -39,7 +43,8 @@ export class SessionKeeper {
   readonly #url: string;
   readonly #request: Requester;
   readonly #useCookie: boolean;
-  readonly #listeners = new Set<(session: Session | null) => void>();
+  readonly #listeners = new Set<Listener>();
+  #tellTabs: ((news: News) => void) | undefined;
   #current: Session | null = null;
   #refreshing: Promise<Session | null> | undefined;
   #lastTurn: Promise<unknown> = Promise.resolve();
@@ -55,7 +60,7 @@ export class SessionKeeper {
   }
 
   /** Reports each start, change and end of the session. Returns a function that stops it. */
-  onChange(listener: (session: Session | null) => void): () => void {
+  onChange(listener: Listener): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   }
@@ -102,7 +107,8 @@ export class SessionKeeper {
     return this.#inTurn(async () => {
       const refreshToken = this.#current?.refreshToken;
       await this.#request(SignOutDocument, { input: { refreshToken } });
-      this.#keep(null);
+      this.#keep(null, { isSignOut: true });
+      this.#tellTabs?.(null);
     });
   }
 
@@ -138,7 +144,7 @@ export class SessionKeeper {
   }
 
   #credentials(renew: () => Promise<Session | null>): Credentials {
-    const owner = this.#current && identityOf(this.#current.user);
+    const owner = this.#identity;
     const tokenUnless = async (isSpent: (session: Session) => boolean) => {
       const session = this.#current && isSpent(this.#current) ? await renew() : this.#current;
       if (owner && session && identityOf(session.user) !== owner) {
@@ -197,9 +203,23 @@ export class SessionKeeper {
     return refreshSession.session;
   }
 
-  #keep<Kept extends Session | null>(session: Kept): Kept {
+  #keep<Kept extends Session | null>(session: Kept, cause = { isSignOut: false }): Kept {
+    // A page that never asks for a session, as a public form's, doesn't follow the others.
+    if (this.#useCookie) this.#tellTabs ??= joinTabs(this.#url, (news) => this.#hear(news));
+    if (session && identityOf(session.user) !== this.#identity)
+      this.#tellTabs?.(identityOf(session.user));
     this.#current = session;
-    for (const listener of this.#listeners) listener(session);
+    for (const listener of this.#listeners) listener(session, cause);
     return session;
+  }
+
+  get #identity(): string | null {
+    return this.#current && identityOf(this.#current.user);
+  }
+
+  #hear(news: News): void {
+    if (news === null) this.#keep(null, { isSignOut: true });
+    // Even if the new session can't be had, the old one is no longer this browser's.
+    else if (news !== this.#identity) this.refresh().catch(() => this.#keep(null));
   }
 }

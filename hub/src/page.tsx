@@ -8,6 +8,16 @@ export const client = createClient({
   useCookie: true,
 });
 
+let hasHadSession = false;
+client.session.onChange((session) => (hasHadSession ||= session !== null));
+
 export function mount(page: ReactNode): void {
-  createRoot(document.getElementById("root") as HTMLElement).render(page);
+  const root = createRoot(document.getElementById("root") as HTMLElement);
+  root.render(page);
+  // Back restores a page whole from the browser's cache, though its user may have signed out since.
+  addEventListener("pageshow", ({ persisted }) => {
+    if (!persisted || !hasHadSession) return;
+    root.unmount();
+    location.reload();
+  });
 }

@@ -44,6 +44,31 @@ async def sign_in(page, url, email=EMAIL):
     return page
 
 
+async def sign_out(page):
+    await button(page, "Account").click()
+    await page.get_by_role("menuitem", name="Sign out").click()
+    await expect(page.get_by_role("heading", name="Sign in", exact=True)).to_be_visible()
+
+
+async def lose_session(page):
+    """Ends it on the server, as time would, so that no tab hears of it."""
+    url = await page.evaluate("new URL('graphql', document.baseURI).href")
+    query = "mutation { signOut(input: {}) { errors { code } } }"
+    reply = await page.request.post(url, data={"query": query})
+    assert await reply.json() == {"data": {"signOut": {"errors": []}}}
+
+
+async def choose(page, name, action):
+    await button(page, f"Actions for {name}").click()
+    await page.get_by_role("menuitem", name=action, exact=True).click()
+
+
+async def open_dialog(page, name):
+    """It takes the focus a moment after it shows, which would misdirect typing."""
+    await button(page, name).click()
+    await expect(page.locator("[data-autofocus]")).to_be_focused()
+
+
 async def write_json(page, text):
     await field(page, "Form JSON").click()
     await page.keyboard.press("ControlOrMeta+A")

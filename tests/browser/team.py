@@ -52,11 +52,18 @@ class Team:
         """Their address, and the role of their own that they have."""
         to = address("sam")
         role = await self.admin.succeed(
-            "createRole", "role", "id", name=random_code(8), permissions=permissions
+            "createRole", "role", "id name", name=random_code(8), permissions=permissions
         )
         await self.admin.succeed("inviteUser", "invitation", "id", email=to, roleIds=[role["id"]])
         await accept(self.admin, await mailed_link(data_dir, to, "join"), "Sam")
         return to, role
+
+    async def set_roles(self, to, *names):
+        users = await self.admin.query("{ users { items { id email } } }")
+        (user_id,) = (user["id"] for user in users["items"] if user["email"] == to)
+        roles = await self.admin.query("{ roles { id name } }")
+        role_ids = [role["id"] for role in roles if role["name"] in names]
+        await self.admin.succeed("setUserRoles", "user", "id", id=user_id, roleIds=role_ids)
 
     async def set_permissions(self, role, permissions):
         roles = await self.admin.query("{ roles { id revision } }")

@@ -9,12 +9,16 @@ from playwright.async_api import expect
 from tests.browser.steps import (
     button,
     check_widths,
+    choose,
     enter_credentials,
     field,
     link,
+    lose_session,
+    open_dialog,
     row,
     see,
     sign_in,
+    sign_out,
     write_json,
 )
 from tests.browser.team import Team, address, mailed_link
@@ -37,17 +41,6 @@ async def offers(page, navigation, names):
     await expect(links).to_have_text(names)
 
 
-async def choose(page, name, action):
-    await button(page, f"Actions for {name}").click()
-    await page.get_by_role("menuitem", name=action, exact=True).click()
-
-
-async def open_dialog(page, name):
-    """It takes the focus a moment after it shows, which would misdirect typing."""
-    await button(page, name).click()
-    await expect(page.locator("[data-autofocus]")).to_be_focused()
-
-
 def tick(page, name):
     return page.get_by_role("checkbox", name=name, exact=True)
 
@@ -65,7 +58,8 @@ async def test_an_invited_creator_gets_a_creators_hub(team, new_page, page, serv
     admin = await sign_in(await new_page(), f"{server.url}/workspace", team.admin_email)
     await open_dialog(admin, "Invite people")
     await see(admin, "This server sends no mail")
-    await field(admin, "Addresses").fill(f'"Lin, A." <{lin.upper()}>; {lin}\n{kim}, not-mail')
+    sheet = f"Spring cohort\nName\tE-mail\nKim Wu\t{kim}\t\n\t\n"
+    await field(admin, "Addresses").fill(f'{sheet}"Lin, A." <{lin.upper()}>; {lin}, not-mail')
     await expect(tick(admin, "Admin")).to_be_disabled()
     await tick(admin, "Creator").check()
     await button(admin, "Invite").click()
@@ -75,6 +69,7 @@ async def test_an_invited_creator_gets_a_creators_hub(team, new_page, page, serv
     await button(admin, "Cancel").click()
     await see(admin, "2 invitations made")
     await button(admin, "Done").click()
+    await expect(button(admin, "Invite people")).to_be_focused()
 
     url = await mailed_link(data_dir, lin, "join")
     await join(page, url)
@@ -129,8 +124,17 @@ async def test_the_hub_follows_a_role_as_it_changes(team, page, server, data_dir
     await expect(page.get_by_role("alert")).to_have_count(0)
     await check_widths(page, "form-read-only")
 
+    await team.set_permissions(role, ["forms.edit"])
+    await page.reload()
+    await expect(button(page, "Publish")).to_be_visible()
+    await write_json(page, '{"title": "An hour of work"}')
     await team.set_permissions(role, ["tenant.audit.view"])
+    await button(page, "Save").click()
+    await see(page, "Your role has changed")
+    await expect(field(page, "Form JSON")).to_contain_text("An hour of work")
+    await check_widths(page, "role-changed")
     await link(page, "Forms").click()
+    await button(page, "Discard changes").click()
     await offers(page, "Workspace", ["Workspace"])
     await expect(row(page, "Role created")).to_be_visible()
 
@@ -204,7 +208,7 @@ async def test_a_forgotten_password_is_reset_once(team, page, server, data_dir):
 
 
 async def test_roles_and_keys_are_made_and_audited(team, page, server, data_dir):
-    sam, _ = await team.add_member(data_dir, ["forms.view"])
+    sam, sams_role = await team.add_member(data_dir, ["forms.view"])
     await sign_in(page, f"{server.url}/workspace/roles", team.admin_email)
     await open_dialog(page, "New role")
     await field(page, "Name").fill("Analyst")
@@ -223,11 +227,34 @@ async def test_roles_and_keys_are_made_and_audited(team, page, server, data_dir)
     await check_widths(page, "system-role")
     await button(page, "Close").click()
     await expect(button(page, "Creator")).to_be_focused()
+    await open_dialog(page, sams_role["name"])
+    await team.set_permissions(sams_role, ["forms.create"])
+    await tick(page, "Read responses and summaries").check()
+    await button(page, "Save role").click()
+    await see(page, "someone changed this meanwhile")
+    await expect(tick(page, "Create forms")).to_be_checked()
+    await expect(button(page, "Save role")).to_be_focused()
+    await button(page, "Save role").click()
+    await expect(row(page, sams_role["name"])).to_contain_text("3 permissions")
+
+    await team.set_roles(sam, "Admin")
     await link(page, "Members").click()
+    await choose(page, team.admin_email, "Change roles")
+    await tick(page, "Admin").uncheck()
+    await button(page, "Save roles").click()
+    await expect(tick(page, "Take it away from me")).to_be_focused()
+    await check_widths(page, "own-roles")
+    await button(page, "Cancel").click()
+    await team.set_roles(sam, "Respondent")
     await choose(page, sam, "Change roles")
     await tick(page, "Analyst").check()
     await button(page, "Save roles").click()
+    await see(page, "They now have Respondent")
+    await check_widths(page, "roles-conflict")
+    await button(page, "Save roles").click()
     await expect(row(page, sam)).to_contain_text("Analyst")
+    await expect(row(page, sam)).to_contain_text("Respondent")
+    await expect(row(page, sam)).not_to_contain_text("Admin")
 
     await link(page, "API keys").click()
     await open_dialog(page, "New key")
@@ -236,7 +263,11 @@ async def test_roles_and_keys_are_made_and_audited(team, page, server, data_dir)
     await check_widths(page, "key")
     await button(page, "Create key").click()
     key = team.admin.using(await field(page, "API key").input_value())
+    await page.evaluate("history.back()")
+    await see(page, "Leave without copying it?")
+    await button(page, "Cancel").click()
     await button(page, "I have stored it").click()
+    await expect(button(page, "New key")).to_be_focused()
     await choose(page, "Nightly sync", "Edit")
     await tick(page, "Create forms").uncheck()
     await button(page, "Save key").click()
@@ -290,18 +321,27 @@ async def test_a_visit_carries_nothing_between_workspaces(api, hub, server):
     await check_widths(hub, "visit")
 
     await other.bring_to_front()
-    await button(other, "Create form").click()
-    await see(other, "You are now in Harbour Museum")
+    await see(other, "This browser is now in Harbour Museum")
+    await check_widths(other, "other-workspace")
+    await button(other, "Discard changes").click()
     await see(other, "No forms yet")
+
     await hub.bring_to_front()
-    await hub.reload()
-    await see(hub, "No forms yet")
+    await hub.goto(f"{server.url}/forms/new")
+    await hub.get_by_role("radio", name="Paste JSON").click()
+    await write_json(hub, '{"title": "Meant for the museum"}')
+    await lose_session(hub)
+    await field(hub, "Name").fill("Visitors")
+    await button(hub, "Create form").click()
+    await enter_credentials(hub)
+    await expect(hub.get_by_role("dialog")).to_have_count(0)
+    await see(hub, "You are in Harbour Museum")
+    await expect(field(hub, "Form JSON")).to_contain_text("Meant for the museum")
 
     await button(hub, "Leave").click()
+    await button(hub, "Discard changes").click()
     await expect(link(hub, "Home matters")).to_be_visible()
     await expect(link(hub, "Meant for home")).to_have_count(0)
-    await other.bring_to_front()
-    await button(other, "Leave").click()
     await expect(link(other, "Home matters")).to_be_visible()
     await expect(button(other, "Leave")).to_have_count(0)
 
@@ -326,16 +366,12 @@ async def test_single_sign_on_returns_to_its_page_or_says_why_not(page, tmp_path
             await field(page, "Your name").fill("Ada L.")
             other = await page.context.new_page()
             await other.goto(server.url)
-            await button(other, "Account").click()
-            await other.get_by_role("menuitem", name="Sign out").click()
-            await expect(button(other, "Sign in")).to_be_visible()
+            await sign_out(other)
             await other.close()
-            await button(page, "Save name").click()
             async with page.context.expect_page() as opened:
                 await link(page, "Continue with Campus ID").click()
             await see(await opened.value, "No forms yet")
             await page.bring_to_front()
-            await page.evaluate("dispatchEvent(new Event('focus'))")
             await expect(page.get_by_role("dialog")).to_have_count(0)
             await expect(field(page, "Your name")).to_have_value("Ada L.")
 

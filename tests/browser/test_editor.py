@@ -10,6 +10,7 @@ from tests.browser.steps import (
     field,
     link,
     see,
+    sign_out,
     write_json,
 )
 from tests.support.api import questions
@@ -108,11 +109,10 @@ async def test_text_outlives_a_wrong_turn_an_outage_and_the_session(api, hub, se
 
     other = await hub.context.new_page()
     await other.goto(server.url)
-    await button(other, "Account").click()
-    await other.get_by_role("menuitem", name="Sign out").click()
-    await expect(other.get_by_role("heading", name="Sign in", exact=True)).to_be_visible()
-    await button(hub, "Save").click()
+    await sign_out(other)
+    await hub.bring_to_front()
     await see(hub, "Your session has ended")
+    await check_screen(hub, "sign-in-again")
     await enter_credentials(hub)
 
     await button(hub, "Save").click()

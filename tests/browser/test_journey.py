@@ -11,6 +11,7 @@ from tests.browser.steps import (
     link,
     saved,
     see,
+    sign_out,
 )
 from tests.support.api import EMAIL, PASSWORD, csv_rows
 from tests.support.process import serve
@@ -55,11 +56,10 @@ async def test_from_first_start_to_the_csv(new_page, tmp_path, device):
         await expect(hub.get_by_role("row").last.get_by_role("cell").nth(2)).to_have_text("1")
         await check_screen(hub, "forms")
 
-        await button(hub, "Account").click()
-        await hub.get_by_role("menuitem", name="Sign out").click()
-        await expect(hub.get_by_role("heading", name="Sign in", exact=True)).to_be_visible()
+        await sign_out(hub)
         await enter_credentials(hub, "not the password")
         await expect(hub.get_by_role("alert")).to_contain_text("password")
+        await expect(button(hub, "Sign in")).to_be_focused()
         await check_screen(hub, "sign-in")
 
 

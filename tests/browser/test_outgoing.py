@@ -170,7 +170,7 @@ async def test_a_form_notifies_and_its_jobs_are_logged(api, new_page, server, re
     pasted = (
         'a@example.test, b@example.test;c@example.test d@example.test\r\n"Lee, E" <e@example.test>'
     )
-    await field(hub, "Recipients").fill(f"{pasted}\tnobody")
+    await field(hub, "Recipients").fill(f"{pasted}\nnobody")
     await button(hub, "Save mail settings").click()
     await refused_at(hub, "Recipients", "“nobody”: This is not an email address.")
     await field(hub, "Recipients").fill(pasted)

@@ -1,7 +1,20 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.steps import button, check_screen, field, saved, see, stored
+from tests.browser.steps import (
+    button,
+    check_screen,
+    check_widths,
+    enter_credentials,
+    field,
+    link,
+    lose_session,
+    saved,
+    see,
+    sign_out,
+    stored,
+)
+from tests.browser.team import Team
 from tests.support.api import questions
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -166,15 +179,41 @@ async def test_answers_to_hidden_questions_are_not_submitted(api, page):
     assert await stored(api, form) == [{"phase": "COMPLETED", "answers": {"a": "final"}}]
 
 
-async def test_a_private_form_opens_only_for_a_signed_in_member(api, page, hub):
-    form = await api.publish(await api.create_form())
+async def test_a_private_forms_answers_stay_with_who_gave_them(api, page, server, data_dir):
+    team = await Team.found(api, "Ward 7")
+    sam, _ = await team.add_member(data_dir, ["submissions.create"])
+    form = await team.admin.publish(await team.admin.create_form())
+
+    async def come_as(email):
+        await link(page, "Sign in").click()
+        await enter_credentials(page, email=email)
+
+    async def let_session_end():
+        await lose_session(page)
+        await page.reload()
+
     await page.goto(form["url"])
     await see(page, "This form is not available")
+    await check_widths(page, "private-signed-out")
+    await come_as(sam)
+    await field(page, "a").fill("Sam's secret")
+    await saved(page)
+    await let_session_end()
+    await come_as(team.admin_email)
+    await expect(field(page, "a")).to_have_value("")
+    await field(page, "a").fill("member")
+    await button(page, "Complete").click()
+    await see(page, "Thank you")
+    await let_session_end()
+    await come_as(sam)
+    await expect(field(page, "a")).to_have_value("Sam's secret")
 
-    await hub.goto(form["url"])
-    await field(hub, "a").fill("member")
-    await button(hub, "Complete").click()
-    await see(hub, "Thank you")
+    hub = await page.context.new_page()
+    await hub.goto(server.url)
+    await sign_out(hub)
+    await page.bring_to_front()
+    await come_as(sam)
+    await expect(field(page, "a")).to_have_value("")
 
 
 async def test_a_form_in_another_language_works_on_plain_http(api, page):

@@ -250,6 +250,14 @@ export type CreateFormInput = {
   answerChecking?: AnswerChecking;
 };
 
+export type CreateQuotaInput = {
+  formId: Scalars['ID']['input'];
+  name: Scalars['String']['input'];
+  limit: Scalars['Int']['input'];
+  /** A SurveyJS expression, such as `{age} < 30`. Without it, every completion counts. */
+  when?: InputMaybe<Scalars['String']['input']>;
+};
+
 export type CreateRoleInput = {
   name: Scalars['String']['input'];
   /** Names from `permissions`. What they need is added. */
@@ -316,6 +324,10 @@ export type DeletePayload = {
   /** Empty when the mutation succeeded. */
   errors: Array<UserError>;
   deletedId?: Maybe<Scalars['ID']['output']>;
+};
+
+export type DeleteQuotaInput = {
+  id: Scalars['ID']['input'];
 };
 
 export type DeleteRoleInput = {
@@ -524,7 +536,8 @@ export type FormAction =
   | 'VIEW_SUBMISSIONS'
   | 'EXPORT'
   | 'MANAGE_NOTIFICATIONS'
-  | 'MANAGE_WEBHOOKS';
+  | 'MANAGE_WEBHOOKS'
+  | 'MANAGE_QUOTAS';
 
 export type FormFilter = {
   created?: InputMaybe<DateRange>;
@@ -901,6 +914,12 @@ export type Mutation = {
   openSubmission: RespondentPayload;
   /** Stores a respondent's answers, and completes the submission if asked to. Public. */
   saveSubmission: RespondentPayload;
+  /** With `when`, it first reads every completed response, to count them. */
+  createQuota: QuotaPayload;
+  /** A new `when` is counted afresh. Responses that were closed stay closed. */
+  updateQuota: QuotaPayload;
+  /** Responses that were closed stay closed. */
+  deleteQuota: DeletePayload;
   /** Starts a job. Follow it with `jobProgress` until it has a `downloadUrl`. */
   startExport: JobPayload;
   /** Stops a job that is waiting or running. One that has finished is a `CONFLICT`. */
@@ -1152,6 +1171,21 @@ export type MutationOpenSubmissionArgs = {
 
 export type MutationSaveSubmissionArgs = {
   input: SaveSubmissionInput;
+};
+
+
+export type MutationCreateQuotaArgs = {
+  input: CreateQuotaInput;
+};
+
+
+export type MutationUpdateQuotaArgs = {
+  input: UpdateQuotaInput;
+};
+
+
+export type MutationDeleteQuotaArgs = {
+  input: DeleteQuotaInput;
 };
 
 
@@ -1411,6 +1445,8 @@ export type Query = {
   submissions: SubmissionPage;
   /** What a form's submissions can be filtered, sorted and summed up by. */
   questions: Array<Question>;
+  /** Oldest first. */
+  quotas: Array<Quota>;
   /** A form's exports that haven't expired, newest first. */
   exports: JobPage;
   job?: Maybe<Job>;
@@ -1541,6 +1577,11 @@ export type QueryQuestionsArgs = {
 };
 
 
+export type QueryQuotasArgs = {
+  formId: Scalars['ID']['input'];
+};
+
+
 export type QueryExportsArgs = {
   formId: Scalars['ID']['input'];
   page?: InputMaybe<PageInput>;
@@ -1661,6 +1702,29 @@ export type QuestionSummary = {
   parts: Array<QuestionSummary>;
 };
 
+/** A limit on a form's completed responses. */
+export type Quota = {
+  id: Scalars['ID']['output'];
+  name: Scalars['String']['output'];
+  limit: Scalars['Int']['output'];
+  /** A SurveyJS expression, such as `{age} < 30`. Without it, every completion counts. */
+  when?: Maybe<Scalars['String']['output']>;
+  /** Includes completions from before it was made. */
+  used: Scalars['Int']['output'];
+  isFull: Scalars['Boolean']['output'];
+  revision: Scalars['Int']['output'];
+  /** Why `when` no longer fits the active version, such as a removed question. */
+  problem?: Maybe<Scalars['String']['output']>;
+  /** What the caller may do with it now. */
+  allowedActions: Array<EditAction>;
+};
+
+export type QuotaPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  quota?: Maybe<Quota>;
+};
+
 export type RebuildFlatRowsInput = {
   formId: Scalars['ID']['input'];
 };
@@ -1726,9 +1790,11 @@ export type RespondentPayload = {
 /** What a respondent may see of their own submission. */
 export type Response = {
   id: Scalars['ID']['output'];
-  /** Whoever holds it can read the response, and change it until it is complete. */
+  /** Whoever holds it can read the response, and change it until it has ended. */
   resumeToken: Scalars['String']['output'];
   phase: SubmissionPhase;
+  /** As `Submission` has it. */
+  collectionStatus: Scalars['String']['output'];
   answers: Scalars['JSON']['output'];
   /** To set on the SurveyJS model, by name. */
   variables: Scalars['JSON']['output'];
@@ -1795,7 +1861,7 @@ export type SaveSubmissionInput = {
   /** For a save that creates: the version that was shown, if not the active one. */
   versionId?: InputMaybe<Scalars['ID']['input']>;
   currentPage?: InputMaybe<Scalars['String']['input']>;
-  /** Completion can't be undone. Answers that break the form's rules get one `INVALID` error for each question, and are saved as a partial. */
+  /** Completion can't be undone. Answers that break the form's rules get one `INVALID` error for each question, and are saved as a partial. Over a quota, they get `QUOTA_FULL` and are kept as `CLOSED`. */
   complete?: Scalars['Boolean']['input'];
   /** Counts the saves. One that arrives after a higher one is a `CONFLICT`. */
   sequence?: InputMaybe<Scalars['Int']['input']>;
@@ -1913,7 +1979,7 @@ export type Submission = {
   isTest: Scalars['Boolean']['output'];
   currentPage?: Maybe<Scalars['String']['output']>;
   phase: SubmissionPhase;
-  /** `viewed`, `in_progress` or `complete`. */
+  /** `viewed`, `in_progress`, `complete` or `quota_full`. */
   collectionStatus: Scalars['String']['output'];
   /** Goes up with each event, not with autosaves. */
   revision: Scalars['Int']['output'];
@@ -2155,6 +2221,16 @@ export type UpdateNotificationsInput = {
 };
 
 /** A field that is left out keeps its value; null clears it. */
+export type UpdateQuotaInput = {
+  id: Scalars['ID']['input'];
+  /** As last read. A stale one is a `CONFLICT`. */
+  revision: Scalars['Int']['input'];
+  name?: InputMaybe<Scalars['String']['input']>;
+  limit?: InputMaybe<Scalars['Int']['input']>;
+  when?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** A field that is left out keeps its value; null clears it. */
 export type UpdateRoleInput = {
   id: Scalars['ID']['input'];
   /** As last read. A stale one is a `CONFLICT`. */
@@ -2237,7 +2313,8 @@ export type UserErrorCode =
   | 'INVALID'
   | 'NOT_FOUND'
   | 'CONFLICT'
-  | 'CLOSED';
+  | 'CLOSED'
+  | 'QUOTA_FULL';
 
 export type UserFilter = {
   roleId?: InputMaybe<Scalars['ID']['input']>;

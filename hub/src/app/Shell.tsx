@@ -1,6 +1,7 @@
 import { Anchor, Box, Container, Group, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Link, NavLink, Outlet, useLocation } from "react-router";
+import { LostAccessNotice } from "../features/sessions/SignedIn";
 import { SsoFailure } from "../features/sessions/SingleSignOn";
 import { useCan, useUser } from "../features/sessions/viewer";
 import { client } from "../page";
@@ -62,6 +63,7 @@ export function Shell(): ReactNode {
       </Box>
       <Container component="main" size="xl" py="lg">
         <SsoFailure />
+        <LostAccessNotice />
         <Outlet />
       </Container>
     </>

@@ -1,4 +1,9 @@
-import { errorFrom, FormgateError, type Client as FormgateClient } from "@formgate/client";
+import {
+  errorFrom,
+  FormgateError,
+  identityOf,
+  type Client as FormgateClient,
+} from "@formgate/client";
 import { useDocumentVisibility } from "@mantine/hooks";
 import { useCallback, useEffect, useEffectEvent, useMemo, useState } from "react";
 import {
@@ -12,6 +17,7 @@ import {
   type CombinedError,
   type TypedDocumentNode,
 } from "urql";
+import { useUser } from "../features/sessions/viewer";
 import { client } from "../page";
 
 /** For when the viewer may have changed. If it fails, the session's next refresh brings the same. */
@@ -134,6 +140,7 @@ export function useLive<Data, Variables extends Record<string, string>>(
     if (isConnected) handlers.onConnect?.();
   });
   const serialized = JSON.stringify(variables);
+  const owner = identityOf(useUser());
 
   useEffect(() => {
     let following = new AbortController();
@@ -155,7 +162,7 @@ export function useLive<Data, Variables extends Record<string, string>>(
     };
     // A subscription that ended with the session resumes when the user signs in again.
     const stopWatching = client.session.onChange((session) => {
-      if (!session || !following.signal.aborted) return;
+      if (!session || identityOf(session.user) !== owner || !following.signal.aborted) return;
       following = new AbortController();
       void follow();
     });
@@ -164,7 +171,7 @@ export function useLive<Data, Variables extends Record<string, string>>(
       stopWatching();
       following.abort();
     };
-  }, [subscription, serialized]);
+  }, [subscription, serialized, owner]);
 
   return live;
 }

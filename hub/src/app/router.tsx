@@ -5,6 +5,7 @@ import { FORM_TABS } from "../features/forms/tabs";
 import { PublicScreens } from "../features/sessions/PublicScreens";
 import { loadServer, ROOT_ROUTE } from "../features/sessions/server";
 import { SessionGate } from "../features/sessions/SessionGate";
+import { ToForm } from "../features/sessions/ToForm";
 import type { Permission } from "../features/sessions/viewer";
 import { FirstWorkspaceTab, WorkspaceLayout } from "../features/tenants/WorkspaceLayout";
 import { Loading } from "../ui/Loaded";
@@ -126,7 +127,10 @@ export const router = createBrowserRouter(
         { Component: PublicScreens, children: publicScreens },
         {
           Component: SessionGate,
-          children: [{ Component: Shell, children: [{ ErrorBoundary: Crash, children: screens }] }],
+          children: [
+            { path: "sign-in/f/:code", Component: ToForm },
+            { Component: Shell, children: [{ ErrorBoundary: Crash, children: screens }] },
+          ],
         },
       ],
     },

@@ -1,19 +1,28 @@
 import type { ReactNode } from "react";
 import { startAgain } from "./bookmark";
+import { formCode, isTest } from "./mode";
 
 const NOTICES = {
   unavailable: [
     "This form is not available",
-    "It may be closed or private, or the link may be incomplete.",
+    "It may be closed or not meant for your account, or the link may be incomplete.",
   ],
   completed: [
     "You have already answered",
     "Your response was received, and can no longer be changed.",
   ],
   closed: ["This response is closed", "It no longer accepts answers."],
+  overQuota: [
+    "Thank you for your time",
+    "This survey already has enough responses like yours, so it can't take another. There is nothing more to do.",
+  ],
   signedOut: [
+    "This form is not available",
+    "If it is for members, sign in to answer it. Otherwise it may be closed, or the link may be incomplete.",
+  ],
+  testSignedOut: [
     "This is a link for testing",
-    "Sign in to the Hub in this browser to use it. To answer for real, remove “?test” from the address.",
+    "Sign in to use it. To answer for real, remove “?test” from the address.",
   ],
   failed: [
     "The form could not be loaded",
@@ -24,10 +33,10 @@ const NOTICES = {
 /** Takes the place of a form that cannot be answered. */
 export function Notice({
   kind,
-  formCode,
+  bookmarkKey,
 }: {
   kind: keyof typeof NOTICES;
-  formCode: string;
+  bookmarkKey?: string;
 }): ReactNode {
   const [title, explanation] = NOTICES[kind];
   return (
@@ -35,8 +44,11 @@ export function Notice({
       <h1>{title}</h1>
       <p>{explanation}</p>
       {kind === "failed" && <button onClick={() => location.reload()}>Try again</button>}
-      {(kind === "completed" || kind === "closed") && (
-        <button onClick={() => startAgain(formCode)}>Start a new response</button>
+      {(kind === "signedOut" || kind === "testSignedOut") && (
+        <a href={`sign-in/f/${formCode}${isTest ? "?test" : ""}`}>Sign in</a>
+      )}
+      {bookmarkKey && (kind === "completed" || kind === "closed") && (
+        <button onClick={() => startAgain(bookmarkKey)}>Start a new response</button>
       )}
     </main>
   );

@@ -8,13 +8,13 @@ import { SaveStatus } from "./SaveStatus";
 import type { ResponseSync } from "./sync";
 
 interface Props {
-  formCode: string;
+  bookmarkKey: string;
   survey: SurveyModel;
   sync: ResponseSync;
   isResumed: boolean;
 }
 
-export function Respond({ formCode, survey, sync, isResumed }: Props): ReactNode {
+export function Respond({ bookmarkKey, survey, sync, isResumed }: Props): ReactNode {
   const state = useSyncExternalStore(sync.subscribe, () => sync.state);
 
   useEffect(() => {
@@ -31,8 +31,7 @@ export function Respond({ formCode, survey, sync, isResumed }: Props): ReactNode
     return () => listening.abort();
   }, [sync]);
 
-  if (state.kind === "completed" || state.kind === "closed")
-    return <Notice kind={state.kind} formCode={formCode} />;
+  if (state.kind === "ended") return <Notice kind={state.ending} bookmarkKey={bookmarkKey} />;
   return (
     <>
       <main inert={state.kind === "submitting"}>
@@ -40,7 +39,7 @@ export function Respond({ formCode, survey, sync, isResumed }: Props): ReactNode
         {isResumed && state.kind !== "submitted" && (
           <p className="resumed">
             This browser has earlier answers, which are filled in.{" "}
-            <button onClick={() => void sync.leave().then(() => startAgain(formCode))}>
+            <button onClick={() => void sync.leave().then(() => startAgain(bookmarkKey))}>
               Start a new response
             </button>
           </p>

@@ -1,22 +1,21 @@
 import type { ReactNode } from "react";
 import { client, mount } from "../page";
 import "../style/theme.css";
+import { formCode } from "./mode";
 import { Notice } from "./Notice";
 import { openForm } from "./open";
 import { Respond } from "./Respond";
 import "./respond.css";
 
-const formCode = location.pathname.split("/").findLast(Boolean) ?? "";
-
 async function load(): Promise<ReactNode> {
   try {
     const opening = await openForm(client, formCode);
-    if (opening.kind !== "open") return <Notice kind={opening.kind} formCode={formCode} />;
+    if (opening.kind !== "open") return <Notice {...opening} />;
     document.title = opening.survey.processedTitle || document.title;
-    return <Respond formCode={formCode} {...opening} />;
+    return <Respond {...opening} />;
   } catch (error) {
     console.error(error);
-    return <Notice kind="failed" formCode={formCode} />;
+    return <Notice kind="failed" />;
   }
 }
 

@@ -7,6 +7,7 @@ import {
   type SaveSubmissionInput,
 } from "@formgate/client";
 import type { JsonObject } from "../survey/json";
+import { endingOf, type Ending } from "./ending";
 import type { WorkingCopy } from "./workingCopy";
 
 // A stalled connection must not hold back later saves for ever; large files need time, though.
@@ -24,10 +25,8 @@ export class Saver {
   ) {}
 
   /** How the response has ended, as of the last reply. */
-  get ending(): "completed" | "closed" | undefined {
-    const { phase } = this.response;
-    if (phase === "PENDING" || phase === "ACTIVE") return undefined;
-    return phase === "COMPLETED" ? "completed" : "closed";
+  get ending(): Ending | undefined {
+    return endingOf(this.response);
   }
 
   async save({ complete }: { complete: boolean }): Promise<void> {

@@ -1,13 +1,14 @@
 import { backoff, FormgateError, type UserError } from "@formgate/client";
 import type { CompletingEvent } from "survey-core";
+import type { Ending } from "./ending";
 import { refuseLargestFile, showInPlace } from "./objections";
 import type { Saver } from "./saver";
 import type { WorkingCopy } from "./workingCopy";
 
 export type SyncState =
   | { kind: "untouched" | "saving" | "saved" | "retrying" | "submitting" | "submitted" }
-  /** The response was finished or closed by something other than this page's last request. */
-  | { kind: "completed" | "closed" }
+  /** The response was over a quota, or was finished or closed elsewhere. */
+  | { kind: "ended"; ending: Ending }
   /** The server kept the answers as a partial. */
   | { kind: "invalid"; errors: readonly UserError[] }
   | { kind: "saveRefused" | "submitFailed"; error: FormgateError };
@@ -119,7 +120,7 @@ export class ResponseSync {
 
   private fail(kind: "saveRefused" | "submitFailed", error: FormgateError): void {
     const { ending } = this.saver;
-    this.report(ending ? { kind: ending } : { kind, error });
+    this.report(ending ? { kind: "ended", ending } : { kind, error });
     // One file that is too large must not keep every other answer from being saved.
     if (error.code === "LIMIT_EXCEEDED")
       refuseLargestFile(this.copy.survey, this.copy.unsavedNames);

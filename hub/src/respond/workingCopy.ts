@@ -29,7 +29,7 @@ export class WorkingCopy {
   private isClosed = false;
 
   constructor(
-    private readonly formCode: string,
+    private readonly bookmarkKey: string,
     private readonly opened: Opened,
     { unsaved, typed, position, timeSpent }: Bookmark,
   ) {
@@ -130,7 +130,7 @@ export class WorkingCopy {
 
   private remember(): void {
     if (this.isClosed) return;
-    writeBookmark(this.formCode, {
+    writeBookmark(this.bookmarkKey, {
       resumeToken: this.opened.resumeToken,
       unsaved: this.unsaved,
       typed: this.typing.typed,
@@ -141,8 +141,8 @@ export class WorkingCopy {
 
   /** An idle tab's clock must not write over what a busy one has put in the bookmark. */
   private rememberTime(): void {
-    const bookmark = readBookmark(this.formCode);
+    const bookmark = readBookmark(this.bookmarkKey);
     if (bookmark?.resumeToken !== this.opened.resumeToken) return;
-    writeBookmark(this.formCode, { ...bookmark, timeSpent: timeSpentOn(this.survey) });
+    writeBookmark(this.bookmarkKey, { ...bookmark, timeSpent: timeSpentOn(this.survey) });
   }
 }

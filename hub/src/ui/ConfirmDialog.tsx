@@ -9,6 +9,8 @@ interface Props {
   cancelLabel?: string;
   /** It destroys nothing, so its button isn't red. */
   isSafe?: boolean;
+  /** It may open over another dialog. */
+  isOnTop?: boolean;
   isPending?: boolean;
   onConfirm: () => void;
   onCancel: () => void;
@@ -17,7 +19,12 @@ interface Props {
 
 export function ConfirmDialog(props: Props): ReactNode {
   return (
-    <Modal opened={props.opened} title={props.title} onClose={props.onCancel}>
+    <Modal
+      opened={props.opened}
+      title={props.title}
+      zIndex={props.isOnTop ? 250 : undefined}
+      onClose={props.onCancel}
+    >
       <Stack>
         {props.children}
         <Group justify="flex-end">

@@ -1,5 +1,5 @@
 import { FormgateError } from "@formgate/client";
-import { useState } from "react";
+import { useEffect, useRef, useState } from "react";
 
 export interface Action<Args extends unknown[]> {
   run: (...args: Args) => void;
@@ -21,9 +21,20 @@ export function useAction<Args extends unknown[]>(
 ): Action<Args> {
   const [isPending, setPending] = useState(false);
   const [error, setError] = useState<unknown>();
+  const starter = useRef<Element>(null);
+  useEffect(() => {
+    // A button is disabled while it loads, which drops the focus.
+    if (
+      !isPending &&
+      document.activeElement === document.body &&
+      starter.current instanceof HTMLElement
+    )
+      starter.current.focus({ preventScroll: true });
+  }, [isPending]);
 
   const run = (...args: Args): void => {
     if (isPending) return;
+    starter.current = document.activeElement;
     setPending(true);
     setError(undefined);
     perform(...args)

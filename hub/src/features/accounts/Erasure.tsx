@@ -8,6 +8,7 @@ import { REQUIRED } from "../../ui/fields";
 import { FormDialog } from "../../ui/FormDialog";
 import { Panel } from "../../ui/Section";
 import { useAction } from "../../ui/useAction";
+import { signOutErased } from "../sessions/signOut";
 import { SsoButton } from "../sessions/SingleSignOn";
 import { useUser } from "../sessions/viewer";
 
@@ -27,13 +28,13 @@ export function Erasure(): ReactNode {
 }
 
 function Confirmation({ onClose }: { onClose: () => void }): ReactNode {
-  const { email, hasPassword } = useUser();
+  const { id, email, hasPassword } = useUser();
   const fields = useForm({ initialValues: { password: "" } });
   const erase = useAction(async () => {
     const input = hasPassword ? fields.getValues() : {};
     // Not through urql, which would reload the screen for an account that is gone.
     check((await client.request(EraseAccountDocument, { input })).eraseAccount);
-    location.assign(document.baseURI);
+    await signOutErased(id);
   }, fields);
   return (
     <FormDialog

@@ -42,6 +42,7 @@ export const SHOWN: {
   { value: "flagged", label: "Flagged", isFlagged: true },
   { value: "unflagged", label: "Completed, not flagged", phases: ["COMPLETED"], isFlagged: false },
   { value: "active", label: "In progress", phases: ["ACTIVE"] },
+  { value: "closed", label: "Closed", phases: ["CLOSED"] },
   { value: "opened", label: "Only opened", phases: ["PENDING"] },
   { value: "all", label: "Everything" },
 ];

@@ -27,6 +27,7 @@ import { ConfirmDialog } from "../../ui/ConfirmDialog";
 import { ErrorAlert } from "../../ui/ErrorAlert";
 import { SAVED, UnsavedGuard } from "../../ui/UnsavedGuard";
 import { useAction } from "../../ui/useAction";
+import { Quotas } from "../quotas/Quotas";
 import { useHasReporting } from "../sessions/viewer";
 import { FlatRows } from "./FlatRows";
 import { useCurrentForm } from "./FormLayout";
@@ -52,6 +53,7 @@ export function SettingsPage(): ReactNode {
           <FormLink url={form.url} />
         </Paper>
       )}
+      {form.activeVersion && allows(form, "MANAGE_QUOTAS") && <Quotas formId={form.id} />}
       {form.activeVersion && hasReporting && mayRebuild && (
         <Paper p="lg">
           <FlatRows formId={form.id} />

@@ -11,6 +11,7 @@ import { Loaded } from "../../ui/Loaded";
 import { useAction } from "../../ui/useAction";
 import { DeadLink } from "../sessions/DeadLink";
 import { SignedInNotice } from "../sessions/SignedInNotice";
+import { SsoButton } from "../sessions/SingleSignOn";
 import { useLinkToken } from "../sessions/useLinkToken";
 import { Welcome } from "../sessions/Welcome";
 
@@ -87,6 +88,7 @@ function Acceptance({ offer, token }: { offer: Offer; token: string }): ReactNod
           <Button type="submit" loading={accept.isPending}>
             Create account
           </Button>
+          <SsoButton next="/" />
         </Stack>
       </form>
     </Welcome>

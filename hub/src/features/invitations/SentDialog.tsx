@@ -1,6 +1,8 @@
 import { Button, Group, Modal, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { CopyField } from "../../ui/CopyField";
+import { useHold } from "../../ui/unsaved";
+import { useReturnFocus } from "../../ui/useReturnFocus";
 import { NoSmtpNotice } from "../mail/NoSmtpNotice";
 
 export interface Sent {
@@ -18,14 +20,16 @@ export function SentDialog({
   sent: Sent[];
   onClose: () => void;
 }): ReactNode {
+  const hasLinks = sent.some(({ url }) => url);
+  useReturnFocus();
+  useHold("secret", hasLinks);
   return (
     <Modal opened title={title} size={560} closeOnClickOutside={false} onClose={onClose}>
       <Stack style={{ overflowWrap: "anywhere" }}>
         <NoSmtpNotice />
         <Text size="sm">
           An invitation's link works once, for 24 hours.
-          {sent.some(({ url }) => url) &&
-            " You can also pass it on yourself. It isn't shown again."}
+          {hasLinks && " You can also pass it on yourself. It isn't shown again."}
         </Text>
         {sent.map(({ email, url }) => (
           <Stack key={email} gap={4}>

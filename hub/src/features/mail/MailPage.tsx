@@ -37,7 +37,6 @@ export function MailPage(): ReactNode {
   );
 }
 
-/** Holds what is unsaved in both parts, since the router takes only one guard. */
 function Settings({
   settings,
   readOnly,

@@ -1,23 +1,18 @@
 import { Box, Button, Container, Group, Text } from "@mantine/core";
-import { notifications } from "@mantine/notifications";
 import type { ReactNode } from "react";
 import { client } from "../../page";
-import { describeError } from "../../ui/ErrorAlert";
-import { useAction } from "../../ui/useAction";
+import { useLeaving } from "../../ui/leaving";
 import { useSession } from "../sessions/viewer";
 
 export function AssumedBanner(): ReactNode {
   const user = useSession()?.user;
-  const leave = useAction(() =>
-    client.session.exitTenant().catch((error: unknown) => {
-      // Another tab may have left already.
-      if (client.session.current?.user.isAssuming)
-        notifications.show({
-          color: "red",
-          title: "You haven't left",
-          message: describeError(error),
-        });
-    }),
+  const leaving = useLeaving(
+    () =>
+      client.session.exitTenant().catch((error: unknown) => {
+        // Another tab may have left already.
+        if (client.session.current?.user.isAssuming) throw error;
+      }),
+    "You haven't left",
   );
   if (!user?.isAssuming) return null;
   return (
@@ -41,13 +36,14 @@ export function AssumedBanner(): ReactNode {
             size="compact-sm"
             variant="default"
             flex="none"
-            loading={leave.isPending}
-            onClick={leave.run}
+            loading={leaving.isPending}
+            onClick={leaving.start}
           >
             Leave
           </Button>
         </Group>
       </Container>
+      {leaving.question}
     </Box>
   );
 }

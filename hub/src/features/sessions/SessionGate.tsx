@@ -1,17 +1,15 @@
 import { identityOf, type UserFieldsFragment } from "@formgate/client";
-import { Modal, Text } from "@mantine/core";
-import { useWindowEvent } from "@mantine/hooks";
 import { notifications } from "@mantine/notifications";
 import { useEffect, useRef, useState, type ReactNode } from "react";
-import { Navigate, Outlet, useLocation, useNavigate } from "react-router";
-import { Provider } from "urql";
-import { createUrqlClient } from "../../app/api";
-import { client } from "../../page";
+import { Navigate, useLocation, useNavigate } from "react-router";
+import { useUnsaved } from "../../ui/unsaved";
+import { Interruption } from "./Interruption";
 import { useServer } from "./server";
 import { SetupPage } from "./SetupPage";
+import { SignedIn } from "./SignedIn";
 import { SignInForm } from "./SignInForm";
 import { SsoFailure, useSsoFailure } from "./SingleSignOn";
-import { UserContext, useSession } from "./viewer";
+import { useSession } from "./viewer";
 import { Welcome } from "./Welcome";
 
 /** Shows setup or sign-in in place of any screen, so that its address survives signing in. */
@@ -20,10 +18,18 @@ export function SessionGate(): ReactNode {
   const session = useSession();
   const [user, setUser] = useState(session?.user);
   const [hasSwitched, setSwitched] = useState(false);
-  if (session && session.user !== user) {
-    setUser(session.user);
-    if (user && identityOf(user) !== identityOf(session.user)) setSwitched(true);
-  }
+  const [hasEnded, setEnded] = useState(false);
+  const hasUnsaved = useUnsaved() !== undefined;
+  const follow = (next: UserFieldsFragment): void => {
+    setUser(next);
+    setEnded(false);
+    if (user && identityOf(user) !== identityOf(next)) setSwitched(true);
+  };
+  if (user && !session && !hasEnded) setEnded(true);
+  // Only the same person can go back to a workspace that they have left.
+  const isAway = session?.user.id === user?.id && session?.user.tenant.id !== user?.tenant.id;
+  const mayGoBack = isAway && (hasUnsaved || hasEnded);
+  if (session && session.user !== user && !mayGoBack) follow(session.user);
   useSwitchNotice(user);
   const { pathname, search } = useLocation();
   if (hasSwitched && pathname === "/" && !search) setSwitched(false);
@@ -35,16 +41,13 @@ export function SessionGate(): ReactNode {
     <>
       {/* When a session ends the screen stays mounted, with any unsaved work, behind the dialog. */}
       <SignedIn key={identityOf(user)} user={user} />
-      <Modal
-        opened={!session}
-        title="Sign in again"
-        withCloseButton={false}
-        onClose={() => undefined}
-        zIndex={300}
-        overlayProps={{ blur: 12 }}
-      >
-        <SignInAgain email={user.email} />
-      </Modal>
+      {(!session || mayGoBack) && (
+        <Interruption
+          user={user}
+          elsewhere={session?.user}
+          onGiveUp={() => session && follow(session.user)}
+        />
+      )}
     </>
   );
 }
@@ -71,33 +74,5 @@ function SignInPage(): ReactNode {
         onSignedIn={() => hasFailed && void navigate(pathname, { replace: true })}
       />
     </Welcome>
-  );
-}
-
-function SignInAgain({ email }: { email: string }): ReactNode {
-  // They may be back from signing in in another tab. If that fails, the form is still here.
-  useWindowEvent("focus", () => void client.session.refresh().catch(() => undefined));
-  return (
-    <>
-      <Text c="dimmed" mb="md">
-        Your session has ended. Sign in to carry on where you were.
-      </Text>
-      <SignInForm email={email} keepsPage />
-    </>
-  );
-}
-
-function SignedIn({ user }: { user: UserFieldsFragment }): ReactNode {
-  const access = user.permissions.join();
-  const [made, setMade] = useState(() => ({ access, urql: createUrqlClient() }));
-  // A new client runs the queries on screen again, whose `allowedActions` are out of date.
-  if (made.access !== access) setMade({ access, urql: createUrqlClient() });
-  useEffect(() => () => notifications.clean(), []);
-  return (
-    <UserContext value={user}>
-      <Provider value={made.urql}>
-        <Outlet />
-      </Provider>
-    </UserContext>
   );
 }

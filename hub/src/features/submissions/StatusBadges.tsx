@@ -10,10 +10,13 @@ const PHASES: Record<SubmissionPhase, { label: string; color: string }> = {
   LAPSED: { label: "Lapsed", color: "gray" },
 };
 
+function statusOf({ phase, collectionStatus, isFlagged }: SubmissionFieldsFragment) {
+  if (collectionStatus === "quota_full") return { label: "Over quota", color: "gray" };
+  return isFlagged ? { label: "Flagged", color: "red" } : PHASES[phase];
+}
+
 export function StatusBadges({ submission }: { submission: SubmissionFieldsFragment }): ReactNode {
-  const { label, color } = submission.isFlagged
-    ? { label: "Flagged", color: "red" }
-    : PHASES[submission.phase];
+  const { label, color } = statusOf(submission);
   return (
     <Group gap={4} wrap="nowrap">
       <Badge color={color}>{label}</Badge>
