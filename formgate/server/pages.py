@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Scope
 _BUILT = Path(__file__).parent / "static"
 _HUB_SECTIONS = (
     *("", "forms", "webhooks", "mail", "jobs", "account", "workspace", "platform"),
-    *("setup", "t", "join", "forgot-password", "reset-password", "confirm-email"),
+    *("setup", "sign-in", "t", "join", "forgot-password", "reset-password", "confirm-email"),
 )
 
 # The second wall behind the sanitizer: authors' HTML renders on the Hub's own origin.

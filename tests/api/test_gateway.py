@@ -89,10 +89,11 @@ async def test_json_that_is_spelt_out_in_a_query_is_cleaned_too(anyone, form):
 
 async def test_only_the_hubs_own_addresses_answer_200(anyone):
     router = (Path(__file__).parents[2] / "hub/src/app/router.tsx").read_text()
-    screens = re.findall(r'^ {2}(?:\{ | {2})path: "([^"*]+)"', router, re.MULTILINE)
+    # What stands above these is nested in them.
+    screens = re.findall(r'path: "([^"*]+)"', router.partition("const screens")[2])
     assert {"forms/:formId", "jobs"} <= set(screens)
 
-    for path in ("", "setup", *screens):
+    for path in ("", *screens):
         assert (await anyone.http.get(f"/{path}")).status_code == 200, path
     for path in ("/health/", "/robots.txt"):
         assert (await anyone.http.get(path)).status_code == 404

@@ -127,6 +127,7 @@ async def test_a_quota_is_checked_recounted_and_deleted(admin, anyone, form):
     ):
         made = await admin.mutate("createQuota", formId=form["id"], name="Bad", limit=1, when=when)
         assert codes(made) == [("INVALID", "when")], when
+        assert "counts as" not in made["errors"][0]["message"]
     assert codes(await admin.mutate("createQuota", formId=form["id"], name="Bad", limit=-1)) == [
         ("INVALID", "limit")
     ]

@@ -103,7 +103,7 @@ class QuotaService:
         tenant_id, used, seen = caller.tenant_id, 0, {}
         if when:
             if problem := (await self._problems(caller, form_id, [when])).get(when):
-                raise InvalidError(problem, ["when"])
+                raise InvalidError(problem.replace(", so it counts as empty", ""), ["when"])
             async with self._db.read(tenant_id) as work:
                 seen = await work.submissions.completed_sizes(form_id)
             for ids in _batches(seen):
