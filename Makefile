@@ -5,24 +5,28 @@ HUB := formgate/server/static/index.html
 HUB_SOURCES := $(shell find hub codegen \( -name node_modules -o -name dist \) -prune \
 	-o -mindepth 1 ! -name '*.tsbuildinfo' -print 2>/dev/null)
 
-.PHONY: run test bench setup lint format codegen drift lock
+.PHONY: run test bench setup lint lint-python lint-web format codegen drift lock
 
 run: setup
 	$(BIN)/formgate serve $(ARGS)
 
 test: setup
-	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 bench: setup
 	$(foreach name,$(or $(ARGS),checking reporting deliveries mayhem access),$(BIN)/python -m bench.$(name) &&) true
 
 setup: .venv/.installed $(HUB)
 
-lint: setup
+lint: lint-python lint-web
+
+lint-python: .venv/.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+lint-web: $(HUB)
 	npm run lint
 	npm run typecheck
 
@@ -46,7 +50,7 @@ lock:
 .venv/.installed: pyproject.toml requirements.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Formgate needs Python 3.11 or newer. Name one with: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --require-hashes -r requirements.lock
+	$(BIN)/python -m pip install --quiet --no-compile --require-hashes -r requirements.lock
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
 	touch $@
 

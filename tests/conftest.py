@@ -1,3 +1,4 @@
+import gc
 import logging
 import os
 import secrets
@@ -18,6 +19,9 @@ from tests.support.tsql import Gate
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+
+# At the default of 700, every test pays for walks through all that has been imported.
+gc.set_threshold(50_000)
 
 # A developer's own settings might name a real database.
 for name in list(os.environ):

@@ -1,5 +1,6 @@
 """The `formgate` command. Each command imports what it needs, so that none waits for the rest."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -27,6 +28,12 @@ _ANSWERS_HELP = "One JSON object a line. - is standard input."
 FormFile = Annotated[typer.FileBinaryRead, typer.Argument(help="A SurveyJS definition, as JSON.")]
 
 
+@app.callback()
+def _collect_less_often() -> None:
+    # At the default of 700 new objects, imports and batches of rows are walked many times over.
+    gc.set_threshold(20_000)
+
+
 @app.command()
 def serve(
     host: Annotated[str | None, typer.Option(help="Default: 127.0.0.1")] = None,
@@ -37,11 +44,12 @@ def serve(
     ] = None,
 ) -> None:
     """Serve the API and the Hub."""
-    from formgate.server import serving
     from formgate.server.settings import load_settings
 
     with _startup_errors():
         settings = load_settings(host=host, port=port, data_dir=data_dir, worker=worker)
+        from formgate.server import serving
+
         serving.serve(settings, typer.echo)
 
 

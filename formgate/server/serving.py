@@ -91,5 +91,3 @@ def _prepare_process() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     # Each batch of an export sets off a collection, which needn't walk all that has been imported.
     gc.freeze()
-    # At the default of 700 new objects, a batch of rows is walked many times before it is freed.
-    gc.set_threshold(20_000)

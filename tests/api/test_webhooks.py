@@ -29,6 +29,8 @@ async def test_every_event_is_sent_signed_and_as_it_was(start_site, receiver, cl
         token = (await site.api.open(form))["response"]["resumeToken"]
         await site.api.save(form, {"a": "draft"}, resumeToken=token)
         done = await site.api.save(form, {"a": "é 😀"}, resumeToken=token, complete=True)
+        await admin.mutate("createQuota", formId=form["id"], name="One", limit=1)
+        await site.api.save(form, {"a": "over"}, complete=True)
         await admin.update_form(form, isEnabled=False)
         await admin.mutate("deleteForm", id=form["id"])
 

@@ -27,7 +27,7 @@ FLAGS = [
 expect.set_options(timeout=15_000)
 
 
-@pytest_asyncio.fixture(scope="session", loop_scope="session")
+@pytest_asyncio.fixture(scope="package", loop_scope="session")
 async def browser():
     names = (
         os.environ.get("FORMGATE_TEST_BROWSER"),
@@ -42,12 +42,12 @@ async def browser():
         yield await playwright.chromium.launch(executable_path=path, args=FLAGS)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def data_dir(tmp_path_factory):
     return tmp_path_factory.mktemp("browser")
 
 
-@pytest_asyncio.fixture(scope="session", loop_scope="session")
+@pytest_asyncio.fixture(scope="package", loop_scope="session")
 async def server(data_dir):
     env = ADMIN_ENV | {"FORMGATE_WEBHOOK_ALLOWED_NETWORKS": LOOPBACK}
     async with serve(data_dir, env) as server:

@@ -43,19 +43,11 @@ def repository(tmp_path):
     shutil.rmtree(copy)
 
 
-def as_wheel(repository):
-    # By way of a source distribution, as a release is built.
-    run(UV, "build", "--out-dir", repository.parent, cwd=repository)
-    (wheel,) = repository.parent.glob("*.whl")
-    return wheel
-
-
-def as_git_url(repository):
-    return f"git+{repository.as_uri()}"
-
-
-@pytest.fixture(params=[as_wheel, as_git_url])
-def installed(request, repository, tmp_path):
+@pytest.fixture
+def installed(repository, tmp_path):
+    # By way of a source distribution. A `git+` install runs the same hook, and has more files.
+    run(UV, "build", "--out-dir", tmp_path, cwd=repository)
+    (wheel,) = tmp_path.glob("*.whl")
     venv = tmp_path / "venv"
     run(UV, "venv", "--python", sys.executable, venv)
     run(
@@ -66,7 +58,7 @@ def installed(request, repository, tmp_path):
         venv,
         "install",
         "--no-deps",
-        request.param(repository),
+        wheel,
     )
     run(
         UV,
