@@ -58,6 +58,14 @@ def templates():
     return {}
 
 
+def pytest_collection_modifyitems(items):
+    def repeats(item):
+        backend = getattr(item, "callspec", None) and item.callspec.params.get("backend")
+        return backend == "postgres" and item.get_closest_marker("any_database")
+
+    items[:] = [item for item in items if not repeats(item)]
+
+
 @pytest.fixture(params=["sqlite", "postgres"])
 def backend(request):
     """A PostgreSQL server, or None for SQLite."""

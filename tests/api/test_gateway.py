@@ -41,6 +41,7 @@ def nested(depth):
         pytest.param(b'{"variables": {"n": %s}}' % (b"9" * 5000), id="very long number"),
     ],
 )
+@pytest.mark.any_database
 async def test_a_malformed_request_gets_a_graphql_error(anyone, body):
     reply = await anyone.http.post("/graphql", content=body, headers=JSON)
 
@@ -48,6 +49,7 @@ async def test_a_malformed_request_gets_a_graphql_error(anyone, body):
     assert refusal(reply.json()) == "INVALID"
 
 
+@pytest.mark.any_database
 async def test_a_body_over_the_limit_is_refused_with_the_limit(start_site):
     async def in_pieces(body):
         for start in range(0, len(body), 500):
@@ -64,6 +66,7 @@ async def test_a_body_over_the_limit_is_refused_with_the_limit(start_site):
     assert accepted.json() == {"data": {"setupRequired": True}}
 
 
+@pytest.mark.any_database
 async def test_nesting_and_query_size_have_limits(anyone):
     query = "{ setupRequired }"
 
@@ -87,6 +90,7 @@ async def test_json_that_is_spelt_out_in_a_query_is_cleaned_too(anyone, form):
     assert refusal(too_large) == "INVALID"
 
 
+@pytest.mark.any_database
 async def test_only_the_hubs_own_addresses_answer_200(anyone):
     router = (Path(__file__).parents[2] / "hub/src/app/router.tsx").read_text()
     # What stands above these is nested in them.
@@ -99,6 +103,7 @@ async def test_only_the_hubs_own_addresses_answer_200(anyone):
         assert (await anyone.http.get(path)).status_code == 404
 
 
+@pytest.mark.any_database
 async def test_a_get_can_read_but_not_change(anyone):
     read = await anyone.http.get("/graphql", params={"query": "{ setupRequired }"})
     mutation = "mutation { signOut(input: {}) { errors { code } } }"
@@ -110,6 +115,7 @@ async def test_a_get_can_read_but_not_change(anyone):
     assert (change.status_code, form_post.status_code) == (400, 400)
 
 
+@pytest.mark.any_database
 async def test_links_never_come_from_the_host_header(start_site):
     async with start_site(public_url="https://forms.example.org/") as site:
         admin = await site.add_user()
@@ -119,6 +125,7 @@ async def test_links_never_come_from_the_host_header(start_site):
     assert form["url"] == f"https://forms.example.org/f/{form['code']}"
 
 
+@pytest.mark.any_database
 async def test_each_page_is_served_with_a_policy(anyone):
     browser = {"accept": "text/html"}
     pages = [await anyone.http.get(p, headers=browser) for p in ("/forms/1", "/f/x", "/graphql")]

@@ -115,6 +115,7 @@ async def test_subscribers_hold_no_connections(admin, anyone, form, site):
         '{"type": "complete", "id": {}}',
     ],
 )
+@pytest.mark.any_database
 async def test_a_malformed_message_closes_the_socket(anyone, message):
     async with anyone.socket() as socket:
         await socket.websocket.send(message)
@@ -133,5 +134,6 @@ async def test_a_malformed_message_closes_the_socket(anyone, message):
         pytest.param(CHANGED.ljust(100_001), "LIMIT_EXCEEDED", id="too long"),
     ],
 )
+@pytest.mark.any_database
 async def test_a_bad_query_is_explained_on_a_stream_too(admin, query, code):
     assert [refusal(reply) async for reply in admin.events(query)] == [code]

@@ -55,6 +55,7 @@ def run_postgres(binaries):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         options = f"-p {port} -h 127.0.0.1 -k {directory} -c fsync=off -c timezone=Asia/Tokyo"
+        options += " -c full_page_writes=off -c wal_level=minimal -c max_wal_senders=0"
         run("initdb", "-U", "formgate", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
         run("pg_ctl", "-w", "-l", "log", "-o", options, "start")
         try:
