@@ -18,8 +18,8 @@ from formgate.domain.errors import BusyError
 
 # A request that waits longer than this for a lock is answered BUSY.
 LOCK_WAIT_SECONDS = 5
-# A lock that wasn't had in time, a deadlock, and a server that is starting.
-_POSTGRES_BUSY = ("55P03", "40P01", "57P03")
+# A lock that wasn't had in time, a deadlock, a server that starts or stops, and a lost connection.
+_POSTGRES_BUSY = ("55P03", "40P01", "57P", "08")
 # What connecting raises while PostgreSQL is down, starting or stopping.
 UNREACHABLE = (OSError, asyncpg.OperatorInterventionError, asyncpg.PostgresConnectionError)
 
@@ -113,7 +113,7 @@ def is_busy(error: sa.exc.SQLAlchemyError) -> bool:
     return (
         isinstance(error, sa.exc.TimeoutError)
         or getattr(error, "connection_invalidated", False)
-        or getattr(cause, "sqlstate", None) in _POSTGRES_BUSY
+        or str(getattr(cause, "sqlstate", "")).startswith(_POSTGRES_BUSY)
         or getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
     )
 

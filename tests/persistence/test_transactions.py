@@ -1,6 +1,7 @@
 import asyncio
 from datetime import UTC, datetime, timedelta
 
+import asyncpg
 import pytest
 import sqlalchemy as sa
 
@@ -80,3 +81,17 @@ async def test_a_request_whose_connection_drops_is_told_to_try_again(admin, back
 
     assert refusal(await request) == "BUSY"
     assert await admin.query("{ forms { totalCount } }") == {"totalCount": 0}
+
+
+@pytest.mark.parametrize("backend", ["postgres"], indirect=True)
+@pytest.mark.parametrize("error", [asyncpg.ConnectionDoesNotExistError, asyncpg.CrashShutdownError])
+async def test_a_server_that_dies_during_the_greeting_is_busy(start_site, error, monkeypatch):
+    async def dying(_url):
+        raise error("gone")
+
+    async with start_site(worker=False) as site:
+        with monkeypatch.context() as patch:
+            patch.setattr(dialects, "connect_postgres", dying)
+            await site.runtime.db.engines.reader.dispose()
+
+            assert refusal(await site.api.request("{ setupRequired }")) == "BUSY"
