@@ -1,13 +1,23 @@
+"""Stores files on this machine's disk, or in a bucket that speaks S3."""
+
 import asyncio
 import shutil
-from collections.abc import AsyncIterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import AsyncIterable, AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import timedelta
+from logging import getLogger
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import obstore
-from obstore.store import LocalStore
+from obstore.exceptions import BaseError
+from obstore.store import LocalStore, S3Store
+
+from formgate.domain.errors import BusyError
+
+log = getLogger(__name__)
 
 _CHUNK_BYTES = 1 << 20
 
@@ -18,22 +28,65 @@ class StoredFile:
     chunks: AsyncIterable[bytes]
 
 
+@dataclass(frozen=True, slots=True)
+class Bucket:
+    """What is None comes from the AWS_ variables, or from the machine's own role."""
+
+    url: str
+    endpoint: str | None
+    region: str | None
+    access_key_id: str | None
+    secret_access_key: str | None = field(repr=False)
+
+    def open(self) -> S3Store:
+        names = ("endpoint", "region", "access_key_id", "secret_access_key")
+        config: Any = {name: value for name in names if (value := getattr(self, name))}
+        return S3Store.from_url(
+            self.url,
+            config=config,
+            # The default of 30 seconds for a whole request would cut off a slow download.
+            client_options={
+                "allow_http": (self.endpoint or "").startswith("http:"),
+                "timeout": timedelta(hours=1),
+            },
+            retry_config={"max_retries": 3, "retry_timeout": timedelta(seconds=15)},
+        )
+
+
 class FileStore:
-    def __init__(self, directory: Path) -> None:
+    def __init__(self, directory: Path, bucket: Bucket | None = None) -> None:
+        """With a bucket, the directory holds only what is still being made."""
         self._directory = directory
-        self._store = LocalStore(directory, mkdir=True)
+        self._bucket = bucket and bucket.open()
+        self._store = self._bucket or LocalStore(directory, mkdir=True)
 
     async def write(self, key: str, source: Path) -> None:
         """The file appears whole, or not at all."""
-        await obstore.put_async(self._store, key, source, max_concurrency=1)
+        with _reaching():
+            await obstore.put_async(self._store, key, source, max_concurrency=1)
+
+    async def receive(self, folder: str, key: str, chunks: AsyncIterator[bytes]) -> int:
+        """Through a scratch file, so that a slow sender holds no memory and no request to S3."""
+        with self.scratch(folder) as scratch:
+            with (scratch / "part").open("wb") as part:
+                async for chunk in chunks:
+                    await asyncio.to_thread(part.write, chunk)
+                size = part.tell()
+            await self.write(key, scratch / "part")
+        return size
 
     async def remove(self, folder: str) -> None:
         """With whatever a killed process left there."""
         await asyncio.to_thread(shutil.rmtree, self._directory / folder, ignore_errors=True)
+        if self._bucket:
+            with _reaching():
+                for found in await obstore.list(self._bucket, folder).collect_async():
+                    await obstore.delete_async(self._bucket, found["path"])
 
     async def read(self, key: str) -> StoredFile | None:
         try:
-            found = await obstore.get_async(self._store, key)
+            with _reaching():
+                found = await obstore.get_async(self._store, key)
         except FileNotFoundError:
             return None
         size = found.meta["size"]
@@ -42,6 +95,21 @@ class FileStore:
     @contextmanager
     def scratch(self, folder: str) -> Iterator[Path]:
         """An empty folder for the block's own use. Not in /tmp, which is often memory."""
-        (self._directory / folder).mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=self._directory / folder, ignore_cleanup_errors=True) as name:
-            yield Path(name)
+        path = self._directory / folder
+        path.mkdir(parents=True, exist_ok=True)
+        try:
+            with TemporaryDirectory(dir=path, ignore_cleanup_errors=True) as name:
+                yield Path(name)
+        finally:
+            # It is empty where the file went to a bucket.
+            with suppress(OSError):
+                path.rmdir()
+
+
+@contextmanager
+def _reaching() -> Iterator[None]:
+    try:
+        yield
+    except BaseError as error:
+        log.warning("The file store failed: %s", error)
+        raise BusyError("The file store can't be reached.") from error

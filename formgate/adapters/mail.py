@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -101,6 +102,10 @@ class Folder:
         return Reply(
             None, f"Not sent, as there is no SMTP server. It is in {self.path.name}/{name}."
         )
+
+    async def remove(self, mail_ids: Iterable[int]) -> None:
+        for mail_id in mail_ids:
+            await asyncio.to_thread((self.path / f"{mail_id}.eml").unlink, missing_ok=True)
 
     def _write(self, name: str, content: bytes) -> None:
         self.path.mkdir(mode=0o700, exist_ok=True)

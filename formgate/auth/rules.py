@@ -1,4 +1,7 @@
-"""Who may do what to whom. Services enforce these checks, and `allowedActions` asks them."""
+"""Who may do what to people, roles, keys and tenants.
+
+Services enforce these checks, and `allowedActions` asks them.
+"""
 
 from collections.abc import Callable
 from enum import Enum, auto
@@ -182,61 +185,3 @@ def check_tenant(caller: Caller, action: TenantAction, tenant_id: int) -> None:
     if action is TenantAction.SET_REGISTRATION:
         # It is an invitation to everyone.
         caller.require(Permission.USERS_INVITE)
-
-
-class FormAction(Enum):
-    EDIT = auto()
-    PUBLISH = auto()
-    TEST = auto()
-    DELETE = auto()
-    VIEW_SUBMISSIONS = auto()
-    EXPORT = auto()
-    MANAGE_NOTIFICATIONS = auto()
-    MANAGE_WEBHOOKS = auto()
-    MANAGE_QUOTAS = auto()
-
-
-_FOR_FORMS = {
-    FormAction.EDIT: {Permission.FORMS_EDIT},
-    FormAction.PUBLISH: {Permission.FORMS_EDIT},
-    FormAction.TEST: {Permission.FORMS_TEST},
-    FormAction.DELETE: {Permission.FORMS_DELETE},
-    FormAction.VIEW_SUBMISSIONS: {Permission.SUBMISSIONS_VIEW},
-    FormAction.EXPORT: {Permission.SUBMISSIONS_EXPORT},
-    # The mail can carry answers to any address.
-    FormAction.MANAGE_NOTIFICATIONS: {Permission.FORMS_EDIT, Permission.SUBMISSIONS_VIEW},
-    FormAction.MANAGE_WEBHOOKS: {Permission.WEBHOOKS_MANAGE},
-    # A condition's count tells what people answered.
-    FormAction.MANAGE_QUOTAS: {Permission.FORMS_EDIT, Permission.SUBMISSIONS_VIEW},
-}
-
-
-def require_for_forms(caller: Caller, action: FormAction) -> None:
-    for permission in sorted(_FOR_FORMS[action], key=str):
-        caller.require(permission)
-
-
-def form_actions(caller: Caller) -> list[FormAction]:
-    return [action for action, needed in _FOR_FORMS.items() if needed <= caller.permissions]
-
-
-class SubmissionAction(Enum):
-    VIEW = auto()
-    EXPORT = auto()
-
-
-def submission_actions(caller: Caller) -> list[SubmissionAction]:
-    on_form = {
-        SubmissionAction.VIEW: FormAction.VIEW_SUBMISSIONS,
-        SubmissionAction.EXPORT: FormAction.EXPORT,
-    }
-    return [action for action, it in on_form.items() if _FOR_FORMS[it] <= caller.permissions]
-
-
-class EditAction(Enum):
-    EDIT = auto()
-    DELETE = auto()
-
-
-def check_view(caller: Caller, _action: EditAction, is_shared: bool) -> None:
-    caller.require(Permission.FORMS_EDIT if is_shared else Permission.SUBMISSIONS_VIEW)

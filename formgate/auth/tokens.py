@@ -17,9 +17,12 @@ from joserfc.jwk import OctKey
 from formgate.auth.callers import Credential
 from formgate.domain.clock import Clock
 from formgate.domain.ids import parse_id
+from formgate.domain.submission_links import SubmissionLink
 from formgate.domain.submissions import Submission
 
 T = TypeVar("T")
+
+_LINK_MARK = "link-"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +31,17 @@ class Download:
 
     credential: Credential
     job_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class FileGrant:
+    """One upload or, without one, the archive of a submission."""
+
+    tenant_id: int
+    submission_id: int
+    upload_id: int | None = None
+    # It ends with the link that it was given to.
+    link_id: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +96,7 @@ class Tokens:
 
         self.access = SignedTokens(derive("access"), Credential, clock)
         self.download = SignedTokens(derive("download"), Download, clock)
+        self.file = SignedTokens(derive("file"), FileGrant, clock)
         self.handshake = SignedTokens(derive("handshake"), Handshake, clock)
         self.vault = Vault(derive("vault"))
         # The same on every node, and of no use once an account exists.
@@ -99,6 +114,16 @@ class Tokens:
         """Computed rather than stored: a replay gets it again, and the database alone can't."""
         message = f"{submission.id}:{submission.token_salt}:{submission.token_generation}"
         return f"{submission.id}.{_text(hmac.digest(self._resume_key, message.encode(), 'sha256'))}"
+
+    def submission_link_token(self, link: SubmissionLink) -> str:
+        """It stands in for a resume token, which its holder must never learn."""
+        return f"{_LINK_MARK}{link.id}.{self.link_token(link.id, link.salt)}"
+
+
+def named_link_id(token: str) -> int | None:
+    """Which link a token claims to be for, if any. Not yet verified."""
+    head = token.partition(".")[0]
+    return parse_id(head.removeprefix(_LINK_MARK)) if head.startswith(_LINK_MARK) else None
 
 
 def resumed_submission_id(resume_token: str) -> int:

@@ -42,6 +42,16 @@ class Action(Enum):
     EXPORT_STARTED = "export.started"
     EXPORT_DOWNLOADED = "export.downloaded"
     FORM_DELETED = "form.deleted"
+    SUBMISSIONS_DELETED = "submission.deleted"
+    SUBMISSIONS_RESTORED = "submission.restored"
+    SUBMISSION_ERASED = "submission.erased"
+    LINK_CREATED = "submission_link.created"
+    LINK_REVOKED = "submission_link.revoked"
+    RETENTION_CHANGED = "form.retention_changed"
+    STATUS_DELETED = "collection_status.deleted"
+    FOLDER_DELETED = "folder.deleted"
+    LIBRARY_ITEM_DELETED = "library_item.deleted"
+    LIST_DELETED = "data_list.deleted"
     QUOTA_DELETED = "quota.deleted"
     VIEW_DELETED = "view.deleted"
     PRESET_DELETED = "export_preset.deleted"
@@ -86,6 +96,16 @@ DESCRIPTIONS = {
     Action.EXPORT_STARTED: "Export started",
     Action.EXPORT_DOWNLOADED: "Export downloaded",
     Action.FORM_DELETED: "Form deleted",
+    Action.SUBMISSIONS_DELETED: "Responses deleted",
+    Action.SUBMISSIONS_RESTORED: "Responses restored",
+    Action.SUBMISSION_ERASED: "Response erased",
+    Action.LINK_CREATED: "Link to a response created",
+    Action.LINK_REVOKED: "Link to a response revoked",
+    Action.RETENTION_CHANGED: "Retention changed",
+    Action.STATUS_DELETED: "Status deleted",
+    Action.FOLDER_DELETED: "Folder deleted",
+    Action.LIBRARY_ITEM_DELETED: "Library item deleted",
+    Action.LIST_DELETED: "Data list deleted",
     Action.QUOTA_DELETED: "Quota deleted",
     Action.VIEW_DELETED: "Shared view deleted",
     Action.PRESET_DELETED: "Export preset deleted",

@@ -13,6 +13,7 @@ from formgate.domain.text import storable
 
 # Real forms nest about 20 deep. The limit keeps every recursive walk far from Python's own.
 MAX_DEPTH = 100
+MAX_METADATA_LENGTH = 16_000
 
 
 class Document:
@@ -25,15 +26,41 @@ class Document:
         document.__dict__["value"] = value
         return document
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Document) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
     @cached_property
     def value(self) -> Any:
         return msgspec.json.decode(self.text)
 
     @cached_property
     def digest(self) -> str:
-        """Equal for equal content, in any key order. Unlike `==`, it tells `true` from `1`."""
+        """Equal for equal content, in any key order. Unlike Python, it tells `true` from `1`."""
         content = msgspec.json.encode(self.value, order="sorted", enc_hook=_content)
         return hashlib.sha256(content).hexdigest()
+
+
+EMPTY = Document("{}")
+
+
+def checked_metadata(metadata: Document) -> Document:
+    if type(metadata.value) is not dict or len(metadata.text) > MAX_METADATA_LENGTH:
+        raise InvalidError(
+            f"Metadata is a JSON object of at most {MAX_METADATA_LENGTH:,} characters.",
+            ["metadata"],
+        )
+    return metadata
+
+
+def merged_metadata(stored: Document, changes: Document | None) -> Document:
+    """At the top level. Null takes a key out."""
+    if changes is None:
+        return stored
+    both = stored.value | checked_metadata(changes).value
+    return checked_metadata(Document.of({k: v for k, v in both.items() if v is not None}))
 
 
 def embed(document: Document) -> msgspec.Raw:

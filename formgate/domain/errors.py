@@ -11,6 +11,7 @@ class UserErrorCode(Enum):
     CONFLICT = "CONFLICT"
     CLOSED = "CLOSED"
     QUOTA_FULL = "QUOTA_FULL"
+    EXPIRED = "EXPIRED"
 
 
 class UserError(Exception):
@@ -43,9 +44,13 @@ class ClosedError(UserError):
 class QuotaFullError(UserError):
     code = UserErrorCode.QUOTA_FULL
 
-    def __init__(self) -> None:
+    def __init__(self, outcome: str = "Yours was kept, and closed.") -> None:
         # Not which quota, or people would learn what to answer.
-        super().__init__("This form already has enough such responses. Yours was kept, and closed.")
+        super().__init__(f"This form already has enough such responses. {outcome}")
+
+
+class ExpiredError(UserError):
+    code = UserErrorCode.EXPIRED
 
 
 class RefusalError(Exception):
@@ -77,8 +82,8 @@ class FeatureDisabledError(RefusalError):
 class BusyError(RefusalError):
     code = "BUSY"
 
-    def __init__(self) -> None:
-        super().__init__("The server is busy. Try again in a moment.")
+    def __init__(self, cause: str = "The server is busy.") -> None:
+        super().__init__(f"{cause} Try again in a moment.")
 
 
 class StartupError(Exception):

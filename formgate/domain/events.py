@@ -15,6 +15,14 @@ class EventName(StrEnum):
     SUBMISSION_STARTED = "submission.started"
     SUBMISSION_COMPLETED = "submission.completed"
     SUBMISSION_CLOSED = "submission.closed"
+    SUBMISSION_LAPSED = "submission.lapsed"
+    SUBMISSION_RESUMED = "submission.resumed"
+    SUBMISSION_STATUS_MOVED = "submission.collection_status_moved"
+    SUBMISSION_UPDATED = "submission.updated"
+    SUBMISSION_REVIEWED = "submission.status_changed"
+    SUBMISSION_DELETED = "submission.deleted"
+    SUBMISSION_RESTORED = "submission.restored"
+    SUBMISSION_ERASED = "submission.erased"
     WEBHOOK_TEST = "webhook.test"
 
 

@@ -16,6 +16,7 @@ class ExportFormat(Enum):
     CODEBOOK = "CODEBOOK"
     SHOJI_CSV = "SHOJI_CSV"
     SHOJI_CODEBOOK = "SHOJI_CODEBOOK"
+    FILES = "FILES"
 
 
 class ExportProfile(Enum):

@@ -1,14 +1,16 @@
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import dataclass, field, fields
+from datetime import datetime, timedelta
 from enum import Enum
 
 from msgspec import UNSET, UnsetType
 
-from formgate.domain.documents import Document
-from formgate.domain.errors import ConflictError
+from formgate.domain.documents import EMPTY, Document, checked_metadata
+from formgate.domain.errors import ConflictError, InvalidError
 from formgate.domain.events import Event, EventName, Notice
 from formgate.domain.ids import random_code
 from formgate.domain.paging import DateRange
+from formgate.domain.submissions import Lifetimes
+from formgate.domain.tenants import Tenant, check_hours
 from formgate.domain.text import checked_description, checked_name
 
 # About 59 bits: the code is all that keeps a public form unlisted.
@@ -32,6 +34,8 @@ class FormFilter:
     search: str = ""
     created: DateRange = field(default_factory=DateRange)
     modified: DateRange = field(default_factory=DateRange)
+    # None is in no folder.
+    folder_id: int | UnsetType | None = UNSET
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +48,14 @@ class FormVersion:
     published_at: datetime
 
 
-@dataclass(frozen=True, slots=True)
+class Availability(Enum):
+    OPEN = "OPEN"
+    NOT_YET_OPEN = "NOT_YET_OPEN"
+    CLOSED = "CLOSED"
+    FULL = "FULL"
+
+
+@dataclass(frozen=True)
 class FormChanges:
     name: str | UnsetType = UNSET
     description: str | UnsetType | None = UNSET
@@ -52,6 +63,20 @@ class FormChanges:
     is_enabled: bool | UnsetType = UNSET
     answer_checking: AnswerChecking | UnsetType = UNSET
     draft: Document | UnsetType = UNSET
+    folder_id: int | UnsetType | None = UNSET
+    theme_id: int | UnsetType | None = UNSET
+    metadata: Document | UnsetType = UNSET
+    limit_one_per_person: bool | UnsetType = UNSET
+    requires_captcha: bool | UnsetType = UNSET
+    opens_at: datetime | UnsetType | None = UNSET
+    closes_at: datetime | UnsetType | None = UNSET
+    resume_hours: int | UnsetType | None = UNSET
+    lapse_hours: int | UnsetType | None = UNSET
+    retention_days: int | UnsetType | None = UNSET
+
+
+# Those that `update` takes over as they are. The other two have steps of their own.
+_SETTINGS = [f.name for f in fields(FormChanges) if f.name not in ("draft", "is_enabled")]
 
 
 @dataclass(slots=True)
@@ -60,55 +85,43 @@ class Form:
 
     id: int
     tenant_id: int
-    code: str
-    name: str
-    description: str | None
-    is_public: bool
-    is_enabled: bool
-    answer_checking: AnswerChecking
-    revision: int
-    draft_digest: str
-    published_digest: str | None
-    active_version_id: int | None
     created_at: datetime
     modified_at: datetime
-    deleted_at: datetime | None
+    code: str = field(default_factory=lambda: random_code(CODE_LENGTH))
+    name: str = ""
+    description: str | None = None
+    is_public: bool = False
+    is_enabled: bool = True
+    answer_checking: AnswerChecking = AnswerChecking.ENFORCE
+    folder_id: int | None = None
+    theme_id: int | None = None
+    metadata: Document = EMPTY
+    limit_one_per_person: bool = False
+    requires_captcha: bool = False
+    opens_at: datetime | None = None
+    closes_at: datetime | None = None
+    # None is the tenant's.
+    resume_hours: int | None = None
+    lapse_hours: int | None = 24
+    retention_days: int | None = None
+    revision: int = 0
+    draft_digest: str = ""
+    published_digest: str | None = None
+    active_version_id: int | None = None
+    deleted_at: datetime | None = None
     new_draft: Document | None = field(default=None, init=False)
     events: list[Event] = field(default_factory=list, init=False)
 
-    @classmethod
-    def create(
-        cls,
-        id: int,
-        tenant_id: int,
-        *,
-        name: str,
-        description: str | None,
-        draft: Document,
-        is_public: bool,
-        answer_checking: AnswerChecking,
-        now: datetime,
-    ) -> "Form":
-        form = cls(
-            id=id,
-            tenant_id=tenant_id,
-            code=random_code(CODE_LENGTH),
-            name=checked_name(name),
-            description=checked_description(description),
-            is_public=is_public,
-            is_enabled=True,
-            answer_checking=answer_checking,
-            revision=0,
-            draft_digest=draft.digest,
-            published_digest=None,
-            active_version_id=None,
-            created_at=now,
-            modified_at=now,
-            deleted_at=None,
-        )
-        form.new_draft = draft
-        form._record(EventName.FORM_CREATED, now)
-        return form
+    def availability(self, now: datetime) -> Availability:
+        if self.opens_at and now < self.opens_at:
+            return Availability.NOT_YET_OPEN
+        has_closed = self.closes_at and self.closes_at <= now
+        return Availability.CLOSED if has_closed else Availability.OPEN
+
+    def lifetimes(self, tenant: Tenant) -> Lifetimes:
+        hours = (self.resume_hours or tenant.resume_hours, self.lapse_hours)
+        of_token, until_lapse = (timedelta(hours=h) if h else None for h in hours)
+        return Lifetimes(of_token, until_lapse, tenant.resumes_after_completion)
 
     @property
     def has_unpublished_changes(self) -> bool:
@@ -123,19 +136,18 @@ class Form:
             )
 
     def update(self, changes: FormChanges, now: datetime) -> None:
+        """The first one creates the form."""
+        if self.limit_one_per_person and changes.limit_one_per_person is False:
+            raise ConflictError("One response per person can't be undone.", ["limitOnePerPerson"])
         before = self._content
-        if changes.name is not UNSET:
-            self.name = checked_name(changes.name)
-        if changes.description is not UNSET:
-            self.description = checked_description(changes.description)
-        if changes.is_public is not UNSET:
-            self.is_public = changes.is_public
-        if changes.answer_checking is not UNSET:
-            self.answer_checking = changes.answer_checking
+        for name in _SETTINGS:
+            if (value := getattr(changes, name)) is not UNSET:
+                setattr(self, name, value)
+        self._check_settings()
         if changes.draft is not UNSET and changes.draft.digest != self.draft_digest:
             self.new_draft, self.draft_digest = changes.draft, changes.draft.digest
         if self._content != before:
-            self._record(EventName.FORM_UPDATED, now)
+            self._record(EventName.FORM_UPDATED if self.revision else EventName.FORM_CREATED, now)
         if changes.is_enabled is not UNSET and changes.is_enabled != self.is_enabled:
             self.is_enabled = changes.is_enabled
             self._record(EventName.FORM_ENABLED_STATE_CHANGED, now)
@@ -149,9 +161,23 @@ class Form:
         self.deleted_at = now
         self._record(EventName.FORM_DELETED, now)
 
+    def _check_settings(self) -> None:
+        self.name, self.description = checked_name(self.name), checked_description(self.description)
+        checked_metadata(self.metadata)
+        check_hours(self.resume_hours, "resumeHours")
+        check_hours(self.lapse_hours, "lapseHours")
+        if self.retention_days is not None and not 1 <= self.retention_days <= 36_500:
+            raise InvalidError("Keep responses for 1 to 36,500 days.", ["retentionDays"])
+        if self.opens_at and self.closes_at and self.closes_at <= self.opens_at:
+            raise InvalidError("A form must open before it closes.", ["closesAt"])
+        if self.limit_one_per_person and self.is_public:
+            raise ConflictError(
+                "One response per person needs a private form, where people sign in.", ["isPublic"]
+            )
+
     @property
     def _content(self) -> tuple[object, ...]:
-        return self.name, self.description, self.is_public, self.answer_checking, self.draft_digest
+        return self.draft_digest, *(getattr(self, name) for name in _SETTINGS)
 
     def _record(self, name: EventName, now: datetime) -> None:
         self.revision += 1
@@ -165,6 +191,8 @@ class Form:
             "isEnabled": self.is_enabled,
             "answerChecking": self.answer_checking,
             "activeVersionId": self.active_version_id and str(self.active_version_id),
+            "folderId": self.folder_id and str(self.folder_id),
+            "themeId": self.theme_id and str(self.theme_id),
             "revision": self.revision,
         }
         notice = Notice(f"forms:{self.tenant_id}", self.id)

@@ -16,7 +16,21 @@ class Permission(Enum):
     SUBMISSIONS_CREATE = "submissions.create"
     SUBMISSIONS_VIEW = "submissions.view"
     SUBMISSIONS_EXPORT = "submissions.export"
+    SUBMISSIONS_EDIT = "submissions.edit"
+    SUBMISSIONS_ON_BEHALF = "submissions.create.onbehalf"
+    SUBMISSIONS_DELETE_OWNED = "submissions.delete.owned"
+    SUBMISSIONS_DELETE = "submissions.delete"
     WEBHOOKS_MANAGE = "webhooks.manage"
+    FOLDERS_MANAGE = "folders.manage"
+    TEMPLATES_CREATE = "templates.create"
+    TEMPLATES_EDIT = "templates.edit"
+    TEMPLATES_DELETE = "templates.delete"
+    THEMES_CREATE = "themes.create"
+    THEMES_EDIT = "themes.edit"
+    THEMES_DELETE = "themes.delete"
+    QUESTIONS_CREATE = "questions.create"
+    QUESTIONS_EDIT = "questions.edit"
+    QUESTIONS_DELETE = "questions.delete"
     USERS_VIEW = "tenant.users.view"
     USERS_INVITE = "tenant.users.invite"
     USERS_MANAGE = "tenant.users.manage"
@@ -40,15 +54,41 @@ class Meaning(NamedTuple):
 
 _P = Permission
 CATALOGUE = {
-    _P.FORMS_VIEW: Meaning("Forms", "See forms and their drafts"),
-    _P.FORMS_CREATE: Meaning("Forms", "Create forms", (_P.FORMS_VIEW,)),
-    _P.FORMS_EDIT: Meaning("Forms", "Edit and publish forms", (_P.FORMS_VIEW, _P.FORMS_TEST)),
-    _P.FORMS_DELETE: Meaning("Forms", "Delete forms, with their responses", (_P.FORMS_VIEW,)),
+    _P.FORMS_VIEW: Meaning("Forms", "See forms, their drafts and the library"),
+    _P.FORMS_CREATE: Meaning("Forms", "Create forms and data lists", (_P.FORMS_VIEW,)),
+    _P.FORMS_EDIT: Meaning(
+        "Forms", "Edit and publish forms, and edit data lists", (_P.FORMS_VIEW, _P.FORMS_TEST)
+    ),
+    _P.FORMS_DELETE: Meaning(
+        "Forms", "Delete data lists, and forms with their responses", (_P.FORMS_VIEW,)
+    ),
     _P.FORMS_TEST: Meaning("Forms", "Send test responses", (_P.SUBMISSIONS_CREATE,)),
     _P.SUBMISSIONS_CREATE: Meaning("Responses", "Answer private forms"),
     _P.SUBMISSIONS_VIEW: Meaning("Responses", "Read responses and summaries", (_P.FORMS_VIEW,)),
     _P.SUBMISSIONS_EXPORT: Meaning("Responses", "Export responses", (_P.SUBMISSIONS_VIEW,)),
+    _P.SUBMISSIONS_EDIT: Meaning("Responses", "Edit and review responses", (_P.SUBMISSIONS_VIEW,)),
+    _P.SUBMISSIONS_ON_BEHALF: Meaning(
+        "Responses", "Enter responses for others", (_P.SUBMISSIONS_VIEW,)
+    ),
+    _P.SUBMISSIONS_DELETE_OWNED: Meaning(
+        "Responses", "Delete one's own responses and tests", (_P.SUBMISSIONS_VIEW,)
+    ),
+    _P.SUBMISSIONS_DELETE: Meaning(
+        "Responses",
+        "Delete and erase any response, and set retention",
+        (_P.SUBMISSIONS_DELETE_OWNED,),
+    ),
     _P.WEBHOOKS_MANAGE: Meaning("Responses", "Manage webhooks", (_P.SUBMISSIONS_VIEW,)),
+    _P.FOLDERS_MANAGE: Meaning("Library", "Create, edit and delete folders", (_P.FORMS_VIEW,)),
+    _P.TEMPLATES_CREATE: Meaning("Library", "Create templates", (_P.FORMS_VIEW,)),
+    _P.TEMPLATES_EDIT: Meaning("Library", "Edit templates", (_P.FORMS_VIEW,)),
+    _P.TEMPLATES_DELETE: Meaning("Library", "Delete templates", (_P.FORMS_VIEW,)),
+    _P.THEMES_CREATE: Meaning("Library", "Create themes", (_P.FORMS_VIEW,)),
+    _P.THEMES_EDIT: Meaning("Library", "Edit themes", (_P.FORMS_VIEW,)),
+    _P.THEMES_DELETE: Meaning("Library", "Delete themes", (_P.FORMS_VIEW,)),
+    _P.QUESTIONS_CREATE: Meaning("Library", "Create question types", (_P.FORMS_VIEW,)),
+    _P.QUESTIONS_EDIT: Meaning("Library", "Edit question types", (_P.FORMS_VIEW,)),
+    _P.QUESTIONS_DELETE: Meaning("Library", "Delete question types", (_P.FORMS_VIEW,)),
     _P.USERS_VIEW: Meaning("Access", "See members and invitations", (_P.ROLES_VIEW,)),
     _P.USERS_INVITE: Meaning("Access", "Invite people", (_P.USERS_VIEW,)),
     _P.USERS_MANAGE: Meaning("Access", "Give roles, lock and remove members", (_P.USERS_VIEW,)),

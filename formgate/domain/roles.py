@@ -22,12 +22,21 @@ RESERVED_NAMES = {"admin", "creator", "respondent", "platformadmin", "authentica
 _SYSTEM_ROLES = {
     SystemRole.ADMIN: ("Can do everything in this workspace.", TENANT_PERMISSIONS),
     SystemRole.CREATOR: (
-        "Builds and publishes forms, and reads and exports their responses.",
+        "Builds and publishes forms, and reads, edits and exports their responses.",
         with_needs(
             (
                 Permission.FORMS_CREATE,
                 Permission.FORMS_EDIT,
                 Permission.SUBMISSIONS_EXPORT,
+                Permission.SUBMISSIONS_EDIT,
+                Permission.SUBMISSIONS_ON_BEHALF,
+                Permission.SUBMISSIONS_DELETE_OWNED,
+                Permission.TEMPLATES_CREATE,
+                Permission.TEMPLATES_EDIT,
+                Permission.THEMES_CREATE,
+                Permission.THEMES_EDIT,
+                Permission.THEMES_DELETE,
+                Permission.QUESTIONS_CREATE,
                 Permission.KEYS_CREATE,
             )
         ),

@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import Enum
 from typing import NamedTuple
 
-from formgate.domain.submissions import Phase
+from formgate.domain.statuses import Phase, ReviewStatus
 
 
 class Row(NamedTuple):
@@ -20,6 +20,11 @@ class Row(NamedTuple):
     started_at: datetime | None
     completed_at: datetime | None
     answers_size: int
+    collection_status: str
+    review_status: ReviewStatus
+    submitter: str | None
+    # JSON text.
+    metadata: str
     # JSON text. None until the answers have been flattened.
     cells: str | None = None
     extras: str | None = None

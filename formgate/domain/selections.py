@@ -7,9 +7,10 @@ from typing import Any
 from formgate.domain.answer_index import AnswerTest
 from formgate.domain.errors import LimitExceededError
 from formgate.domain.paging import DateRange
-from formgate.domain.submissions import Phase
+from formgate.domain.statuses import Phase, ReviewStatus
 
 MAX_CONDITIONS = 20
+MAX_STATUSES = 200
 
 
 class SubmissionSortField(Enum):
@@ -57,10 +58,17 @@ class SubmissionFilter:
     started: DateRange = field(default_factory=DateRange)
     completed: DateRange = field(default_factory=DateRange)
     answers: tuple[AnswerCondition, ...] = ()
+    collection_statuses: tuple[str, ...] | None = None
+    review_statuses: tuple[ReviewStatus, ...] | None = None
+    version_id: int | None = None
+    submitter: str | None = None
+    current_page: str | None = None
 
     def __post_init__(self) -> None:
         if len(self.answers) > MAX_CONDITIONS:
             raise LimitExceededError(f"A filter has at most {MAX_CONDITIONS} answer conditions.")
+        if len(self.collection_statuses or ()) > MAX_STATUSES:
+            raise LimitExceededError(f"A filter has at most {MAX_STATUSES} statuses.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,3 +78,4 @@ class Selection:
     form_id: int
     where: SubmissionFilter
     tests: tuple[AnswerTest, ...] = ()
+    is_trash: bool = False

@@ -1,35 +1,22 @@
 import secrets
 from dataclasses import dataclass, field
-from datetime import datetime
-from enum import Enum
+from datetime import datetime, timedelta
 
-from formgate.domain.documents import Document
+from formgate.domain import statuses
+from formgate.domain.documents import EMPTY, Document, merged_metadata
 from formgate.domain.errors import ClosedError, ConflictError, InvalidError
 from formgate.domain.events import Event, EventName, Notice
+from formgate.domain.history import Editor, HistoryEntry, HistoryKind, differences
+from formgate.domain.saves import AnswerProblem, Judgement, Progress, Receipt, Save
+from formgate.domain.statuses import Phase, ReviewStatus, Status
+from formgate.domain.text import fold
+from formgate.domain.users import User
 
-MAX_PAGE_NAME_LENGTH = 500
-# A replay returns the resume token, so the key must be as hard to guess as a UUID.
-IDEMPOTENCY_KEY_LENGTHS = range(32, 201)
-
-
-class Phase(Enum):
-    PENDING = "PENDING"
-    ACTIVE = "ACTIVE"
-    COMPLETED = "COMPLETED"
-    CLOSED = "CLOSED"
-    LAPSED = "LAPSED"
-
-    @property
-    def is_final(self) -> bool:
-        return self in (Phase.COMPLETED, Phase.CLOSED)
-
-
-_COLLECTION_STATUS = {
-    Phase.PENDING: "viewed",
-    Phase.ACTIVE: "in_progress",
-    Phase.COMPLETED: "complete",
-    Phase.CLOSED: "quota_full",
-}
+# Then what is in the trash is erased.
+TRASH_RETENTION = timedelta(days=30)
+# A retry or a late save gets its usual reply for so long after the end.
+_TOKEN_GRACE = timedelta(hours=1)
+_NULL = Document.of(None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,73 +26,50 @@ class SubmissionCounts:
 
 
 @dataclass(frozen=True, slots=True)
-class Save:
-    """What a respondent sends: all of their answers so far."""
+class Stub:
+    """Enough of a submission to plan work on many, whose answers may be large."""
 
-    answers: Document
-    current_page: str | None = None
-    complete: bool = False
-    sequence: int | None = None
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.answers.value, dict):
-            raise InvalidError("Answers are a JSON object, keyed by question name.", ["answers"])
-        if len(self.current_page or "") > MAX_PAGE_NAME_LENGTH:
-            raise InvalidError(
-                f"A page name has at most {MAX_PAGE_NAME_LENGTH} characters.", ["currentPage"]
-            )
-        if (self.sequence or 0) < 0:
-            raise InvalidError("A sequence number can't be negative.", ["sequence"])
+    id: int
+    form_id: int
+    revision: int
+    answers_size: int
+    phase: Phase
+    submitter_id: int | None
+    created_at: datetime
+    deleted_at: datetime | None
 
 
 @dataclass(frozen=True, slots=True)
-class AnswerProblem:
-    # Into the answers: ("parcels", "0", "zip").
-    path: tuple[str, ...]
-    message: str
+class Submitter:
+    """A member, or someone whom staff have named."""
 
+    name: str
+    user_id: int | None = None
 
-@dataclass(frozen=True, slots=True)
-class Judgement:
-    """What the form's own logic makes of the answers in a completing save."""
+    @staticmethod
+    def of(user: User) -> "Submitter":
+        return Submitter(user.email, user.id)
 
-    cleaned: Document
-    problems: tuple[AnswerProblem, ...] = ()
-    is_enforced: bool = False
+    @staticmethod
+    def named(name: str) -> "Submitter":
+        if not 0 < len(name.strip()) <= 254:
+            raise InvalidError("A submitter has 1 to 254 characters.", ["submitter"])
+        return Submitter(name.strip())
 
     @property
-    def objections(self) -> tuple[AnswerProblem, ...]:
-        """The problems that keep the submission from completing."""
-        return self.problems if self.is_enforced else ()
+    def key(self) -> str:
+        """The same for the same person."""
+        return Document.of(self.user_id or fold(self.name)).digest
 
 
 @dataclass(frozen=True, slots=True)
-class Progress:
-    """The part of a submission that saves change."""
+class Lifetimes:
+    """From the respondent's last save. None is for ever."""
 
-    phase: Phase
-    answers: Document
-    current_page: str | None
-    sequence: int | None
-
-    @property
-    def collection_status(self) -> str:
-        return _COLLECTION_STATUS[self.phase]
-
-
-@dataclass(frozen=True, slots=True)
-class Receipt:
-    """The first reply to a save that carried an idempotency key.
-
-    It needs no copy of the answers: a replay brings the same ones, and completed ones are final.
-    """
-
-    submission_id: int
-    input_digest: str
-    phase: Phase
-    current_page: str | None
-    sequence: int | None
-    objections: tuple[AnswerProblem, ...]
+    of_token: timedelta | None
+    until_lapse: timedelta | None
+    # Whether the token may then read and change the response.
+    outlasts_completion: bool
 
 
 def submissions_topic(form_id: int) -> str:
@@ -114,83 +78,97 @@ def submissions_topic(form_id: int) -> str:
 
 @dataclass(slots=True)
 class Submission:
+    """Each change raises one event and one revision. An autosave has neither."""
+
     id: int
     form_id: int
     version_id: int
-    phase: Phase
-    collection_status: str
-    revision: int
-    # Someone from the form's own team was trying it out.
-    is_test: bool
-    answers: Document
-    # Of the answers as they were sent, which checking may rewrite.
-    sent_digest: str
-    # What was wrong with answers that were accepted all the same.
-    problems: tuple[AnswerProblem, ...]
-    # Values that the form's expressions can read, fixed when the submission is created.
-    variables: Document
-    current_page: str | None
-    # None until a save carries one, so that a client may count from 0.
-    sequence: int | None
-    token_salt: str
-    token_generation: int
     created_at: datetime
     modified_at: datetime
-    started_at: datetime | None
-    completed_at: datetime | None
+    # Someone from the form's own team was trying it out.
+    is_test: bool = False
+    submitter: str | None = None
+    submitter_id: int | None = None
+    submitter_key: str | None = None
+    # The submitter's key again, where the form takes one response from each. It is unique.
+    sole_key: str | None = None
+    phase: Phase = Phase.PENDING
+    collection_status: str = statuses.NOT_STARTED.code
+    review_status: ReviewStatus = ReviewStatus.NEW
+    revision: int = 0
+    answers: Document = EMPTY
+    # Of the answers as they were sent, which checking may rewrite.
+    sent_digest: str = EMPTY.digest
+    # What was wrong with answers that were accepted all the same.
+    problems: tuple[AnswerProblem, ...] = ()
+    # Values that the form's expressions can read, fixed when the submission is created.
+    variables: Document = EMPTY
+    metadata: Document = EMPTY
+    current_page: str | None = None
+    # None until a save carries one, so that a client may count from 0.
+    sequence: int | None = None
+    token_salt: str = field(default_factory=lambda: secrets.token_hex(16))
+    token_generation: int = 1
+    token_expires_at: datetime | None = None
+    lapses_at: datetime | None = None
+    started_at: datetime | None = None
+    completed_at: datetime | None = None
+    deleted_at: datetime | None = None
     events: list[Event] = field(default_factory=list, init=False)
-
-    @classmethod
-    def begin(
-        cls, id: int, form_id: int, version_id: int, now: datetime, *, is_test: bool = False
-    ) -> "Submission":
-        """A respondent's new submission. Its first `open` or `save` raises its first event."""
-        return cls(
-            id=id,
-            form_id=form_id,
-            version_id=version_id,
-            phase=Phase.PENDING,
-            collection_status=_COLLECTION_STATUS[Phase.PENDING],
-            revision=0,
-            is_test=is_test,
-            answers=Document.of({}),
-            sent_digest=Document.of({}).digest,
-            problems=(),
-            variables=Document.of({}),
-            current_page=None,
-            sequence=None,
-            token_salt=secrets.token_hex(16),
-            token_generation=1,
-            created_at=now,
-            modified_at=now,
-            started_at=now,
-            completed_at=None,
-        )
+    history: list[HistoryEntry] = field(default_factory=list, init=False)
 
     @property
     def progress(self) -> Progress:
-        return Progress(self.phase, self.answers, self.current_page, self.sequence)
+        return Progress(
+            self.phase, self.collection_status, self.answers, self.current_page, self.sequence
+        )
 
     @property
     def is_flagged(self) -> bool:
         return bool(self.problems)
 
+    @property
+    def fills_quotas(self) -> bool:
+        return self.phase is Phase.COMPLETED and not (self.is_test or self.deleted_at)
+
+    def has_expired_token(self, now: datetime) -> bool:
+        return self.token_expires_at is not None and self.token_expires_at <= now
+
     def receipt(self, input_digest: str, objections: tuple[AnswerProblem, ...]) -> Receipt:
-        return Receipt(
-            self.id, input_digest, self.phase, self.current_page, self.sequence, objections
-        )
+        state = (self.phase, self.collection_status, self.current_page, self.sequence)
+        return Receipt(self.id, input_digest, *state, objections)
 
-    def open(self, now: datetime) -> None:
-        if not self.phase.is_final:
-            self._move_to(self.phase, now)
+    def assign(self, submitter: Submitter, *, is_limited: bool) -> None:
+        self.submitter, self.submitter_id = submitter.name, submitter.user_id
+        self.submitter_key = submitter.key
+        self.hold_to_limit(is_limited)
 
-    def save(
-        self, save: Save, judgement: Judgement | None, now: datetime, *, is_over_quota: bool = False
-    ) -> tuple[AnswerProblem, ...]:
-        """A judgement asks to complete. With objections, which it returns, the save is partial."""
-        has_ended = self.phase.is_final
-        # Sending again what is already stored is a retry, and succeeds without a change.
-        repeats = save.answers.digest == self.sent_digest and (save.complete or not has_ended)
+    def hold_to_limit(self, is_limited: bool) -> None:
+        self.sole_key = self.submitter_key if is_limited and not self.is_test else None
+
+    def expect_revision(self, revision: int) -> None:
+        if revision != self.revision:
+            raise ConflictError(
+                "The response has changed since you loaded it. Nothing was saved.", ["revision"]
+            )
+
+    # What a respondent does.
+
+    def open(self, lifetimes: Lifetimes, now: datetime) -> None:
+        """It shows that someone is still answering, but only a save resumes or renews."""
+        if self.phase.is_final:
+            return
+        if self.started_at is None:
+            self.started_at = now
+            self.renew_token(lifetimes, now)
+        self.modified_at = now
+        if self.collection_status == statuses.NOT_STARTED.code:
+            self._move_to(statuses.VIEWED, now)
+        self._put_off_lapse(lifetimes, now)
+
+    def is_repeated_by(self, save: Save) -> bool:
+        """Whether it is a retry, which succeeds without a change. Refuses a late save."""
+        repeats = save.answers.digest == self.sent_digest and (save.ends or not self.phase.is_final)
         if save.sequence is not None and self.sequence is not None:
             tied_and_different = save.sequence == self.sequence and not repeats
             if save.sequence < self.sequence or tied_and_different:
@@ -198,53 +176,183 @@ class Submission:
                     f"Save {self.sequence} is already stored, so this one changed nothing.",
                     ["sequence"],
                 )
-        if has_ended:
+        return repeats
+
+    def save(
+        self,
+        save: Save,
+        judgement: Judgement | None,
+        lifetimes: Lifetimes,
+        now: datetime,
+        *,
+        is_over_quota: bool = False,
+    ) -> None:
+        """A judgement asks to complete. With objections, the save is partial."""
+        repeats = self.is_repeated_by(save)
+        if self.phase.is_final:
             if repeats:
-                return ()
+                return
             raise ClosedError("This response has ended, and can no longer be changed.")
 
+        self.metadata = merged_metadata(self.metadata, save.metadata)
         self.answers, self.sent_digest = save.answers, save.answers.digest
-        self.current_page = save.current_page
+        self.current_page, self.modified_at = save.current_page, now
+        self.started_at = self.started_at or now
         if save.sequence is not None:
             self.sequence = save.sequence
-        if judgement is None or judgement.objections:
-            self._move_to(Phase.ACTIVE if save.answers.value else self.phase, now)
-            return judgement.objections if judgement else ()
-        self.answers, self.problems = judgement.cleaned, judgement.problems
-        self.completed_at = None if is_over_quota else now
-        self._move_to(Phase.CLOSED if is_over_quota else Phase.COMPLETED, now)
-        return ()
+        if save.screen_out:
+            self._move_to(statuses.SCREEN_OUT, now)
+        elif judgement and not judgement.objections:
+            self._end(judgement, is_over_quota, now)
+        elif self.phase is Phase.LAPSED or (self.phase is Phase.PENDING and save.answers.value):
+            self._move_to(statuses.IN_PROGRESS, now)
+        elif self.collection_status == statuses.NOT_STARTED.code:
+            self._move_to(statuses.VIEWED, now)
+        self.renew_token(lifetimes, now)
+        self._put_off_lapse(lifetimes, now)
 
-    def _move_to(self, phase: Phase, now: datetime) -> None:
-        """One event and one revision for each change of phase; an autosave has neither."""
-        self.modified_at = now
-        if phase is self.phase and self.revision > 0:
-            return
-        self.phase = phase
-        self.collection_status = _COLLECTION_STATUS[phase]
+    def renew_token(self, lifetimes: Lifetimes, now: datetime) -> None:
+        """One that has expired stays so, and another takes its place."""
+        self.token_generation += self.has_expired_token(now)
+        may_edit = self.phase is Phase.COMPLETED and lifetimes.outlasts_completion
+        life = _TOKEN_GRACE if self.phase.is_final and not may_edit else lifetimes.of_token
+        self.token_expires_at = now + life if life else None
+
+    def lapse(self, now: datetime) -> None:
+        if self.lapses_at and self.lapses_at <= now:
+            self._move_to(statuses.ABANDONED, now)
+
+    # What staff do, and those who may edit after the end.
+
+    def edit(
+        self,
+        editor: Editor,
+        judgement: Judgement | None,
+        metadata: Document | None,
+        now: datetime,
+        *,
+        complete: bool = False,
+        is_over_quota: bool = False,
+    ) -> None:
+        """The judgement has the new answers, if there are any. It may also be the first change."""
+        old_answers, old_metadata, old_status = self.answers, self.metadata, self.collection_status
+        is_new = self.revision == 0
+        self.metadata = merged_metadata(self.metadata, metadata)
+        if judgement and judgement.cleaned != self.answers:
+            self.answers, self.problems = judgement.cleaned, judgement.problems
+            self.sent_digest = self.answers.digest
+            # A respondent's open page then finds itself behind, and doesn't save over the edit.
+            self.sequence = (self.sequence or 0) + 1
+        parts = {
+            HistoryKind.ANSWERS: (old_answers, self.answers),
+            HistoryKind.METADATA: (old_metadata, self.metadata),
+        }
+        changed = {kind: differences(old, new) for kind, (old, new) in parts.items() if old != new}
+        if judgement and complete and not self.phase.is_final:
+            self.started_at = self.started_at or now
+            self._end(judgement, is_over_quota, now)
+            moved = Document.of(old_status), Document.of(self.collection_status)
+            changed[HistoryKind.COLLECTION_STATUS] = moved
+        elif is_new:
+            self._move_to(statuses.NOT_STARTED, now)
+        elif changed:
+            kinds = ",".join(kind.value.lower() for kind in changed)
+            self._record(EventName.SUBMISSION_UPDATED, now, changeKind=kinds)
+        if is_new:
+            changed = {HistoryKind.CREATED: (_NULL, _NULL)}
+        for kind, sides in changed.items():
+            self._note(editor, kind, now, *sides)
+
+    def acknowledge(self, save: Save) -> None:
+        """After an edit that came as a save, so that its retry is known for one."""
+        self.sent_digest = save.answers.digest
+        self.sequence = self.sequence if save.sequence is None else save.sequence
+
+    def move(self, editor: Editor, status: Status, now: datetime) -> None:
+        status.check_follows(self.phase, self.id)
+        if (before := self.collection_status) != status.code:
+            self._move_to(status, now)
+            sides = Document.of(before), Document.of(status.code)
+            self._note(editor, HistoryKind.COLLECTION_STATUS, now, *sides)
+
+    def review(self, editor: Editor, status: ReviewStatus, now: datetime) -> None:
+        if (before := self.review_status) is not status:
+            self.review_status = status
+            self._record(EventName.SUBMISSION_REVIEWED, now, previousStatus=before)
+            sides = Document.of(before.value), Document.of(status.value)
+            self._note(editor, HistoryKind.REVIEW_STATUS, now, *sides)
+
+    def delete(self, editor: Editor, now: datetime) -> None:
+        if self.deleted_at is None:
+            self.deleted_at, self.sole_key, self.lapses_at = now, None, None
+            self._record(EventName.SUBMISSION_DELETED, now)
+            self._note(editor, HistoryKind.DELETED, now, _NULL, _NULL)
+
+    def restore(self, editor: Editor, now: datetime, *, is_limited: bool) -> None:
+        if self.deleted_at is not None:
+            self.deleted_at = None
+            self.hold_to_limit(is_limited)
+            self._record(EventName.SUBMISSION_RESTORED, now)
+            self._note(editor, HistoryKind.RESTORED, now, _NULL, _NULL)
+
+    def erasure(self, now: datetime) -> Event:
+        self.deleted_at = now
+        self._record(EventName.SUBMISSION_ERASED, now)
+        return self.events.pop()
+
+    def _end(self, judgement: Judgement, is_over_quota: bool, now: datetime) -> None:
+        self.answers, self.problems = judgement.cleaned, judgement.problems
+        if judgement.screens_out:
+            self._move_to(statuses.SCREEN_OUT, now)
+        elif is_over_quota:
+            self._move_to(statuses.QUOTA_FULL, now)
+        else:
+            self.completed_at = now
+            self._move_to(statuses.COMPLETE, now)
+
+    def _put_off_lapse(self, lifetimes: Lifetimes, now: datetime) -> None:
+        if lifetimes.until_lapse and self.phase in (Phase.PENDING, Phase.ACTIVE):
+            self.lapses_at = now + lifetimes.until_lapse
+        else:
+            self.lapses_at = None
+
+    def _move_to(self, status: Status, now: datetime) -> None:
+        is_new, previous = self.revision == 0, self.collection_status
+        name = statuses.event_between(None if is_new else self.phase, status.phase)
+        self.phase, self.collection_status = status.phase, status.code
+        if self.phase not in (Phase.PENDING, Phase.ACTIVE):
+            self.lapses_at = None
+        self._record(name, now, previousCollectionStatus=None if is_new else previous)
+
+    def _note(
+        self, editor: Editor, kind: HistoryKind, now: datetime, before: Document, after: Document
+    ) -> None:
+        self.history.append(
+            HistoryEntry(self.id, self.revision, kind, now, editor.kind, editor.id, before, after)
+        )
+
+    def _record(self, name: EventName, now: datetime, **more: object) -> None:
         self.revision += 1
-        data = {
+        self.modified_at = now
+        data: dict[str, object] = {
             "submissionId": str(self.id),
             "formId": str(self.form_id),
-            "versionId": str(self.version_id),
-            "phase": self.phase,
-            "collectionStatus": self.collection_status,
             "revision": self.revision,
-            "answers": self.answers,
-            "isFlagged": self.is_flagged,
-            "isTest": self.is_test,
-            "createdAt": self.created_at,
-            "startedAt": self.started_at,
-            "completedAt": self.completed_at,
         }
+        if self.deleted_at is None:
+            data |= {
+                "versionId": str(self.version_id),
+                "phase": self.phase,
+                "collectionStatus": self.collection_status,
+                "reviewStatus": self.review_status,
+                "answers": self.answers,
+                "metadata": self.metadata,
+                "submitter": self.submitter,
+                "isFlagged": self.is_flagged,
+                "isTest": self.is_test,
+                "createdAt": self.created_at,
+                "startedAt": self.started_at,
+                "completedAt": self.completed_at,
+            }
         notice = Notice(submissions_topic(self.form_id), self.id)
-        name = _EVENT_ON_ENTERING[phase]
-        self.events.append(Event(name, self.form_id, notice, now, Document.of(data)))
-
-
-_EVENT_ON_ENTERING = {
-    Phase.PENDING: EventName.SUBMISSION_CREATED,
-    Phase.ACTIVE: EventName.SUBMISSION_STARTED,
-    Phase.COMPLETED: EventName.SUBMISSION_COMPLETED,
-    Phase.CLOSED: EventName.SUBMISSION_CLOSED,
-}
+        self.events.append(Event(name, self.form_id, notice, now, Document.of(data | more)))

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import UNSET, UnsetType
 
-from formgate.domain.errors import NotFoundError
+from formgate.domain.errors import InvalidError, NotFoundError
 from formgate.domain.roles import Role, SystemRole
 from formgate.domain.text import checked_description, checked_name
 
@@ -23,6 +23,10 @@ class Tenant:
     allows_registration: bool = False
     # What those who register get. None is the Respondent role.
     registration_role_id: int | None = None
+    # How long a resume token lasts where a form doesn't say. None is for ever.
+    resume_hours: int | None = 24
+    resumes_after_completion: bool = False
+    requires_folder: bool = False
 
     def registration_role(self, roles: Mapping[int, Role]) -> Role:
         if self.registration_role_id is None:
@@ -34,6 +38,7 @@ class Tenant:
     def changed(self, changes: "TenantChanges") -> "Tenant":
         values: dict[str, Any] = {k: v for k, v in vars(changes).items() if v is not UNSET}
         tenant = replace(self, **values)
+        check_hours(tenant.resume_hours, "resumeHours")
         description = checked_description(tenant.description)
         return replace(tenant, name=checked_name(tenant.name), description=description)
 
@@ -44,6 +49,14 @@ class TenantChanges:
     description: str | UnsetType | None = UNSET
     allows_registration: bool | UnsetType = UNSET
     registration_role_id: int | UnsetType | None = UNSET
+    resume_hours: int | UnsetType | None = UNSET
+    resumes_after_completion: bool | UnsetType = UNSET
+    requires_folder: bool | UnsetType = UNSET
+
+
+def check_hours(hours: int | None, field: str) -> None:
+    if hours is not None and not 1 <= hours <= 87_600:
+        raise InvalidError("Give 1 to 87,600 hours, which is ten years.", [field])
 
 
 class TenantSortField(Enum):

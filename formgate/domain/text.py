@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
+from itertools import chain, count
 
 from formgate.domain.errors import InvalidError
 
@@ -25,6 +27,13 @@ def alphabetical(text: str) -> str:
     )
 
 
+def slug_of(name: str, taken: Collection[str]) -> str:
+    """One that isn't taken."""
+    plain = re.sub("[^a-z0-9]+", "-", alphabetical(name))[:90].strip("-") or "item"
+    numbered = (f"{plain}-{number}" for number in count(2))
+    return next(slug for slug in chain([plain], numbered) if slug not in taken)
+
+
 def checked_name(name: str, field: str = "name") -> str:
     name = name.strip()
     if not 2 <= len(name) <= 100:
@@ -32,8 +41,8 @@ def checked_name(name: str, field: str = "name") -> str:
     return name
 
 
-def checked_description(description: str | None) -> str | None:
+def checked_description(description: str | None, field: str = "description") -> str | None:
     description = (description or "").strip()
     if len(description) > 500:
-        raise InvalidError("A description has at most 500 characters.", ["description"])
+        raise InvalidError(f"A {field} has at most 500 characters.", [field])
     return description or None

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import attrgetter
 
@@ -61,7 +61,8 @@ class Relay:
         if share.subscriber not in self._subscribers:
             raise ConflictError("The module that these events were for is switched off.")
         async with self._db.write(job.tenant_id) as work:
-            await self._call(work, share)
+            kept = await work.outbox.hold([event.id for event in share.events])
+            await self._call(work, replace(share, events=[e for e in share.events if e.id in kept]))
 
     async def _batch(self, hand_over: Callable[[TenantWork, _Share], Awaitable[None]]) -> bool:
         """Whether more may be waiting."""

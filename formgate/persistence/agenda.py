@@ -7,9 +7,18 @@ import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from formgate.domain.jobs import JobKind
+from formgate.domain.rows import IntegrationState
 from formgate.persistence.dialects import take_lock
 from formgate.persistence.queue import Ticket
-from formgate.persistence.tables import jobs, notifications, schedules
+from formgate.persistence.tables import (
+    flat_rows,
+    forms,
+    jobs,
+    notifications,
+    schedules,
+    submissions,
+    uploads,
+)
 
 _TICKETS = sa.select(jobs.c.tenant_id, jobs.c.id, jobs.c.kind, jobs.c.lane)
 _NOW = sa.bindparam("now", type_=jobs.c.due_at.type)
@@ -59,6 +68,38 @@ class Agenda:
         query = sa.select(notifications.c.tenant_id, notifications.c.form_id)
         rows = await self._connection.execute(query.where(notifications.c.digest_due_at <= now))
         return [(row.tenant_id, row.form_id) for row in rows]
+
+    async def pending_flat_rows(self, limit: int) -> dict[int, list[int]]:
+        return await self._ids(flat_rows, flat_rows.c.state == IntegrationState.PENDING, limit)
+
+    async def lapsing(self, now: datetime, limit: int) -> dict[int, list[int]]:
+        return await self._ids(submissions, submissions.c.lapses_at <= now, limit)
+
+    async def deleted_before(self, cutoff: datetime, limit: int) -> dict[int, list[int]]:
+        return await self._ids(submissions, submissions.c.deleted_at <= cutoff, limit)
+
+    async def uploads_to_sweep(self, now: datetime, limit: int) -> dict[int, list[int]]:
+        return await self._ids(uploads, uploads.c.sweep_at <= now, limit)
+
+    async def forms_to_empty(self) -> dict[int, list[int]]:
+        is_due = forms.c.deleted_at.is_not(None) & forms.c.emptied_at.is_(None)
+        return await self._ids(forms, is_due, None)
+
+    async def retentions(self) -> list[tuple[int, int, int]]:
+        """Tenant ids, form ids and days. Deleting a form doesn't lift its retention."""
+        query = sa.select(*forms.c["tenant_id", "id", "retention_days"])
+        rows = await self._connection.execute(query.where(forms.c.retention_days.is_not(None)))
+        return [(row.tenant_id, row.id, row.retention_days) for row in rows]
+
+    async def _ids(
+        self, table: sa.Table, where: sa.ColumnElement[bool], limit: int | None
+    ) -> dict[int, list[int]]:
+        """By tenant."""
+        found: dict[int, list[int]] = {}
+        query = sa.select(table.c.tenant_id, table.c.id).where(where).limit(limit)
+        for tenant_id, row_id in await self._connection.execute(query):
+            found.setdefault(tenant_id, []).append(row_id)
+        return found
 
     async def due_chores(self, names: Collection[str], now: datetime) -> list[str]:
         later = sa.select(schedules.c.name).where(schedules.c.due_at > now)

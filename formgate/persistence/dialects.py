@@ -94,7 +94,10 @@ def sqlite_engines(path: Path) -> Engines:
 
         return created
 
-    writer = engine(1, "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")
+    # Without `secure_delete`, what was erased stays readable in the file's free pages.
+    writer = engine(
+        1, "journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"
+    )
 
     @sa.event.listens_for(writer.sync_engine, "begin")
     def lock_at_begin(connection: sa.Connection) -> None:

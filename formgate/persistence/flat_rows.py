@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 
 import sqlalchemy as sa
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from formgate.domain.rows import FlatRow, IntegrationState, Row
 from formgate.domain.selections import Selection
@@ -30,12 +29,18 @@ class FlatRows:
 
     async def put(self, rows: Sequence[FlatRow]) -> None:
         """Replaces them. One made from a revision that has since been passed waits again."""
-        await take_lock(self._scope.connection, f"{self._scope.tenant_id}:flat rows")
-        these = flat_rows.c.id.in_([row.id for row in rows])
-        await self._scope.delete(flat_rows, these)
-        await self._scope.insert(flat_rows, *map(values_of, rows))
+        ids = [row.id for row in rows]
+        await self.remove(ids)
+        # Erasure takes the same lock, so a submission that is there now stays.
+        present = await self.sizes(ids)
+        await self._scope.insert(flat_rows, *(values_of(row) for row in rows if row.id in present))
+        these = flat_rows.c.id.in_(ids)
         is_passed = sa.exists().where(_ITS_ROW, submissions.c.revision > flat_rows.c.revision)
         await self._scope.update(flat_rows, {"state": IntegrationState.PENDING}, these, is_passed)
+
+    async def remove(self, submission_ids: Collection[int]) -> None:
+        await take_lock(self._scope.connection, f"{self._scope.tenant_id}:flat rows")
+        await self._scope.delete(flat_rows, flat_rows.c.id.in_(submission_ids))
 
     async def sizes(self, submission_ids: Collection[int]) -> dict[int, int]:
         query = self._scope.select(submissions, submissions.c.id, submissions.c.answers_size)
@@ -49,7 +54,11 @@ class FlatRows:
         return {row.id: IntegrationState(row.state) for row in await self._scope.all(query)}
 
     async def counts(self, layout_number: int, form_id: int) -> dict[IntegrationState, int]:
-        states = self._states(layout_number).where(submissions.c.form_id == form_id).subquery()
+        states = (
+            self._states(layout_number)
+            .where(submissions.c.form_id == form_id, submissions.c.deleted_at.is_(None))
+            .subquery()
+        )
         query = sa.select(states.c.state, sa.func.count()).group_by(states.c.state)
         return {IntegrationState(state): count for state, count in await self._scope.all(query)}
 
@@ -70,13 +79,3 @@ def _is_current(layout_number: int) -> sa.ColumnElement[bool]:
         flat_rows.c.sent_digest == submissions.c.sent_digest,
         flat_rows.c.layout_number == layout_number,
     )
-
-
-async def pending_rows(connection: AsyncConnection, limit: int) -> dict[int, list[int]]:
-    """Ids by tenant."""
-    query = sa.select(flat_rows.c.tenant_id, flat_rows.c.id)
-    query = query.where(flat_rows.c.state == IntegrationState.PENDING).limit(limit)
-    found: dict[int, list[int]] = {}
-    for tenant_id, row_id in await connection.execute(query):
-        found.setdefault(tenant_id, []).append(row_id)
-    return found

@@ -1,12 +1,15 @@
 from collections.abc import Collection
+from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
+from msgspec import UNSET
 
 from formgate.domain.documents import Document
+from formgate.domain.events import EventName
 from formgate.domain.forms import Form, FormFilter, FormSortField, FormVersion
 from formgate.domain.paging import Page, PageRequest, Sort
-from formgate.persistence.dialects import contains, for_update
+from formgate.persistence.dialects import contains, for_update, take_lock
 from formgate.persistence.outbox import Outbox
 from formgate.persistence.paging import Pager, within
 from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
@@ -23,7 +26,7 @@ _SORT_COLUMNS = {
 
 
 def has_live_form(table: sa.Table) -> sa.ColumnElement[bool]:
-    """Deleting a form only marks it. This puts the rows that belong to it out of reach too."""
+    """Deleting a form marks it first. This puts what belongs to it out of reach at once."""
     return sa.exists().where(
         forms.c.tenant_id == table.c.tenant_id,
         forms.c.id == table.c.form_id,
@@ -36,6 +39,12 @@ class Forms:
         self._scope = scope
         self._pager = pager
         self._outbox = outbox
+
+    async def lock(self, form_id: int, *, shared: bool) -> None:
+        """Whatever adds or ends a submission shares it, before any other lock. Deleting the form,
+        limiting it and changing its quotas have it alone, and so miss none of those."""
+        name = f"{self._scope.tenant_id}:form:{form_id}"
+        await take_lock(self._scope.connection, name, shared=shared)
 
     async def get(self, form_id: int) -> Form | None:
         return (await self.by_id([form_id])).get(form_id)
@@ -60,9 +69,24 @@ class Forms:
             *within(forms.c.created_at, where.created),
             *within(forms.c.modified_at, where.modified),
         )
+        if where.folder_id is not UNSET:
+            query = query.where(forms.c.folder_id == where.folder_id)
         if where.search:
             query = query.where(contains(forms.c.search_text, where.search))
         return await self._pager.page(query, Form, _SORT_COLUMNS[sort.by], sort, request)
+
+    async def counts_by_folder(self) -> dict[int | None, int]:
+        query = self._live(forms.c.folder_id, sa.func.count()).group_by(forms.c.folder_id)
+        return {row[0]: row[1] for row in await self._scope.all(query)}
+
+    async def referring_to(self, folder_or_theme_id: int) -> list[Form]:
+        """Locked, and with those that are deleted, which hold the foreign key all the same."""
+        refers = sa.or_(*(c == folder_or_theme_id for c in forms.c["folder_id", "theme_id"]))
+        query = self._scope.select(forms, *FORM_COLUMNS).where(refers).order_by(forms.c.id)
+        return [Form(*row) for row in await self._scope.all(for_update(query, forms))]
+
+    async def mark_emptied(self, form_id: int, now: datetime) -> None:
+        await self._scope.update(forms, {"emptied_at": now}, forms.c.id == form_id)
 
     async def add(self, form: Form) -> None:
         await self._scope.insert(forms, _row(form))
@@ -71,7 +95,12 @@ class Forms:
     async def save(self, form: Form) -> None:
         if form.events:
             await self._scope.update(forms, _row(form), forms.c.id == form.id)
-            await self._outbox.add(form.events)
+            # A deleted form changes only when it loses its folder or theme, which is no news.
+            news = [
+                e for e in form.events if not form.deleted_at or e.name == EventName.FORM_DELETED
+            ]
+            form.events.clear()
+            await self._outbox.add(news)
 
     def _live(self, *columns: sa.ColumnElement[Any]) -> Query:
         return self._scope.select(forms, *columns).where(forms.c.deleted_at.is_(None))
@@ -98,6 +127,9 @@ class Versions:
         query = self._scope.select(form_versions, *_VERSION_COLUMNS)
         query = query.where(form_versions.c.form_id == form_id).order_by(form_versions.c.number)
         return [FormVersion(*row) for row in await self._scope.all(query)]
+
+    async def definition(self, version_id: int) -> Document:
+        return (await self.definitions([version_id]))[version_id]
 
     async def definitions(self, version_ids: Collection[int]) -> dict[int, Document]:
         query = self._scope.select(form_versions, form_versions.c.id, form_versions.c.definition)

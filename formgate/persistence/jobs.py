@@ -26,7 +26,7 @@ from formgate.persistence.dialects import contains, json_text
 from formgate.persistence.forms import has_live_form
 from formgate.persistence.paging import Pager
 from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
-from formgate.persistence.tables import job_attempts, jobs
+from formgate.persistence.tables import job_attempts, jobs, outbox
 
 _COLUMNS = columns_of(Job, jobs)
 _ATTEMPT_COLUMNS = columns_of(JobAttempt, job_attempts)
@@ -98,10 +98,41 @@ class Jobs:
             jobs.c.id < until_id,
             json_text(jobs.c.payload, "to") == email,
         )
-        await self._scope.update(jobs, _canceled(now), *theirs)
-        ids = self._scope.select(jobs, jobs.c.id).where(*theirs)
+        await self._delete(now, *theirs)
+
+    async def delete_about(self, subject_ids: Collection[int], now: datetime) -> list[int]:
+        """Those for the subjects' events, with their logs. Gives the ids of the mail among them."""
+        events = self._scope.select(outbox, outbox.c.id).where(outbox.c.subject_id.in_(subject_ids))
+        theirs = jobs.c.event_id.in_(events)
+        mail = await self._ids(theirs, jobs.c.kind == JobKind.MAIL)
+        await self._delete(now, theirs)
+        return mail
+
+    async def withdraw_exports(self, form_id: int, until: datetime, now: datetime) -> list[int]:
+        """Running ones begin again. Finished ones expire, and their ids are returned."""
+        exports = (
+            jobs.c.form_id == form_id,
+            jobs.c.kind == JobKind.EXPORT,
+            jobs.c.created_at <= until,
+        )
+        await self.retry(await self._ids(*exports, _IS_PROCESSING), [JobStatus.PROCESSING], now)
+        finished = (*exports, ~_IS_UNFINISHED)
+        await self._scope.update(jobs, {"expires_at": now}, *finished)
+        return await self._ids(*finished)
+
+    async def is_running(self, attempt: Job) -> bool:
+        return bool(await self._ids(jobs.c.id == attempt.id, *_is_current(attempt)))
+
+    async def _ids(self, *where: sa.ColumnElement[bool]) -> list[int]:
+        query = self._scope.select(jobs, jobs.c.id).where(*where)
+        return [row.id for row in await self._scope.all(query)]
+
+    async def _delete(self, now: datetime, *where: sa.ColumnElement[bool]) -> None:
+        """Cancelled first, so that no attempt starts meanwhile."""
+        await self._scope.update(jobs, _canceled(now), *where)
+        ids = self._scope.select(jobs, jobs.c.id).where(*where)
         await self._scope.delete(job_attempts, job_attempts.c.job_id.in_(ids))
-        await self._scope.delete(jobs, *theirs)
+        await self._scope.delete(jobs, *where)
 
     async def cancel(self, job_id: int, kept_until: datetime) -> bool:
         return await self._change([job_id], _canceled(kept_until), _IS_UNFINISHED)

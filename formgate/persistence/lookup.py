@@ -23,14 +23,21 @@ from formgate.persistence.users import USER_COLUMNS
 
 T = TypeVar("T")
 
+_FORM = (
+    sa.select(*FORM_COLUMNS, *TENANT_COLUMNS)
+    .select_from(forms.join(tenants, tenants.c.id == forms.c.tenant_id))
+    .where(forms.c.code == sa.bindparam("code"), forms.c.deleted_at.is_(None))
+)
+
 
 class Lookup:
     def __init__(self, connection: AsyncConnection) -> None:
         self._connection = connection
 
-    async def form(self, code: str) -> Form | None:
-        live = forms.c.deleted_at.is_(None)
-        return await self._find(Form, FORM_COLUMNS, (forms.c.code == code) & live)
+    async def form(self, code: str) -> tuple[Form, Tenant] | None:
+        row = (await self._connection.execute(_FORM, {"code": code})).first()
+        split = len(FORM_COLUMNS)
+        return (Form(*row[:split]), Tenant(*row[split:])) if row else None
 
     async def user(self, email: str) -> User | None:
         return await self._find(User, USER_COLUMNS, users.c.email == email)

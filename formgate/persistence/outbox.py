@@ -5,6 +5,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from formgate.domain.errors import NotFoundError
 from formgate.domain.events import Event, EventName, Notice, Relayed
 from formgate.persistence.dialects import for_update
 from formgate.persistence.scope import Query, TenantScope
@@ -12,8 +13,10 @@ from formgate.persistence.tables import forms, outbox
 
 _UNRELAYED = outbox.c.relayed_at.is_(None)
 _RELAYED_COLUMNS = outbox.c["id", "tenant_id", "name", "form_id", "topic", "subject_id"]
-# Deleting a form puts its events out of reach, except the one that says so.
-_IS_IN_REACH = (outbox.c.name == EventName.FORM_DELETED) | ~sa.exists().where(
+# Deleting a form puts its events out of reach, except those that say what is gone.
+_IS_IN_REACH = outbox.c.name.in_(
+    [EventName.FORM_DELETED, EventName.SUBMISSION_ERASED]
+) | ~sa.exists().where(
     forms.c.tenant_id == outbox.c.tenant_id,
     forms.c.id == outbox.c.form_id,
     forms.c.deleted_at.is_not(None),
@@ -44,8 +47,25 @@ class Outbox:
         return [row["id"] for row in rows]
 
     async def get(self, event_id: int) -> Event:
-        """For a job, which keeps its event from being removed."""
-        return (await self._events(outbox.c.id == event_id))[event_id]
+        """For a job. Only erasure removes its event."""
+        if event := (await self._events(outbox.c.id == event_id)).get(event_id):
+            return event
+        raise NotFoundError("The response was erased.")
+
+    async def hold(self, event_ids: Collection[int]) -> set[int]:
+        """Those that are still there, and now stay until the transaction ends."""
+        return await self._held(outbox.c.id.in_(event_ids))
+
+    async def hold_about(self, subject_ids: Collection[int]) -> set[int]:
+        """It waits for whoever is ordering jobs for them."""
+        return await self._held(outbox.c.subject_id.in_(subject_ids))
+
+    async def remove_about(self, subject_ids: Collection[int]) -> None:
+        await self._scope.delete(outbox, outbox.c.subject_id.in_(subject_ids))
+
+    async def _held(self, where: sa.ColumnElement[bool]) -> set[int]:
+        query = self._scope.select(outbox, outbox.c.id).where(where).order_by(outbox.c.id)
+        return {row.id for row in await self._scope.all(for_update(query, outbox))}
 
     async def in_reach(self, event_ids: Collection[int]) -> dict[int, Event]:
         return await self._events(outbox.c.id.in_(event_ids), _IS_IN_REACH)
@@ -68,7 +88,8 @@ class Outbox:
             _IS_IN_REACH,
         )
         ordered = query.order_by(outbox.c.occurred_at, outbox.c.id).limit(limit)
-        return list(map(_relayed, await self._scope.all(ordered)))
+        # Locked, so that none is erased before its job is ordered.
+        return list(map(_relayed, await self._scope.all(for_update(ordered, outbox))))
 
     async def _events(self, *where: sa.ColumnElement[bool]) -> dict[int, Event]:
         query = self._scope.select(outbox, *_RELAYED_COLUMNS, outbox.c.occurred_at, outbox.c.data)

@@ -1,7 +1,7 @@
 from collections.abc import Collection
 
 from formgate.domain.quotas import Quota
-from formgate.persistence.dialects import for_update, take_lock
+from formgate.persistence.dialects import for_update
 from formgate.persistence.forms import has_live_form
 from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
 from formgate.persistence.tables import quotas
@@ -12,10 +12,6 @@ _COLUMNS = columns_of(Quota, quotas)
 class Quotas:
     def __init__(self, scope: TenantScope) -> None:
         self._scope = scope
-
-    async def lock(self, form_id: int, *, shared: bool) -> None:
-        """Completions share it. A change of quotas has it alone, and so misses none of them."""
-        await take_lock(self._scope.connection, f"quotas:{form_id}", shared=shared)
 
     async def get(self, quota_id: int) -> Quota | None:
         found = await self._list(self._all().where(quotas.c.id == quota_id, has_live_form(quotas)))
@@ -28,8 +24,8 @@ class Quotas:
         """In one order, so that two completions can't each hold what the other waits for."""
         return await self._list(for_update(self._all().where(quotas.c.id.in_(quota_ids)), quotas))
 
-    async def count_one(self, quota_ids: Collection[int]) -> None:
-        await self._scope.update(quotas, {"used": quotas.c.used + 1}, quotas.c.id.in_(quota_ids))
+    async def count(self, quota_ids: Collection[int], more: int) -> None:
+        await self._scope.update(quotas, {"used": quotas.c.used + more}, quotas.c.id.in_(quota_ids))
 
     async def add(self, quota: Quota) -> None:
         await self._scope.insert(quotas, values_of(quota))

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from formgate.domain.answer_index import AnswerOrder, AnswerSource, AnswerTest, Fact, joined
 from formgate.domain.selections import Selection, TestResponses
+from formgate.domain.submissions import Submitter
 from formgate.persistence.dialects import ByCodePoint, contains, json_text
 from formgate.persistence.paging import within
 from formgate.persistence.scope import Query, TenantScope
@@ -21,13 +22,27 @@ def selected(scope: TenantScope, selection: Selection, *columns: sa.ColumnElemen
     where, column = selection.where, submissions.c
     query = scope.select(submissions, *columns).where(
         column.form_id == selection.form_id,
+        column.deleted_at.is_not(None) if selection.is_trash else column.deleted_at.is_(None),
         *within(column.created_at, where.created),
         *within(column.started_at, where.started),
         *within(column.completed_at, where.completed),
-        *map(_passes, selection.tests),
+        *map(passes, selection.tests),
     )
     if where.phases is not None:
         query = query.where(column.phase.in_(set(where.phases)))
+    if where.collection_statuses is not None:
+        query = query.where(column.collection_status.in_(set(where.collection_statuses)))
+    if where.review_statuses is not None:
+        query = query.where(column.review_status.in_(set(where.review_statuses)))
+    if where.version_id is not None:
+        query = query.where(column.version_id == where.version_id)
+    if where.current_page is not None:
+        query = query.where(column.current_page == where.current_page)
+    if where.submitter is not None:
+        name = where.submitter.strip()
+        # Members' addresses are stored in small letters, and others are keyed in any case.
+        is_member = column.submitter == name.lower()
+        query = query.where(is_member | (column.submitter_key == Submitter(name).key))
     if where.tests is not TestResponses.INCLUDE:
         query = query.where(
             column.is_test if where.tests is TestResponses.ONLY else ~column.is_test
@@ -51,7 +66,7 @@ def answer_key(order: AnswerOrder, *, descending: bool) -> sa.ColumnElement[str]
     return ByCodePoint(sa.func.coalesce(*number, key, "" if descending else _AFTER_ALL_TEXT))
 
 
-def _passes(test: AnswerTest) -> sa.ColumnElement[bool]:
+def passes(test: AnswerTest) -> sa.ColumnElement[bool]:
     """Each mention of a fact makes PostgreSQL unpack them all, so there are as few as can be."""
     text, lowest = _fact(test.source, Fact.TEXT), _fact(test.source, Fact.LOWEST)
     parts = [contains(text, piece) for piece in test.all_of]

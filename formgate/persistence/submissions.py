@@ -1,54 +1,70 @@
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
 
-from formgate.domain.answer_index import AnswerOrder, index_answers
+from formgate.domain.answer_index import AnswerOrder, AnswerTest, index_answers
 from formgate.domain.documents import Document
 from formgate.domain.paging import Page, PageRequest, Sort
 from formgate.domain.rows import Row
 from formgate.domain.selections import Selection, SubmissionSortField
-from formgate.domain.submissions import (
-    Phase,
-    Receipt,
-    Submission,
-    SubmissionCounts,
-)
+from formgate.domain.statuses import Phase
+from formgate.domain.submissions import Stub, Submission, SubmissionCounts
 from formgate.persistence.dialects import for_update
 from formgate.persistence.forms import has_live_form
+from formgate.persistence.history import History
 from formgate.persistence.outbox import Outbox
 from formgate.persistence.paging import Pager, beyond
 from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
-from formgate.persistence.selections import answer_key, selected
-from formgate.persistence.tables import receipts, submissions
+from formgate.persistence.selections import answer_key, passes, selected
+from formgate.persistence.tables import submissions
+from formgate.persistence.types import Words
 
 _COLUMNS = columns_of(Submission, submissions)
-_RECEIPT_COLUMNS = columns_of(Receipt, receipts)
+_STUB_COLUMNS = columns_of(Stub, submissions)
 _SORT_COLUMNS = {
     SubmissionSortField.CREATED_AT: submissions.c.created_at,
     SubmissionSortField.COMPLETED_AT: submissions.c.completed_at,
 }
+_IS_LIVE = submissions.c.deleted_at.is_(None)
+# What counts and quotas are about.
+_IS_REAL = _IS_LIVE & ~submissions.c.is_test
+# SQL Server takes 2,100 parameters in a statement.
+_TESTS_AT_ONCE = 10
 
 
 class Submissions:
-    def __init__(self, scope: TenantScope, pager: Pager, outbox: Outbox) -> None:
+    def __init__(self, scope: TenantScope, pager: Pager, outbox: Outbox, history: History) -> None:
         self._scope = scope
         self._pager = pager
         self._outbox = outbox
+        self._history = history
 
-    async def get(self, submission_id: int) -> Submission | None:
-        row = await self._scope.first(self._one(submission_id))
-        return Submission(*row) if row else None
+    async def get(self, submission_id: int, *, or_deleted: bool = False) -> Submission | None:
+        query = self._in_reach().where(submissions.c.id == submission_id)
+        return await self._first(query if or_deleted else query.where(_IS_LIVE))
 
     async def get_for_update(self, submission_id: int) -> Submission | None:
-        row = await self._scope.first(for_update(self._one(submission_id), submissions))
-        return Submission(*row) if row else None
+        query = self._in_reach().where(submissions.c.id == submission_id, _IS_LIVE)
+        return await self._first(for_update(query, submissions))
 
-    async def by_id(self, submission_ids: Collection[int]) -> list[Submission]:
-        query = self._scope.select(submissions, *_COLUMNS)
-        rows = await self._scope.all(query.where(submissions.c.id.in_(submission_ids)))
-        return [Submission(*row) for row in rows]
+    async def by_id(self, ids: Collection[int], *, to_change: bool = False) -> list[Submission]:
+        """Whether or not they or their form are deleted. They are locked in one order."""
+        query = self._scope.select(submissions, *_COLUMNS).where(submissions.c.id.in_(ids))
+        if to_change:
+            query = for_update(query.order_by(submissions.c.id), submissions)
+        return [Submission(*row) for row in await self._scope.all(query)]
+
+    async def stubs(self, ids: Collection[int]) -> list[Stub]:
+        """Whether or not they or their form are deleted."""
+        return await self._stubs(submissions.c.id.in_(ids))
+
+    async def sole_ids(self, form_id: int, keys: Collection[str]) -> dict[str, int]:
+        """Of these people's one response each."""
+        query = self._scope.select(submissions, submissions.c.sole_key, submissions.c.id)
+        query = query.where(submissions.c.form_id == form_id, submissions.c.sole_key.in_(keys))
+        return {row.sole_key: row.id for row in await self._scope.all(query)}
 
     async def page(
         self,
@@ -65,55 +81,114 @@ class Submissions:
         query = selected(self._scope, selection, sa.func.count())
         return int((await self._scope.all(query))[0][0])
 
+    async def count_each(self, selection: Selection, tests: Sequence[AnswerTest]) -> list[int]:
+        counts: list[int] = []
+        for start in range(0, len(tests), _TESTS_AT_ONCE):
+            these = tests[start : start + _TESTS_AT_ONCE]
+            columns = (sa.func.count(sa.case((passes(test), 1))) for test in these)
+            counts += (await self._scope.all(selected(self._scope, selection, *columns)))[0]
+        return counts
+
     async def rows(self, selection: Selection, after: Row | None, size: int) -> list[Row]:
         """The next ones, oldest first, without their answers."""
         query = rows_query(self._scope, selection, after, size)
         return [Row(*row) for row in await self._scope.all(query)]
 
     async def counts(self, form_ids: Collection[int]) -> dict[int, SubmissionCounts]:
-        completed = sa.func.count(sa.case((submissions.c.phase == Phase.COMPLETED, 1)))
-        rows = await self._scope.all(
-            self._scope.select(submissions, submissions.c.form_id, sa.func.count(), completed)
-            .where(submissions.c.form_id.in_(form_ids), ~submissions.c.is_test)
-            .group_by(submissions.c.form_id)
-        )
-        found = {form_id: SubmissionCounts(*counts) for form_id, *counts in rows}
+        found = await self._counts_by(submissions.c.form_id, submissions.c.form_id.in_(form_ids))
         return dict.fromkeys(form_ids, SubmissionCounts()) | found
 
-    async def completed_sizes(self, form_id: int) -> dict[int, int]:
-        """Of the answers, by id, without tests."""
-        column = submissions.c
-        query = self._scope.select(submissions, column.id, column.answers_size).where(
-            column.form_id == form_id, column.phase == Phase.COMPLETED, ~column.is_test
-        )
-        return {row.id: row.answers_size for row in await self._scope.all(query)}
+    async def counts_by_version(self, form_id: int) -> dict[int, SubmissionCounts]:
+        return await self._counts_by(submissions.c.version_id, submissions.c.form_id == form_id)
 
-    async def tests_among(self, submission_ids: Collection[int]) -> set[int]:
-        query = self._scope.select(submissions, submissions.c.id)
-        query = query.where(submissions.c.id.in_(submission_ids), submissions.c.is_test)
-        return {row.id for row in await self._scope.all(query)}
+    async def completed(self, form_id: int) -> list[Stub]:
+        is_completed = submissions.c.phase == Phase.COMPLETED
+        return await self._stubs(submissions.c.form_id == form_id, is_completed, _IS_REAL)
+
+    async def real_among(self, submission_ids: Collection[int]) -> set[int]:
+        return {s.id for s in await self._stubs(submissions.c.id.in_(submission_ids), _IS_REAL)}
 
     async def completed_between(self, form_id: int, start: datetime, end: datetime) -> int:
-        query = self._scope.select(submissions, sa.func.count()).where(
-            submissions.c.form_id == form_id,
-            ~submissions.c.is_test,
-            submissions.c.completed_at >= start,
-            submissions.c.completed_at < end,
-        )
-        return int((await self._scope.all(query))[0][0])
+        column = submissions.c
+        is_between = (column.completed_at >= start) & (column.completed_at < end)
+        return await self._scope.count(submissions, column.form_id == form_id, _IS_REAL, is_between)
+
+    async def older_than(self, form_id: int, cutoff: datetime, limit: int) -> list[Stub]:
+        """By their completion or, without one, their last change."""
+        column = submissions.c
+        is_old = sa.func.coalesce(column.completed_at, column.modified_at) < cutoff
+        where = (column.form_id == form_id, column.created_at < cutoff, is_old)
+        return await self._stubs(*where, limit=limit)
 
     async def add(self, submission: Submission) -> None:
         await self._scope.insert(submissions, _row(submission))
-        await self._outbox.add(submission.events)
+        await self._add_records(submission)
 
     async def save(self, submission: Submission) -> None:
         await self._scope.update(submissions, _row(submission), submissions.c.id == submission.id)
-        await self._outbox.add(submission.events)
+        await self._add_records(submission)
 
-    def _one(self, submission_id: int) -> Query:
-        return self._scope.select(submissions, *_COLUMNS).where(
-            submissions.c.id == submission_id, has_live_form(submissions)
+    async def repeated_submitter(self, form_id: int) -> str | None:
+        """Someone who has more than one response."""
+        column = submissions.c
+        query = (
+            self._scope.select(submissions, sa.func.max(column.submitter))
+            .where(column.form_id == form_id, column.submitter_key.is_not(None), _IS_REAL)
+            .group_by(column.submitter_key)
+            .having(sa.func.count() > 1)
         )
+        row = await self._scope.first(query.limit(1))
+        return row[0] or "A former member" if row else None
+
+    async def hold_to_limit(self, form_id: int) -> None:
+        column = submissions.c
+        where = (column.form_id == form_id, column.submitter_key.is_not(None), _IS_REAL)
+        await self._scope.update(submissions, {"sole_key": column.submitter_key}, *where)
+
+    async def forget_submitter(self, user_id: int) -> None:
+        theirs = submissions.c.submitter_id == user_id
+        await self._scope.update(submissions, {"submitter": None}, theirs)
+
+    async def delete_next(
+        self, form_id: int, after: Stub | None, size: int, now: datetime
+    ) -> list[Stub]:
+        """Marks the next ones of a deleted form. Its event stands for theirs."""
+        column = submissions.c
+        where = [column.form_id == form_id, _IS_LIVE]
+        if after:
+            where.append(beyond(column.created_at, column.id, after.created_at, after.id))
+        batch = await self._stubs(*where, limit=size)
+        marks = {"deleted_at": now, "sole_key": None, "lapses_at": None}
+        await self._scope.update(submissions, marks, column.id.in_([s.id for s in batch]))
+        return batch
+
+    async def remove(self, submission_ids: Collection[int]) -> None:
+        await self._scope.delete(submissions, submissions.c.id.in_(submission_ids))
+
+    async def _add_records(self, submission: Submission) -> None:
+        await self._outbox.add(submission.events)
+        await self._history.add(submission.history)
+
+    def _in_reach(self) -> Query:
+        return self._scope.select(submissions, *_COLUMNS).where(has_live_form(submissions))
+
+    async def _first(self, query: Query) -> Submission | None:
+        row = await self._scope.first(query)
+        return Submission(*row) if row else None
+
+    async def _stubs(self, *where: sa.ColumnElement[bool], limit: int | None = None) -> list[Stub]:
+        query = self._scope.select(submissions, *_STUB_COLUMNS).where(*where)
+        if limit:
+            query = query.order_by(submissions.c.created_at, submissions.c.id).limit(limit)
+        return [Stub(*row) for row in await self._scope.all(query)]
+
+    async def _counts_by(
+        self, key: sa.Column[int], where: sa.ColumnElement[bool]
+    ) -> dict[int, SubmissionCounts]:
+        completed = sa.func.count(sa.case((submissions.c.phase == Phase.COMPLETED, 1)))
+        query = self._scope.select(submissions, key, sa.func.count(), completed)
+        rows = await self._scope.all(query.where(where, _IS_REAL).group_by(key))
+        return {row_id: SubmissionCounts(*counts) for row_id, *counts in rows}
 
 
 def _row(submission: Submission) -> dict[str, Any]:
@@ -128,25 +203,14 @@ def _row(submission: Submission) -> dict[str, Any]:
 def rows_query(scope: TenantScope, selection: Selection, after: Row | None, size: int) -> Query:
     column = submissions.c
     is_flagged = sa.cast(sa.case((column.problems.is_(None), 0), else_=1), sa.Boolean)
+    computed: dict[str, sa.ColumnElement[Any]] = {
+        "is_flagged": is_flagged,
+        "metadata": sa.cast(column.metadata, Words),
+    }
     names = Row._fields[: Row._fields.index("cells")]
-    query = selected(scope, selection, *(column.get(name, is_flagged) for name in names))
+    query = selected(
+        scope, selection, *(computed[n] if n in computed else column[n] for n in names)
+    )
     if after is not None:
         query = query.where(beyond(column.created_at, column.id, after.created_at, after.id))
     return query.order_by(column.created_at, column.id).limit(size)
-
-
-class Receipts:
-    def __init__(self, scope: TenantScope) -> None:
-        self._scope = scope
-
-    async def get(self, form_id: int, key_hash: str) -> Receipt | None:
-        row = await self._scope.first(
-            self._scope.select(receipts, *_RECEIPT_COLUMNS).where(
-                receipts.c.form_id == form_id, receipts.c.key_hash == key_hash
-            )
-        )
-        return Receipt(*row) if row else None
-
-    async def add(self, form_id: int, key_hash: str, receipt: Receipt, now: datetime) -> None:
-        key = {"form_id": form_id, "key_hash": key_hash}
-        await self._scope.insert(receipts, key | values_of(receipt) | {"created_at": now})

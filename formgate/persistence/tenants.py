@@ -101,6 +101,7 @@ async def _usage(connection: AsyncConnection, tenant_ids: Collection[int]) -> di
     }
     found = {tenant_id: Usage(counts.get(tenant_id, 0), []) for tenant_id in tenant_ids}
     its = (submissions.c.tenant_id == forms.c.tenant_id) & (submissions.c.form_id == forms.c.id)
+    its &= submissions.c.deleted_at.is_(None)
     size = sa.func.coalesce(sa.func.sum(sa.cast(submissions.c.answers_size, sa.BigInteger)), 0)
     form = forms.c["tenant_id", "id", "name"]
     query = (

@@ -12,7 +12,7 @@ from sqlalchemy.types import TypeEngine
 
 from formgate.domain import permissions
 from formgate.domain.documents import Document
-from formgate.domain.submissions import AnswerProblem
+from formgate.domain.saves import AnswerProblem
 from formgate.domain.text import alphabetical, fold
 
 

@@ -51,6 +51,10 @@ class Users:
         row = await self._scope.first(for_update(self._all().where(users.c.id == user_id), users))
         return User(*row) if row else None
 
+    async def by_id(self, user_ids: Collection[int]) -> dict[int, User]:
+        query = self._scope.select(users, *USER_COLUMNS).where(users.c.id.in_(user_ids))
+        return {row.id: User(*row) for row in await self._scope.all(query)}
+
     async def with_email(self, email: str) -> User | None:
         row = await self._scope.first(self._all().where(users.c.email == email))
         return User(*row) if row else None

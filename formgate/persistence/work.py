@@ -12,24 +12,32 @@ from formgate.persistence.account_links import AccountLinks
 from formgate.persistence.agenda import Agenda
 from formgate.persistence.api_keys import ApiKeys
 from formgate.persistence.audit import AuditLog, anonymize
+from formgate.persistence.data_lists import DataLists
 from formgate.persistence.dialects import take_lock
-from formgate.persistence.flat_rows import FlatRows, pending_rows
+from formgate.persistence.flat_rows import FlatRows
+from formgate.persistence.folders import Folders
 from formgate.persistence.forms import Forms, Versions
+from formgate.persistence.history import History
 from formgate.persistence.identities import Identities
 from formgate.persistence.installation import Installation
 from formgate.persistence.jobs import Jobs
 from formgate.persistence.leases import Leases
+from formgate.persistence.library import LibraryItems
 from formgate.persistence.mail import MailSettings
 from formgate.persistence.notifications import FormNotifications
 from formgate.persistence.outbox import Outbox, RelayedOutbox
 from formgate.persistence.paging import Pager
 from formgate.persistence.quotas import Quotas
+from formgate.persistence.receipts import Receipts
 from formgate.persistence.reporting import Presets, Views
 from formgate.persistence.roles import Roles
 from formgate.persistence.scope import TenantScope
 from formgate.persistence.sessions import Sessions
-from formgate.persistence.submissions import Receipts, Submissions
+from formgate.persistence.statuses import CustomStatuses
+from formgate.persistence.submission_links import SubmissionLinks
+from formgate.persistence.submissions import Submissions
 from formgate.persistence.tenants import OwnTenant, Tenants
+from formgate.persistence.uploads import Uploads
 from formgate.persistence.users import Users
 from formgate.persistence.webhooks import Webhooks
 
@@ -53,7 +61,14 @@ class TenantWork:
         self.audit = AuditLog(scope, pager, new_id, clock)
         self.forms = Forms(scope, pager, outbox)
         self.versions = Versions(scope)
-        self.submissions = Submissions(scope, pager, outbox)
+        self.folders = Folders(scope)
+        self.library = LibraryItems(scope)
+        self.data_lists = DataLists(scope)
+        self.history = History(scope, pager, new_id)
+        self.submissions = Submissions(scope, pager, outbox, self.history)
+        self.submission_links = SubmissionLinks(scope)
+        self.statuses = CustomStatuses(scope)
+        self.uploads = Uploads(scope)
         self.quotas = Quotas(scope)
         self.receipts = Receipts(scope)
         self.outbox = outbox
@@ -71,6 +86,10 @@ class TenantWork:
     async def lock_access(self) -> None:
         """Taken first by whatever changes members, roles or links, which depend on one another."""
         await self.lock("access")
+
+    async def lock_library(self) -> None:
+        """Taken by whatever changes folders, library items or lists, or comes to rely on one."""
+        await self.lock("library")
 
 
 class PlatformWork:
@@ -102,6 +121,3 @@ class PlatformWork:
 
     async def anonymize_audit(self, user: User) -> dict[str, int]:
         return await anonymize(self._connection, user)
-
-    async def pending_flat_rows(self, limit: int) -> dict[int, list[int]]:
-        return await pending_rows(self._connection, limit)

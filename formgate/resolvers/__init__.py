@@ -6,10 +6,13 @@ from formgate.resolvers import (
     accounts,
     api_keys,
     audit,
+    data_lists,
     exports,
+    folders,
     forms,
     invitations,
     jobs,
+    library,
     mail,
     notifications,
     platform,
@@ -17,16 +20,22 @@ from formgate.resolvers import (
     respondents,
     roles,
     sessions,
+    statuses,
+    submission_changes,
+    submission_links,
     submissions,
     tenants,
     users,
+    versions,
     webhooks,
 )
 from formgate.resolvers.reporting import flat_rows, presets, summaries, views
 
 _ACCESS = (sessions, accounts, invitations, users, roles, api_keys, audit, tenants, platform)
-_CORE = (forms, respondents, submissions, quotas, exports, jobs, webhooks, mail, notifications)
-_FEATURES = (*_ACCESS, *_CORE, summaries, views, presets, flat_rows)
+_FORMS = (forms, versions, folders, library, data_lists)
+_COLLECTING = (respondents, submissions, submission_changes, submission_links, statuses, quotas)
+_OUTGOING = (exports, jobs, webhooks, mail, notifications)
+_FEATURES = (*_ACCESS, *_FORMS, *_COLLECTING, *_OUTGOING, summaries, views, presets, flat_rows)
 
 
 def _root(name: str) -> type:

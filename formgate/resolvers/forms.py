@@ -3,6 +3,7 @@ from strawberry.scalars import JSON
 
 from formgate.domain.documents import Document
 from formgate.domain.ids import parse_id
+from formgate.schema.changes import optional_id
 from formgate.schema.checking import Finding
 from formgate.schema.context import Info
 from formgate.schema.fields import field, mutation
@@ -13,6 +14,7 @@ from formgate.schema.forms import (
     FormFilter,
     FormPayload,
     FormSort,
+    ImportFormInput,
     PublishFormInput,
     UpdateFormInput,
     form_filter,
@@ -48,21 +50,30 @@ class Query:
 
     @field("What `Form.findings` would be with this definition. Nothing is saved.")
     async def definition_findings(self, info: Info, definition: JSON) -> list[Finding]:
-        found = await info.context.services.forms.lint(info.context.caller, definition)
+        found = await info.context.services.forms.lint(info.context.caller, Document.of(definition))
         return list(map(Finding.of, found))
+
+    @field(
+        "The definition with the library's question types that it uses, as it would be published."
+    )
+    async def self_contained_definition(self, info: Info, definition: JSON) -> JSON:
+        forms, caller = info.context.services.forms, info.context.caller
+        return JSON(await forms.self_contained(caller, Document.of(definition)))
 
 
 @strawberry.type
 class Mutation:
     @mutation("The form starts unpublished.")
     async def create_form(self, info: Info, input: CreateFormInput) -> FormPayload:
-        form = await info.context.services.forms.create(
-            info.context.caller,
-            name=input.name,
-            description=input.description,
-            draft=Document.of(input.definition),
-            is_public=input.is_public,
-            answer_checking=input.answer_checking,
+        form = await info.context.services.forms.create(info.context.caller, input.changes())
+        return FormPayload(form=Form.of(form))
+
+    @mutation(
+        "A new form, private and unpublished. The library gains the theme and lists that it lacks."
+    )
+    async def import_form(self, info: Info, input: ImportFormInput) -> FormPayload:
+        form = await info.context.services.portable_forms.import_(
+            info.context.caller, input.file, input.name, optional_id(input.folder_id)
         )
         return FormPayload(form=Form.of(form))
 
@@ -83,7 +94,9 @@ class Mutation:
         )
         return FormPayload(form=Form.of(form))
 
-    @mutation("Puts the form, its submissions and its exports out of everyone's reach.")
+    @mutation(
+        "Puts the form and all that it has out of reach. Its responses are erased 30 days later."
+    )
     async def delete_form(self, info: Info, input: DeleteFormInput) -> DeletePayload:
-        await info.context.services.forms.delete(info.context.caller, parse_id(input.id))
+        await info.context.services.form_deletion.delete(info.context.caller, parse_id(input.id))
         return DeletePayload(deleted_id=input.id)

@@ -2,9 +2,9 @@ import strawberry
 
 from formgate.schema.context import Info
 from formgate.schema.fields import field, mutation
+from formgate.schema.public_forms import FormAvailability, PublicForm
 from formgate.schema.respondents import (
     OpenSubmissionInput,
-    PublicForm,
     RespondentPayload,
     SaveSubmissionInput,
 )
@@ -12,10 +12,20 @@ from formgate.schema.respondents import (
 
 @strawberry.type
 class Query:
-    @field("Null if the form is unpublished, disabled, or private to this caller. Public.")
+    @field("Null if the form is unpublished, disabled, not open now, or private. Public.")
     async def public_form(self, info: Info, code: str) -> PublicForm | None:
-        published = await info.context.services.respondents.published(info.context.caller, code)
+        published = await info.context.services.public_forms.published(info.context.caller, code)
         return PublicForm.of(published) if published else None
+
+    @field("Null if the form is unpublished, disabled, or private to this caller. Public.")
+    async def form_availability(self, info: Info, code: str) -> FormAvailability | None:
+        found = await info.context.services.public_forms.availability(info.context.caller, code)
+        if found is None:
+            return None
+        form, state = found
+        return FormAvailability(
+            name=form.name, state=state, opens_at=form.opens_at, closes_at=form.closes_at
+        )
 
 
 @strawberry.type

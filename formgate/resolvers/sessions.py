@@ -30,7 +30,11 @@ class Query:
     @field("How this server is set up. Public.")
     def server(self, info: Info) -> Server:
         sso, tenants = info.context.access.sso, info.context.access.tenants
-        return Server(is_multi_tenant=tenants.is_multi_tenant, sso_name=sso.name if sso else None)
+        return Server(
+            is_multi_tenant=tenants.is_multi_tenant,
+            has_captcha=info.context.services.public_forms.has_captcha,
+            sso_name=sso.name if sso else None,
+        )
 
     @strawberry.field
     def viewer(self, info: Info) -> Viewer:

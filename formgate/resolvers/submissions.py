@@ -15,14 +15,24 @@ from formgate.schema.selections import (
     submission_sort,
 )
 from formgate.schema.submissions import Submission
+from formgate.schema.uploads import Upload
 
 
 @strawberry.type
 class Query:
     @strawberry.field
-    async def submission(self, info: Info, id: strawberry.ID) -> Submission | None:
-        found = await info.context.services.submissions.get(info.context.caller, parse_id(id))
+    async def submission(
+        self, info: Info, id: strawberry.ID, or_deleted: bool = False
+    ) -> Submission | None:
+        service, caller = info.context.services.submissions, info.context.caller
+        found = await service.get(caller, parse_id(id), or_deleted=or_deleted)
         return Submission.of(found) if found else None
+
+    @field("Its id is the number in the address that an answer holds.")
+    async def upload(self, info: Info, id: strawberry.ID) -> Upload | None:
+        caller = info.context.caller
+        found = await info.context.services.uploads.get(caller, parse_id(id))
+        return Upload.of(info, caller.tenant_id, found) if found else None
 
     @field("Newest first unless sorted. `search` is literal text in any answer, in any case.")
     async def submissions(
@@ -33,6 +43,7 @@ class Query:
         filter: SubmissionFilter | None = None,
         sort: SubmissionSort | None = None,
         page: PageInput | None = None,
+        in_trash: bool = False,
     ) -> Page[Submission]:
         found = await info.context.services.submissions.page(
             info.context.caller,
@@ -40,6 +51,7 @@ class Query:
             submission_filter(search, filter),
             submission_sort(sort),
             page_request(page),
+            is_trash=in_trash,
         )
         return page_of(found, Submission.of)
 
@@ -55,7 +67,7 @@ class Query:
 @strawberry.type
 class Subscription:
     @subscription(
-        "A submission as it is now, after it was opened, started or completed. "
+        "A submission as it is now, after each of its events but erasure. "
         "Autosaves send nothing, and what happened while disconnected is not replayed."
     )
     async def submission_changed(

@@ -1,7 +1,7 @@
 import strawberry
 
 from formgate import surveyjs
-from formgate.domain import forms, submissions
+from formgate.domain import forms, saves
 
 strawberry.enum(
     forms.AnswerChecking,
@@ -48,5 +48,5 @@ class AnswerProblem:
     )
 
     @staticmethod
-    def of(problem: submissions.AnswerProblem) -> "AnswerProblem":
+    def of(problem: saves.AnswerProblem) -> "AnswerProblem":
         return AnswerProblem(message=problem.message, path=list(problem.path))

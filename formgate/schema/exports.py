@@ -10,7 +10,7 @@ from formgate.schema.selections import SubmissionFilter, submission_filter
 strawberry.enum(
     ExportFormat,
     description="`CODEBOOK` describes the columns, as JSON. The two Shoji formats go together into "
-    "Crunch, and always have Endatix's columns.",
+    "Crunch, and always have Endatix's columns. `FILES` is a ZIP of the attached files.",
 )
 strawberry.enum(
     ExportProfile, description="`DEFAULT` drops nothing. `ENDATIX` has that product's results."

@@ -1,14 +1,22 @@
 from datetime import datetime
 
 import strawberry
-from msgspec import UNSET
 from strawberry.scalars import JSON
 
-from formgate.auth.rules import FormAction, form_actions
+from formgate.auth.form_rules import EditAction, FormAction, form_actions
 from formgate.domain import forms
 from formgate.domain.documents import Document
 from formgate.domain.paging import Sort, search_text
-from formgate.schema.changes import KEEPS, given, not_cleared
+from formgate.schema.changes import (
+    KEEPS,
+    given,
+    given_id,
+    given_json,
+    given_time,
+    not_cleared,
+    optional_id,
+    wire_id,
+)
 from formgate.schema.checking import Finding
 from formgate.schema.context import Info
 from formgate.schema.fields import ALLOWED, field
@@ -17,6 +25,7 @@ from formgate.schema.payloads import Payload
 
 strawberry.enum(forms.FormSortField)
 strawberry.enum(FormAction)
+strawberry.enum(EditAction)
 
 
 @strawberry.type(description="A published definition. It never changes.")
@@ -51,6 +60,25 @@ class Form:
         description="A disabled form can't be opened, answered or resumed."
     )
     answer_checking: forms.AnswerChecking
+    folder_id: strawberry.ID | None
+    theme_id: strawberry.ID | None
+    metadata: JSON = strawberry.field(description="An object of your own. Respondents can read it.")
+    limit_one_per_person: bool = strawberry.field(
+        description="Each member gets one response, which they resume on any device."
+    )
+    requires_captcha: bool = strawberry.field(description="On completion, of all but members.")
+    opens_at: datetime | None
+    closes_at: datetime | None
+    resume_hours: int | None = strawberry.field(
+        description="How long a resume token lasts after a save. Null is as the tenant has it."
+    )
+    lapse_hours: int | None = strawberry.field(
+        description="An unfinished response that is left for so long lapses. Null is never."
+    )
+    retention_days: int | None = strawberry.field(
+        description="A response is erased so long after its completion or, without one, "
+        "its last change."
+    )
     revision: int = strawberry.field(description="Goes up with every change. Send it to update.")
     has_unpublished_changes: bool
     created_at: datetime
@@ -64,6 +92,18 @@ class Form:
     @field("The SurveyJS JSON being edited. Respondents never see it.")
     async def draft(self, info: Info) -> JSON:
         return JSON(await info.context.loaders.draft_by_form.load(int(self.id)))
+
+    @field("Its theme's SurveyJS JSON.")
+    async def theme(self, info: Info) -> JSON | None:
+        if self.theme_id is None:
+            return None
+        return JSON(await info.context.loaders.content_by_library_item.load(int(self.theme_id)))
+
+    @field("The draft, its settings, theme, question types and data lists, for `importForm`.")
+    async def file(self, info: Info) -> JSON:
+        return JSON(
+            await info.context.services.portable_forms.export(info.context.caller, int(self.id))
+        )
 
     @field("What the linter finds in the draft: errors first, and at most 1,000.")
     async def findings(self, info: Info) -> list[Finding]:
@@ -97,6 +137,16 @@ class Form:
             is_public=form.is_public,
             is_enabled=form.is_enabled,
             answer_checking=form.answer_checking,
+            folder_id=wire_id(form.folder_id),
+            theme_id=wire_id(form.theme_id),
+            metadata=JSON(form.metadata),
+            limit_one_per_person=form.limit_one_per_person,
+            requires_captcha=form.requires_captcha,
+            opens_at=form.opens_at,
+            closes_at=form.closes_at,
+            resume_hours=form.resume_hours,
+            lapse_hours=form.lapse_hours,
+            retention_days=form.retention_days,
             revision=form.revision,
             has_unpublished_changes=form.has_unpublished_changes,
             created_at=form.created_at,
@@ -126,12 +176,18 @@ def form_sort(sort: FormSort | None) -> Sort[forms.FormSortField]:
 class FormFilter:
     created: DateRange | None = None
     modified: DateRange | None = None
+    folder_id: strawberry.Maybe[strawberry.ID | None] = strawberry.field(
+        default=None, description="Null finds the forms that are in no folder."
+    )
 
 
 def form_filter(search: str | None, where: FormFilter | None) -> forms.FormFilter:
     where = where or FormFilter()
     return forms.FormFilter(
-        search_text(search), date_range(where.created), date_range(where.modified)
+        search_text(search),
+        date_range(where.created),
+        date_range(where.modified),
+        given_id(where.folder_id),
     )
 
 
@@ -142,6 +198,19 @@ class CreateFormInput:
     description: str | None = strawberry.field(default=None, description="Up to 500 characters.")
     is_public: bool = False
     answer_checking: forms.AnswerChecking = forms.AnswerChecking.ENFORCE
+    folder_id: strawberry.ID | None = None
+    theme_id: strawberry.ID | None = None
+
+    def changes(self) -> forms.FormChanges:
+        return forms.FormChanges(
+            name=self.name,
+            description=self.description,
+            draft=Document.of(self.definition),
+            is_public=self.is_public,
+            answer_checking=self.answer_checking,
+            folder_id=optional_id(self.folder_id),
+            theme_id=optional_id(self.theme_id),
+        )
 
 
 @strawberry.input(description=KEEPS)
@@ -154,16 +223,39 @@ class UpdateFormInput:
     is_public: strawberry.Maybe[bool | None]
     is_enabled: strawberry.Maybe[bool | None]
     answer_checking: strawberry.Maybe[forms.AnswerChecking | None]
+    folder_id: strawberry.Maybe[strawberry.ID | None]
+    theme_id: strawberry.Maybe[strawberry.ID | None]
+    metadata: strawberry.Maybe[JSON | None]
+    limit_one_per_person: strawberry.Maybe[bool | None] = strawberry.field(
+        description="For a private form. It can't be switched off again."
+    )
+    requires_captcha: strawberry.Maybe[bool | None]
+    opens_at: strawberry.Maybe[datetime | None]
+    closes_at: strawberry.Maybe[datetime | None]
+    resume_hours: strawberry.Maybe[int | None]
+    lapse_hours: strawberry.Maybe[int | None]
+    retention_days: strawberry.Maybe[int | None] = strawberry.field(
+        description="Responses that are older already are erased within the hour."
+    )
 
     def changes(self) -> forms.FormChanges:
-        definition = not_cleared(self.definition, "definition")
         return forms.FormChanges(
             name=not_cleared(self.name, "name"),
             description=given(self.description),
             is_public=not_cleared(self.is_public, "isPublic"),
             is_enabled=not_cleared(self.is_enabled, "isEnabled"),
             answer_checking=not_cleared(self.answer_checking, "answerChecking"),
-            draft=UNSET if definition is UNSET else Document.of(definition),
+            draft=given_json(self.definition, "definition"),
+            folder_id=given_id(self.folder_id),
+            theme_id=given_id(self.theme_id),
+            metadata=given_json(self.metadata, "metadata"),
+            limit_one_per_person=not_cleared(self.limit_one_per_person, "limitOnePerPerson"),
+            requires_captcha=not_cleared(self.requires_captcha, "requiresCaptcha"),
+            opens_at=given_time(self.opens_at, "opensAt"),
+            closes_at=given_time(self.closes_at, "closesAt"),
+            resume_hours=given(self.resume_hours),
+            lapse_hours=given(self.lapse_hours),
+            retention_days=given(self.retention_days),
         )
 
 
@@ -181,3 +273,10 @@ class PublishFormInput:
 @strawberry.input
 class DeleteFormInput:
     id: strawberry.ID
+
+
+@strawberry.input
+class ImportFormInput:
+    file: JSON = strawberry.field(description="A `Form.file`, or a bare SurveyJS definition.")
+    name: str | None = strawberry.field(default=None, description="In place of the file's.")
+    folder_id: strawberry.ID | None = None

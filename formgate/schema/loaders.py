@@ -12,6 +12,7 @@ from formgate.domain.jobs import JobAttempt
 from formgate.domain.rows import IntegrationState
 from formgate.domain.submissions import SubmissionCounts
 from formgate.domain.tenants import Tenant, Usage
+from formgate.domain.uploads import Upload
 from formgate.domain.users import Member
 from formgate.services import Services
 from formgate.surveyjs import Finding
@@ -55,6 +56,18 @@ class Loaders:
     @cached_property
     def integration_state_by_submission(self) -> DataLoader[int, IntegrationState]:
         return self._loader(self._services.reporting.flat_rows.states)
+
+    @cached_property
+    def uploads_by_submission(self) -> DataLoader[int, list[Upload]]:
+        return self._loader(self._services.uploads.of_submissions)
+
+    @cached_property
+    def form_count_by_folder(self) -> DataLoader[int, int]:
+        return self._loader(self._services.folders.form_counts)
+
+    @cached_property
+    def content_by_library_item(self) -> DataLoader[int, Document]:
+        return self._loader(self._services.library.contents)
 
     @cached_property
     def attempts_by_job(self) -> DataLoader[int, list[JobAttempt]]:

@@ -1,6 +1,6 @@
 import strawberry
 
-from formgate.auth.rules import EditAction, FormAction, form_actions
+from formgate.auth.form_rules import EditAction, FormAction, form_actions
 from formgate.domain import quotas
 from formgate.schema.changes import KEEPS, given, not_cleared
 from formgate.schema.context import Info

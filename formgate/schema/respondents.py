@@ -1,42 +1,25 @@
 import strawberry
 from strawberry.scalars import JSON
 
+from formgate.auth.tokens import FileGrant
 from formgate.domain.documents import Document
-from formgate.domain.ids import parse_id
-from formgate.domain.submissions import Save
+from formgate.domain.saves import Save
+from formgate.schema.changes import optional_id, optional_json
 from formgate.schema.context import Info
 from formgate.schema.fields import field
 from formgate.schema.payloads import Payload, UserError
+from formgate.schema.public_forms import PublicForm
 from formgate.schema.states import Phase
-from formgate.services.respondents import Published, Reply, SaveRequest
-
-
-@strawberry.type(description="What a respondent may see of a form.")
-class PublicForm:
-    code: str
-    name: str
-    version_id: strawberry.ID
-    published: strawberry.Private[Published]
-
-    @field("The SurveyJS JSON of the active version.")
-    async def definition(self, info: Info) -> JSON:
-        return JSON(await info.context.services.respondents.definition(self.published))
-
-    @staticmethod
-    def of(published: Published) -> "PublicForm":
-        return PublicForm(
-            code=published.form.code,
-            name=published.form.name,
-            version_id=strawberry.ID(str(published.version_id)),
-            published=published,
-        )
+from formgate.schema.uploads import Upload
+from formgate.services.respondents.requests import Reply, SaveRequest
 
 
 @strawberry.type(description="What a respondent may see of their own submission.")
 class Response:
     id: strawberry.ID
     resume_token: str = strawberry.field(
-        description="Whoever holds it can read the response, and change it until it has ended."
+        description="Whoever holds it can read the response, and change it until it has ended. "
+        "Keep the one from each reply: a save with one that has expired gets another."
     )
     phase: Phase
     collection_status: str = strawberry.field(description="As `Submission` has it.")
@@ -44,19 +27,45 @@ class Response:
     variables: JSON = strawberry.field(description="To set on the SurveyJS model, by name.")
     current_page: str | None
     sequence: int = strawberry.field(description="Of the last save. Count on from here.")
-    published: strawberry.Private[Published]
+    can_edit: bool = strawberry.field(
+        description="Whether this token may save. A completed response takes only completing saves."
+    )
+    is_expired: bool = strawberry.field(
+        description="Then `answers` and `variables` are left empty."
+    )
+    reply: strawberry.Private[Reply]
+
+    @field("With the version that this response began with.")
+    def form(self) -> PublicForm:
+        return PublicForm.of(self.reply.published)
+
+    @field("The uploads that its answers name.")
+    async def uploads(self, info: Info) -> list[Upload]:
+        holding, tenant_id = self.reply.holding, self.reply.published.form.tenant_id
+        if holding.is_expired:
+            return []
+        found = await info.context.services.uploads.of_response(tenant_id, holding.submission)
+        return [Upload.of(info, tenant_id, each, holding.link_id) for each in found]
+
+    @field("For a link that may export: a ZIP of the answers and files, good for 15 minutes.")
+    def archive_url(self, info: Info) -> str | None:
+        link = self.reply.holding.link
+        if not (link and link.can_export):
+            return None
+        grant = FileGrant(self.reply.published.form.tenant_id, link.submission_id, None, link.id)
+        return info.context.services.uploads.download_url(grant)
 
     @field("Whether the form is for members only. A shared browser should then forget the token.")
     def is_private(self) -> bool:
-        return not self.published.form.is_public
+        return not self.reply.published.form.is_public
 
     @field("A newer version has been published since this response began.")
     def is_outdated(self) -> bool:
-        return self.published.version_id != self.published.form.active_version_id
+        return self.reply.published.version_id != self.reply.published.form.active_version_id
 
     @field("The SurveyJS JSON of the version that this response began with.")
     async def definition(self, info: Info) -> JSON:
-        return JSON(await info.context.services.respondents.definition(self.published))
+        return JSON(await info.context.services.public_forms.definition(self.reply.published))
 
 
 @strawberry.type
@@ -68,7 +77,7 @@ class RespondentPayload(Payload):
     @staticmethod
     def of(reply: Reply) -> "RespondentPayload":
         response = Response(
-            id=strawberry.ID(str(reply.submission_id)),
+            id=strawberry.ID(str(reply.holding.submission.id)),
             resume_token=reply.resume_token,
             phase=reply.progress.phase,
             collection_status=reply.progress.collection_status,
@@ -76,7 +85,9 @@ class RespondentPayload(Payload):
             variables=JSON(reply.variables),
             current_page=reply.progress.current_page,
             sequence=reply.progress.sequence or 0,
-            published=reply.published,
+            can_edit=reply.may_write,
+            is_expired=reply.holding.is_expired,
+            reply=reply,
         )
         return RespondentPayload(response=response, errors=list(map(UserError.of, reply.errors)))
 
@@ -85,10 +96,12 @@ class RespondentPayload(Payload):
 class OpenSubmissionInput:
     form_code: str
     resume_token: str | None = strawberry.field(
-        default=None, description="Without it, a new submission begins."
+        default=None,
+        description="Or a link's token. Without it, a new submission begins, unless "
+        "the form takes one from each person and they have theirs.",
     )
     is_test: bool = strawberry.field(
-        default=False, description="For a new submission, by someone who may edit the form."
+        default=False, description="For a new submission, with `forms.test`."
     )
 
 
@@ -122,15 +135,34 @@ class SaveSubmissionInput:
         "reply; with other input it is a `CONFLICT`.",
     )
     is_test: bool = strawberry.field(
-        default=False, description="For a new submission, by someone who may edit the form."
+        default=False, description="For a new submission, with `forms.test`."
+    )
+    screen_out: bool = strawberry.field(
+        default=False,
+        description="Closes it unchecked, as `screen_out`. So does completing it, where the "
+        "definition's `screenOutIf` holds.",
+    )
+    metadata: JSON | None = strawberry.field(
+        default=None, description="Merged at the top level, where null takes a key out."
+    )
+    captcha_token: str | None = strawberry.field(
+        default=None, description="For a completion, where `PublicForm.captcha` is set."
     )
 
     def request(self) -> SaveRequest:
         return SaveRequest(
             form_code=self.form_code,
-            save=Save(Document.of(self.answers), self.current_page, self.complete, self.sequence),
+            save=Save(
+                Document.of(self.answers),
+                self.current_page,
+                self.complete,
+                self.sequence,
+                self.screen_out,
+                optional_json(self.metadata),
+            ),
             resume_token=self.resume_token,
-            version_id=None if self.version_id is None else parse_id(self.version_id),
+            version_id=optional_id(self.version_id),
             idempotency_key=self.idempotency_key,
             is_test=self.is_test,
+            captcha_token=self.captcha_token,
         )

@@ -7,8 +7,9 @@ from formgate.domain import selections
 from formgate.domain.errors import InvalidError
 from formgate.domain.paging import Sort, search_text
 from formgate.domain.selections import AnswerOperator, SubmissionSortField, TestResponses
+from formgate.schema.changes import optional_id
 from formgate.schema.paging import DateRange, SortDirection, date_range
-from formgate.schema.states import Phase
+from formgate.schema.states import Phase, ReviewStatus
 from formgate.surveyjs import table
 from formgate.surveyjs.columns import in_locale
 
@@ -78,15 +79,26 @@ class SubmissionFilter:
     started: DateRange | None = None
     completed: DateRange | None = None
     answers: list[AnswerCondition] | None = None
+    collection_statuses: list[str] | None = None
+    review_statuses: list[ReviewStatus] | None = None
+    version_id: strawberry.ID | None = None
+    submitter: str | None = strawberry.field(default=None, description="Whole, in any case.")
+    current_page: str | None = None
 
 
 def submission_filter(
     search: str | None, where: SubmissionFilter | None
 ) -> selections.SubmissionFilter:
     where = where or SubmissionFilter()
+    codes, reviews = where.collection_statuses, where.review_statuses
     return selections.SubmissionFilter(
         search=search_text(search),
         phases=None if where.phases is None else tuple(where.phases),
+        collection_statuses=None if codes is None else tuple(codes),
+        review_statuses=None if reviews is None else tuple(reviews),
+        version_id=optional_id(where.version_id),
+        submitter=where.submitter,
+        current_page=where.current_page,
         is_flagged=where.is_flagged,
         tests=where.tests or TestResponses.EXCLUDE,
         created=date_range(where.created),

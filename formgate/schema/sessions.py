@@ -77,6 +77,7 @@ class Device:
 @strawberry.type
 class Server:
     is_multi_tenant: bool
+    has_captcha: bool
     sso_name: str | None = strawberry.field(
         description="Null without an identity provider. A browser starts at `/auth/oidc?next=/…`."
     )

@@ -3,13 +3,20 @@ from datetime import datetime
 import strawberry
 from strawberry.scalars import JSON
 
-from formgate.auth.rules import SubmissionAction, submission_actions
+from formgate.auth.form_rules import SubmissionAction, check_submission
+from formgate.auth.rules import allowed
+from formgate.auth.tokens import FileGrant
 from formgate.domain import submissions
 from formgate.schema.checking import AnswerProblem
 from formgate.schema.context import Info
 from formgate.schema.fields import ALLOWED, field
 from formgate.schema.forms import Form, FormVersion
-from formgate.schema.states import IntegrationState, Phase
+from formgate.schema.history import HistoryEntry
+from formgate.schema.paging import Page, PageInput, page_of, page_request
+from formgate.schema.states import IntegrationState, Phase, ReviewStatus
+from formgate.schema.submission_links import SubmissionLink
+from formgate.schema.uploads import Upload
+from formgate.services.uploads.references import named_in
 
 strawberry.enum(SubmissionAction)
 
@@ -25,32 +32,63 @@ class Submission:
     is_test: bool = strawberry.field(description="Filters leave it out unless asked not to.")
     current_page: str | None
     phase: Phase
-    collection_status: str = strawberry.field(
-        description="`viewed`, `in_progress`, `complete` or `quota_full`."
+    collection_status: str = strawberry.field(description="A code from `collectionStatuses`.")
+    review_status: ReviewStatus
+    submitter: str | None = strawberry.field(
+        description="A member's address, on a private form or a test, or whom staff named."
     )
+    metadata: JSON = strawberry.field(description="An object of your own, which isn't checked.")
     revision: int = strawberry.field(description="Goes up with each event, not with autosaves.")
     created_at: datetime
-    modified_at: datetime = strawberry.field(description="The last open or save.")
+    modified_at: datetime = strawberry.field(description="The last open, save or other change.")
     started_at: datetime | None = strawberry.field(description="The first open or save.")
     completed_at: datetime | None
-    form_id: strawberry.Private[int]
-    version_id: strawberry.Private[int]
+    deleted_at: datetime | None = strawberry.field(description="It is erased 30 days later.")
+    entity: strawberry.Private[submissions.Submission]
 
     @strawberry.field
     async def form(self, info: Info) -> Form:
-        return Form.of(await info.context.loaders.form_by_id.load(self.form_id))
+        return Form.of(await info.context.loaders.form_by_id.load(self.entity.form_id))
 
     @field("The version that the respondent began with.")
     async def version(self, info: Info) -> FormVersion:
-        return FormVersion.of(await info.context.loaders.version_by_id.load(self.version_id))
+        return FormVersion.of(await info.context.loaders.version_by_id.load(self.entity.version_id))
 
     @strawberry.field
     async def integration_state(self, info: Info) -> IntegrationState:
         return await info.context.loaders.integration_state_by_submission.load(int(self.id))
 
+    @field("The uploads that its answers name.")
+    async def uploads(self, info: Info) -> list[Upload]:
+        found = await info.context.loaders.uploads_by_submission.load(int(self.id))
+        tenant_id = info.context.caller.tenant_id
+        return [Upload.of(info, tenant_id, each) for each in named_in(self.entity.answers, found)]
+
+    @field("A ZIP of its answers and files, good for 15 minutes. Null unless it may be exported.")
+    def archive_url(self, info: Info) -> str | None:
+        caller = info.context.caller
+        if SubmissionAction.EXPORT not in allowed(
+            SubmissionAction, check_submission, caller, self.entity
+        ):
+            return None
+        return info.context.services.uploads.download_url(FileGrant(caller.tenant_id, int(self.id)))
+
+    @field("Newest first.")
+    async def history(self, info: Info, page: PageInput | None = None) -> Page[HistoryEntry]:
+        service, caller = info.context.services.submissions, info.context.caller
+        return page_of(
+            await service.history(caller, int(self.id), page_request(page)), HistoryEntry.of
+        )
+
+    @field("Newest first.")
+    async def links(self, info: Info) -> list[SubmissionLink]:
+        service, caller = info.context.services.submission_links, info.context.caller
+        found = await service.of_submission(caller, int(self.id))
+        return [SubmissionLink.of(info, link) for link in found]
+
     @field(ALLOWED)
     def allowed_actions(self, info: Info) -> list[SubmissionAction]:
-        return submission_actions(info.context.caller)
+        return allowed(SubmissionAction, check_submission, info.context.caller, self.entity)
 
     @staticmethod
     def of(submission: submissions.Submission) -> "Submission":
@@ -68,6 +106,9 @@ class Submission:
             modified_at=submission.modified_at,
             started_at=submission.started_at,
             completed_at=submission.completed_at,
-            form_id=submission.form_id,
-            version_id=submission.version_id,
+            review_status=submission.review_status,
+            submitter=submission.submitter,
+            metadata=JSON(submission.metadata),
+            deleted_at=submission.deleted_at,
+            entity=submission,
         )

@@ -5,9 +5,8 @@ import strawberry
 from formgate.auth.callers import Caller
 from formgate.auth.rules import TenantAction, allowed
 from formgate.domain import tenants
-from formgate.domain.ids import parse_id
 from formgate.domain.paging import Sort
-from formgate.schema.changes import KEEPS, given, not_cleared
+from formgate.schema.changes import KEEPS, given, given_id, not_cleared
 from formgate.schema.context import Info
 from formgate.schema.fields import ALLOWED, field
 from formgate.schema.loaders import Loaders
@@ -65,6 +64,14 @@ class Tenant:
     registration_role_id: strawberry.ID | None = strawberry.field(
         description="What those who register get. Null is the Respondent role."
     )
+    resume_hours: int | None = strawberry.field(
+        description="How long a resume token lasts after a save, unless the form says. "
+        "Null is for ever."
+    )
+    resumes_after_completion: bool = strawberry.field(
+        description="Whether a resume token can still read and change its completed response."
+    )
+    requires_folder: bool = strawberry.field(description="Whether a new form must be in a folder.")
     caller: strawberry.Private[Caller]
 
     @field("Its page for signing in and registering.")
@@ -102,6 +109,9 @@ class Tenant:
             created_at=tenant.created_at,
             allows_registration=tenant.allows_registration,
             registration_role_id=strawberry.ID(str(role_id)) if role_id else None,
+            resume_hours=tenant.resume_hours,
+            resumes_after_completion=tenant.resumes_after_completion,
+            requires_folder=tenant.requires_folder,
             caller=caller,
         )
 
@@ -155,12 +165,19 @@ class UpdateTenantInput:
     description: strawberry.Maybe[str | None]
     allows_registration: strawberry.Maybe[bool | None]
     registration_role_id: strawberry.Maybe[strawberry.ID | None]
+    resume_hours: strawberry.Maybe[int | None]
+    resumes_after_completion: strawberry.Maybe[bool | None]
+    requires_folder: strawberry.Maybe[bool | None]
 
     def changes(self) -> tenants.TenantChanges:
-        role_id = given(self.registration_role_id)
         return tenants.TenantChanges(
             name=not_cleared(self.name, "name"),
             description=given(self.description),
             allows_registration=not_cleared(self.allows_registration, "allowsRegistration"),
-            registration_role_id=parse_id(role_id) if isinstance(role_id, str) else role_id,
+            registration_role_id=given_id(self.registration_role_id),
+            resume_hours=given(self.resume_hours),
+            resumes_after_completion=not_cleared(
+                self.resumes_after_completion, "resumesAfterCompletion"
+            ),
+            requires_folder=not_cleared(self.requires_folder, "requiresFolder"),
         )

@@ -4,19 +4,22 @@ from starlette.applications import Starlette
 from starlette.routing import Mount, Route, WebSocketRoute
 
 from formgate.domain.clock import Clock, system_clock
-from formgate.server.downloads import download
+from formgate.server.downloads import download, file_by_link
 from formgate.server.gateway import Gateway
 from formgate.server.health import alive, health
 from formgate.server.pages import Pages
 from formgate.server.runtime import Runtime
 from formgate.server.settings import Settings, load_settings
 from formgate.server.sso import CALLBACK_PATH, START_PATH, SsoRoutes
+from formgate.server.uploads import UploadRoutes
 
 
 def create_app(settings: Settings | None = None, *, clock: Clock = system_clock) -> Starlette:
     """The API, the Hub and the worker as one ASGI app. Its lifespan must be run."""
     runtime = Runtime(settings or load_settings(), clock)
-    pages = Pages(runtime.settings.base_url)
+    captcha = runtime.settings.captcha
+    pages = Pages(runtime.settings.base_url, captcha.sources if captcha else ())
+    uploads = UploadRoutes(runtime.services, pages)
     gateway = Gateway(runtime, pages)
     sso = SsoRoutes(runtime.services.access, runtime.settings.base_url, clock)
     app = Starlette(
@@ -27,6 +30,9 @@ def create_app(settings: Settings | None = None, *, clock: Clock = system_clock)
             Route("/alive", alive),
             Route("/health", partial(health, runtime.db)),
             Route("/downloads/{token}", partial(download, runtime.services.jobs)),
+            Route("/files/{token}", partial(file_by_link, runtime.services.uploads)),
+            Route("/uploads", uploads.post, methods=["POST"]),
+            Route("/uploads/{address}", uploads.get),
             Route(START_PATH, sso.start),
             Route(CALLBACK_PATH, sso.callback),
             Route("/f/{code}", pages.respondent),

@@ -16,7 +16,7 @@ from formgate.domain.documents import embed
 from formgate.schema.cookies import RefreshCookie
 from formgate.server.faults import masked
 from formgate.server.operations import Client, schema
-from formgate.server.origins import origin_of
+from formgate.server.origins import authorization_of, origin_of
 from formgate.server.pages import Pages
 from formgate.server.runtime import Runtime
 
@@ -51,10 +51,8 @@ class Gateway(GraphQL[Client, None]):
         streams = "text/event-stream" in request.headers.get("accept", "")
         plain = response if isinstance(response, Response) and not streams else None
         cookie = RefreshCookie(request, plain, self._runtime.settings.base_url)
-        key = request.headers.get("x-api-key")
-        authorization = request.headers.get("authorization") or (key and f"Bearer {key}")
         services, origin = self._runtime.services, origin_of(request)
-        return Client(services, cookie, origin, authorization, can_stream=plain is None)
+        return Client(services, cookie, origin, authorization_of(request), can_stream=plain is None)
 
     async def render_graphql_ide(self, request: Request) -> Response:
         return await self._pages.graphiql(request)

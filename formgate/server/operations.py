@@ -25,6 +25,7 @@ from formgate.schema.context import Context
 from formgate.schema.cookies import RefreshCookie
 from formgate.schema.json import JSON_SCALAR
 from formgate.server.faults import present
+from formgate.server.origins import bearer_token
 from formgate.services import Services
 
 # Parsing and validation run before anyone is authenticated. Large values belong in variables.
@@ -49,11 +50,7 @@ class Client:
     @property
     def access_token(self) -> str | None:
         params = {name.lower(): value for name, value in self.connection_params.items()}
-        authorization = params.get("authorization") or self.authorization
-        if not authorization:
-            return None
-        scheme, _, token = storable(str(authorization)).partition(" ")
-        return token.strip() if scheme.lower() == "bearer" else ""
+        return bearer_token(params.get("authorization") or self.authorization)
 
 
 class _Preparation(SchemaExtension):

@@ -2,6 +2,7 @@
 
 import html
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -13,30 +14,35 @@ from starlette.types import ASGIApp, Scope
 
 _BUILT = Path(__file__).parent / "static"
 _HUB_SECTIONS = (
-    *("", "forms", "webhooks", "mail", "jobs", "account", "workspace", "platform"),
+    *("", "forms", "webhooks", "mail", "jobs", "library", "account", "workspace", "platform"),
     *("setup", "sign-in", "t", "join", "forgot-password", "reset-password", "confirm-email"),
 )
 
 # The second wall behind the sanitizer: authors' HTML renders on the Hub's own origin.
-_POLICY = (
-    "default-src 'self'",
-    "script-src 'self'",
-    "style-src 'self' 'unsafe-inline'",
-    "img-src 'self' data: blob: https:",
-    "media-src 'self' data: blob: https:",
-    "font-src 'self' data:",
+_POLICY = {
+    "default-src": "'self'",
+    "script-src": "'self'",
+    "style-src": "'self' 'unsafe-inline'",
+    "img-src": "'self' data: blob: https:",
+    "media-src": "'self' data: blob: https:",
+    "font-src": "'self' data:",
     # https: is for a question's choicesByUrl.
-    "connect-src 'self' https:",
-    "frame-src https:",
-    "worker-src 'self' blob:",
-    "object-src 'none'",
-    "base-uri 'self'",
-    "form-action 'self'",
-)
+    "connect-src": "'self' https:",
+    "frame-src": "https:",
+    "worker-src": "'self' blob:",
+    "object-src": "'none'",
+    "base-uri": "'self'",
+    "form-action": "'self'",
+}
+_NEVER_FRAMED = _POLICY | {"frame-ancestors": "'none'"}
 
 
 class Pages:
-    def __init__(self, base_url: str) -> None:
+    def __init__(self, base_url: str, captcha_sources: Sequence[str]) -> None:
+        self._respondent_policy = _POLICY | {
+            name: " ".join([_POLICY[name], *captcha_sources])
+            for name in ("script-src", "frame-src", "connect-src")
+        }
         self._base_tag = f'<base href="{html.escape(urlsplit(base_url).path)}/" />'
         # Level 6 takes a third of the time of the default 9, for nearly the same size.
         self.assets: ASGIApp = GZipMiddleware(
@@ -46,23 +52,26 @@ class Pages:
     async def hub(self, request: Request) -> Response:
         """The Hub routes by itself, but a mistyped health check or /robots.txt must not get 200."""
         is_screen = request.path_params["hub_path"].partition("/")[0] in _HUB_SECTIONS
-        page = self._page("index.html", "frame-ancestors 'none'")
+        page = await self.hub_screen(request)
         page.status_code = page.status_code if is_screen else 404
         return page
 
+    async def hub_screen(self, request: Request) -> Response:
+        return self._page("index.html", _NEVER_FRAMED)
+
     async def graphiql(self, request: Request) -> Response:
-        return self._page("graphiql.html", "frame-ancestors 'none'")
+        return self._page("graphiql.html", _NEVER_FRAMED)
 
     async def respondent(self, request: Request) -> Response:
-        return self._page("respond.html")
+        return self._page("respond.html", self._respondent_policy)
 
-    def _page(self, name: str, *more_policy: str) -> Response:
+    def _page(self, name: str, policy: dict[str, str]) -> Response:
         try:
             page = (_BUILT / name).read_text(encoding="utf-8")
         except FileNotFoundError:
             return PlainTextResponse("The Hub is not built. Run `make setup`.", 503)
         headers = {
-            "content-security-policy": "; ".join(_POLICY + more_policy),
+            "content-security-policy": "; ".join(map(" ".join, policy.items())),
             "x-content-type-options": "nosniff",
             # A form's address is all that keeps it unlisted, so other sites get only the origin.
             "referrer-policy": "strict-origin-when-cross-origin",

@@ -32,7 +32,7 @@ class Runtime:
         try:
             settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._tokens = tokens = Tokens(secret_key(settings), clock)
-            files = FileStore(settings.data_dir.resolve() / "files")
+            files = FileStore(settings.data_dir.resolve() / "files", settings.bucket)
         except OSError as error:
             raise StartupError(f"FORMGATE_DATA_DIR: can't use it: {error}") from error
 
@@ -105,10 +105,18 @@ class Runtime:
         chores = [
             Chore("digests", timedelta(minutes=1), self.services.notifications.order_digests),
             Chore("clean-up", timedelta(minutes=5), self.clean_up),
+            Chore("lapsing", timedelta(minutes=1), self.services.statuses.lapse_idle),
+        ]
+        # These can take long, and mustn't hold up the others.
+        removals = [
+            Chore("deleted forms", timedelta(minutes=1), self.services.form_deletion.finish_all),
+            Chore("erasure", timedelta(hours=1), self.services.erasure.erase_due),
+            Chore("uploads", timedelta(minutes=5), self.services.sweep.run),
         ]
         loops: list[tuple[str, Callable[[], Awaitable[None]], float]] = [
             ("The outbox relay", self.relay.pass_on, RELAY_EVERY_SECONDS),
             ("Periodic work", partial(do_due_chores, db, clock, chores), CHORES_EVERY_SECONDS),
+            ("Periodic work", partial(do_due_chores, db, clock, removals), CHORES_EVERY_SECONDS),
         ]
         if reporting := self.services.reporting_if_on:
             loops.append(("Flattening", reporting.flat_rows.flatten_pending, FLATTEN_EVERY_SECONDS))

@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from formgate.adapters.captcha import Captcha, CaptchaProvider
+from formgate.adapters.files import Bucket
 from formgate.adapters.mail import Security
 from formgate.domain.destinations import Network
 from formgate.domain.emails import checked_email
@@ -24,6 +26,13 @@ _NEEDS = (
     ("oidc_issuer", "oidc_client_id"),
     ("oidc_client_id", "oidc_issuer"),
     ("oidc_client_secret", "oidc_issuer"),
+    ("s3_endpoint", "s3_url"),
+    ("s3_access_key_id", "s3_url"),
+    ("s3_access_key_id", "s3_secret_access_key"),
+    ("s3_secret_access_key", "s3_access_key_id"),
+    ("captcha_provider", "captcha_site_key"),
+    ("captcha_provider", "captcha_secret"),
+    ("captcha_secret", "captcha_provider"),
 )
 
 
@@ -71,8 +80,21 @@ class Settings(BaseSettings):
     oidc_tenant_claim: str | None = None
     # Room for a few photos embedded in the answers. The largest real forms are under 0.5 MB.
     max_body_bytes: int = Field(default=10 * 2**20, ge=1024)
+    # A few minutes of video from a phone. An entry of a streamed ZIP ends at 2 GiB.
+    max_upload_bytes: int = Field(default=250 * 2**20, ge=1, le=2000 * 2**20)
+    max_submission_upload_bytes: int = Field(default=2**30, ge=1)
+    s3_url: str | None = Field(default=None, pattern="^s3://[^/]")
+    s3_endpoint: str | None = None
+    s3_region: str | None = None
+    s3_access_key_id: str | None = None
+    s3_secret_access_key: SecretStr | None = None
+    captcha_provider: CaptchaProvider | None = None
+    captcha_site_key: str | None = Field(default=None, pattern=r"^[\w-]+$")
+    captcha_secret: SecretStr | None = None
+    captcha_min_score: float = Field(default=0.5, ge=0, le=1)
+    captcha_url: str | None = None
 
-    @field_validator("public_url")
+    @field_validator("public_url", "s3_endpoint", "captcha_url")
     @classmethod
     def _is_web_address(cls, url: str | None) -> str | None:
         if url is None:
@@ -130,10 +152,10 @@ class Settings(BaseSettings):
             raise ValueError("expected pairs such as forms-admins=Admin,staff=Creator")
         return pairs
 
-    @field_validator("smtp_security", mode="before")
+    @field_validator("smtp_security", "captcha_provider", mode="before")
     @classmethod
-    def _in_any_case(cls, given: str) -> str:
-        return given.lower()
+    def _in_any_case(cls, given: str | None) -> str | None:
+        return given and given.lower()
 
     @field_validator("mail_from")
     @classmethod
@@ -149,6 +171,20 @@ class Settings(BaseSettings):
             if getattr(self, name) is not None and getattr(self, needed) is None:
                 raise ValueError(f"{_PREFIX}{name.upper()} needs {_PREFIX}{needed.upper()} too")
         return self
+
+    @property
+    def bucket(self) -> Bucket | None:
+        if self.s3_url is None:
+            return None
+        secret = self.s3_secret_access_key.get_secret_value() if self.s3_secret_access_key else None
+        return Bucket(self.s3_url, self.s3_endpoint, self.s3_region, self.s3_access_key_id, secret)
+
+    @property
+    def captcha(self) -> Captcha | None:
+        if not (self.captcha_provider and self.captcha_site_key and self.captcha_secret):
+            return None
+        keys = self.captcha_site_key, self.captcha_secret.get_secret_value()
+        return Captcha(self.captcha_provider, *keys, self.captcha_min_score, self.captcha_url)
 
     @property
     def mail_dir(self) -> Path:

@@ -9,6 +9,7 @@ from formgate.auth.tokens import Tokens
 from formgate.domain.clock import Clock
 from formgate.domain.destinations import Guard
 from formgate.domain.jobs import JobKind
+from formgate.domain.uploads import UploadLimits
 from formgate.jobs.bus import Bus
 from formgate.jobs.orders import Orders
 from formgate.jobs.policies import BRIEFLY, FOR_THREE_DAYS, Policy
@@ -22,7 +23,14 @@ from formgate.services.access.links import LinkMailer
 from formgate.services.checking import Checking
 from formgate.services.exports import ExportService, core_exporter
 from formgate.services.forms import FormService
+from formgate.services.forms.deletion import FormDeletion
+from formgate.services.forms.portable import PortableForms
+from formgate.services.forms.versions import VersionService
 from formgate.services.jobs import JobService
+from formgate.services.library.choices import ListChoices
+from formgate.services.library.data_lists import DataListService
+from formgate.services.library.folders import FolderService
+from formgate.services.library.items import LibraryService
 from formgate.services.links import Links
 from formgate.services.live import Live
 from formgate.services.mail import MailService
@@ -34,9 +42,20 @@ from formgate.services.reporting.flat_rows import FlatRowService, note_changes
 from formgate.services.reporting.presets import PresetService
 from formgate.services.reporting.summaries import SummaryService
 from formgate.services.reporting.views import ViewService
-from formgate.services.respondents import RespondentService
+from formgate.services.respondents.admission import Admission
+from formgate.services.respondents.answering import RespondentService
+from formgate.services.respondents.public_forms import PublicForms
 from formgate.services.submissions import SubmissionService
+from formgate.services.submissions.bulk import BulkService
+from formgate.services.submissions.editing import EditingService
+from formgate.services.submissions.erasure import ErasureService
+from formgate.services.submissions.links import SubmissionLinkService
+from formgate.services.submissions.statuses import StatusService
 from formgate.services.tables import Tables
+from formgate.services.uploads.archives import Archives
+from formgate.services.uploads.reading import UploadService
+from formgate.services.uploads.receiving import UploadReceiver
+from formgate.services.uploads.sweep import Sweep
 from formgate.services.webhooks import WebhookService
 from formgate.services.webhooks.delivery import Deliveries
 
@@ -58,8 +77,17 @@ def wire(
     presets, link_mailer = PresetService(db), LinkMailer(db, orders, tokens, links, clock)
     # With the module off too, so that the presets are there if it is switched on.
     access = wire_access(settings, db, orders, link_mailer, tokens, presets.add_defaults, clock)
-    live, checking, tables = Live(bus, access.callers), Checking(db, clock), Tables(db)
-    conditions = Conditions(db)
+    live, tables, choices = Live(bus, access.callers), Tables(db), ListChoices(db)
+    checking, conditions = Checking(db, choices, clock), Conditions(db)
+    sweep, archives = Sweep(db, files, clock), Archives(db, files, tables)
+    uploads = UploadService(db, files, archives, tokens, clock, url)
+    limits = UploadLimits(settings.max_upload_bytes, settings.max_submission_upload_bytes)
+    forms = FormService(db, checking, clock, url, has_captcha=settings.captcha is not None)
+    library = LibraryService(db, checking, clock)
+    data_lists = DataListService(db, choices, uploads, clock)
+    admission = Admission(db, tokens, clock)
+    public_forms = PublicForms(db, admission, settings.captcha, clock)
+    editing = EditingService(db, checking, conditions, clock)
     guard = Guard(http.resolve, settings.webhook_allowed_networks)
     poster = http.Poster(guard, settings.webhook_timeout_seconds, clock)
     deliveries = Deliveries(db, orders, poster, vault, links, clock)
@@ -73,11 +101,28 @@ def wire(
     mail_from = settings.mail_from or "formgate@localhost"
     services = Services(
         access=access,
-        forms=FormService(db, checking, clock, url),
-        respondents=RespondentService(db, checking, conditions, tokens, clock),
+        forms=forms,
+        versions=VersionService(db, forms, tables),
+        portable_forms=PortableForms(db, forms, library, data_lists),
+        form_deletion=FormDeletion(db, clock),
+        folders=FolderService(db, clock),
+        library=library,
+        data_lists=data_lists,
+        public_forms=public_forms,
+        respondents=RespondentService(
+            db, admission, public_forms, checking, conditions, editing, clock
+        ),
+        editing=editing,
+        bulk=BulkService(db, conditions, clock),
+        statuses=StatusService(db, clock),
+        submission_links=SubmissionLinkService(db, tokens, links, clock),
+        erasure=ErasureService(db, conditions, files, sweep, mail.Folder(settings.mail_dir), clock),
+        uploads=uploads,
+        upload_receiver=UploadReceiver(db, admission, files, sweep, limits, clock),
+        sweep=sweep,
         submissions=SubmissionService(db, tables, live),
         quotas=QuotaService(db, conditions),
-        exports=ExportService(db, files, tables, clock, orders, exporter),
+        exports=ExportService(db, files, tables, clock, orders, exporter, archives.export),
         jobs=JobService(db, files, live, access.callers, orders, tokens, clock, url),
         webhooks=WebhookService(db, orders, poster, vault, clock),
         mail=MailService(

@@ -6,13 +6,28 @@ from formgate.domain.errors import FeatureDisabledError
 from formgate.services.access import Access
 from formgate.services.exports import ExportService
 from formgate.services.forms import FormService
+from formgate.services.forms.deletion import FormDeletion
+from formgate.services.forms.portable import PortableForms
+from formgate.services.forms.versions import VersionService
 from formgate.services.jobs import JobService
+from formgate.services.library.data_lists import DataListService
+from formgate.services.library.folders import FolderService
+from formgate.services.library.items import LibraryService
 from formgate.services.mail import MailService
 from formgate.services.notifications import NotificationService
 from formgate.services.quotas import QuotaService
 from formgate.services.reporting import Reporting
-from formgate.services.respondents import RespondentService
+from formgate.services.respondents.answering import RespondentService
+from formgate.services.respondents.public_forms import PublicForms
 from formgate.services.submissions import SubmissionService
+from formgate.services.submissions.bulk import BulkService
+from formgate.services.submissions.editing import EditingService
+from formgate.services.submissions.erasure import ErasureService
+from formgate.services.submissions.links import SubmissionLinkService
+from formgate.services.submissions.statuses import StatusService
+from formgate.services.uploads.reading import UploadService
+from formgate.services.uploads.receiving import UploadReceiver
+from formgate.services.uploads.sweep import Sweep
 from formgate.services.webhooks import WebhookService
 
 
@@ -20,8 +35,23 @@ from formgate.services.webhooks import WebhookService
 class Services:
     access: Access
     forms: FormService
+    versions: VersionService
+    portable_forms: PortableForms
+    form_deletion: FormDeletion
+    folders: FolderService
+    library: LibraryService
+    data_lists: DataListService
+    public_forms: PublicForms
     respondents: RespondentService
     submissions: SubmissionService
+    editing: EditingService
+    bulk: BulkService
+    statuses: StatusService
+    submission_links: SubmissionLinkService
+    erasure: ErasureService
+    uploads: UploadService
+    upload_receiver: UploadReceiver
+    sweep: Sweep
     quotas: QuotaService
     exports: ExportService
     jobs: JobService

@@ -1,22 +1,28 @@
 """Compiles forms and checks answers, both off the event loop."""
 
 import asyncio
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from formgate.domain.clock import Clock
 from formgate.domain.documents import Document
 from formgate.domain.forms import AnswerChecking, Form
-from formgate.domain.submissions import AnswerProblem, Judgement, Submission
+from formgate.domain.saves import AnswerProblem, Judgement
+from formgate.domain.submissions import Submission
 from formgate.persistence.database import Database
 from formgate.services.compiled import Compiled
+from formgate.services.library.choices import ListChoices
 from formgate.surveyjs import Checker
 from formgate.surveyjs.table import Layout
 
 
 class Checking:
-    def __init__(self, db: Database, clock: Clock) -> None:
+    def __init__(self, db: Database, choices: ListChoices, clock: Clock) -> None:
         self._db = db
+        self._choices = choices
         self._clock = clock
         # A version's key is its id, and a draft's its digest.
         self._checkers = Compiled(_compile)
@@ -30,16 +36,23 @@ class Checking:
         return await self._checkers.get(draft.digest, load)
 
     async def judge(self, form: Form, submission: Submission, answers: Document) -> Judgement:
-        if form.answer_checking is AnswerChecking.OFF:
-            return Judgement(answers)
-        version_id = submission.version_id
-
         async def load() -> Document:
             async with self._db.read(form.tenant_id) as work:
-                return (await work.versions.definitions([version_id]))[version_id]
+                return await work.versions.definition(submission.version_id)
 
-        checker = await self._checkers.get(version_id, load)
-        return await asyncio.to_thread(_judge, checker, form, submission, answers, self._clock())
+        checker = await self._checkers.get(submission.version_id, load)
+        lists = await self._choices.values(form.tenant_id, checker.data_lists)
+        judge = partial(_judge, checker, lists, form.answer_checking, submission)
+        return await asyncio.to_thread(judge, answers, self._clock())
+
+
+def with_problems(
+    judgement: Judgement, mode: AnswerChecking, problems: tuple[AnswerProblem, ...]
+) -> Judgement:
+    if mode is AnswerChecking.ENFORCE:
+        return replace(judgement, objections=judgement.objections + problems)
+    flagged = problems if mode is AnswerChecking.FLAG else ()
+    return replace(judgement, problems=judgement.problems + flagged)
 
 
 def _compile(definition: Any) -> Checker:
@@ -50,13 +63,35 @@ def _compile(definition: Any) -> Checker:
 
 
 def _judge(
-    checker: Checker, form: Form, submission: Submission, answers: Document, now: datetime
+    checker: Checker,
+    lists: Mapping[str, Collection[str]],
+    mode: AnswerChecking,
+    submission: Submission,
+    answers: Document,
+    now: datetime,
 ) -> Judgement:
-    verdict = checker.check(
-        answers.value, now, submission.variables.value, started=submission.started_at
-    )
-    return Judgement(
-        Document.of(verdict.answers),
-        tuple(AnswerProblem(problem.keys, problem.message) for problem in verdict.problems),
-        is_enforced=form.answer_checking is AnswerChecking.ENFORCE,
-    )
+    variables, completed_at = submission.variables.value, submission.completed_at
+
+    def check(given: Document) -> tuple[Document, tuple[AnswerProblem, ...]]:
+        # By the clock of its completion, or an edit would move dates and ages that it computed.
+        verdict = checker.check(
+            given.value, completed_at or now, variables, started=submission.started_at, lists=lists
+        )
+        problems = tuple(AnswerProblem(p.keys, p.message) for p in verdict.problems)
+        return Document.of(verdict.answers), problems
+
+    if not completed_at and checker.screens_out(answers.value, now, variables):
+        return Judgement(answers, screens_out=True)
+    if mode is AnswerChecking.OFF:
+        return Judgement(answers)
+    cleaned, problems = check(answers)
+    if not (completed_at and problems):
+        return with_problems(Judgement(cleaned), mode, problems)
+    # An edit needn't mend what it leaves alone, such as a choice that its list has since lost.
+    old, new = submission.answers.value, answers.value
+    left = {
+        p for p in check(submission.answers)[1] if all(old.get(k) == new.get(k) for k in p.path[:1])
+    }
+    still_flagged = tuple(p for p in problems if p in left and p in submission.problems)
+    fresh = tuple(p for p in problems if p not in left)
+    return with_problems(Judgement(cleaned, still_flagged), mode, fresh)

@@ -22,6 +22,9 @@ class Links:
     def response(self, form_id: int, submission_id: int) -> str:
         return f"{self.responses(form_id)}/{submission_id}"
 
+    def submission_link(self, form_code: str, token: str) -> str:
+        return f"{self.public_url}/f/{form_code}#access={token}"
+
     def webhook(self, webhook_id: int) -> str:
         return f"{self.public_url}/webhooks/{webhook_id}"
 

@@ -12,7 +12,7 @@ from msgspec import UNSET
 
 from formgate.adapters.http import Poster
 from formgate.auth.callers import Caller
-from formgate.auth.rules import FormAction, require_for_forms
+from formgate.auth.form_rules import FormAction, require_for_forms
 from formgate.auth.tokens import Vault
 from formgate.domain.audit import Action
 from formgate.domain.clock import Clock
@@ -96,11 +96,11 @@ class NotificationService:
         if not form_ids or not (settings := await work.notifications.stored(form_ids)):
             return
         forms = await work.forms.by_id(settings.keys())
-        tests = await work.submissions.tests_among([e.notice.subject_id for e in completions])
+        real = await work.submissions.real_among([e.notice.subject_id for e in completions])
         orders = (
             order
             for event in completions
-            if (form := forms.get(event.form_id or 0)) and event.notice.subject_id not in tests
+            if (form := forms.get(event.form_id or 0)) and event.notice.subject_id in real
             for order in self._announce(form, settings[form.id], event)
         )
         await self._orders.place(work, *orders)

@@ -1,7 +1,7 @@
 """Reads a selection of submissions as flat rows, a batch at a time."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator, Mapping, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ from formgate.domain.selections import Selection
 from formgate.domain.submissions import Submission
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
+from formgate.services.batches import by_size
 from formgate.surveyjs.table import Flat, Path
 
 # Gives the next rows, with whatever cells are stored for them.
@@ -23,8 +24,6 @@ _BATCH_CELLS = 100_000
 _MAX_BATCH_ROWS = 1_000
 # Writers have a cost for each column of each batch, which fewer rows would multiply.
 _MIN_BATCH_ROWS = 100
-# Answers can hold photos, so a batch also ends when it has this many characters of them.
-_BATCH_CHARACTERS = 8_000_000
 
 _decode_cells = msgspec.json.Decoder(list[Any]).decode
 _decode_extras = msgspec.json.Decoder(list[tuple[Path, Any]]).decode
@@ -57,7 +56,7 @@ class RowReader:
                 rows = await coming
                 # The database finds the next ones while these are being used.
                 coming = asyncio.create_task(read(rows[-1])) if len(rows) == size else None
-                for batch in _by_size(rows):
+                for batch in by_size(rows, size):
                     yield await self._completed(batch)
         finally:
             if coming:
@@ -94,15 +93,6 @@ def extras_of(row: Row) -> list[tuple[Path, Any]]:
     return _decode_extras(row.extras) if row.extras else []
 
 
-def _by_size(rows: list[Row]) -> Iterator[list[Row]]:
-    start = size = 0
-    for end, row in enumerate(rows, 1):
-        size += row.answers_size
-        if size > _BATCH_CHARACTERS or end == len(rows):
-            yield rows[start:end]
-            start, size = end, 0
-
-
 def _rows_by_id(
     submissions: list[Submission], flatten: Mapping[int, Callable[[Any], Flat]]
 ) -> dict[int, Row]:
@@ -111,6 +101,7 @@ def _rows_by_id(
         s.id: Row(
             *(s.id, s.version_id, s.phase, s.is_flagged, s.is_test, s.current_page),
             *(s.created_at, s.modified_at, s.started_at, s.completed_at, len(s.answers.text)),
+            *(s.collection_status, s.review_status, s.submitter, s.metadata.text),
             *encode(flatten[s.version_id](s.answers.value)),
         )
         for s in submissions

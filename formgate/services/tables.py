@@ -28,7 +28,7 @@ class Tables:
 
     async def definition(self, tenant_id: int, version_id: int) -> Document:
         async with self._db.read(tenant_id) as work:
-            return (await work.versions.definitions([version_id]))[version_id]
+            return await work.versions.definition(version_id)
 
     async def version_numbers(self, tenant_id: int, form_id: int) -> dict[int, int]:
         """By id, oldest first."""

@@ -9,6 +9,7 @@ Element = dict[str, Any]
 
 # `questions` is the older name of `elements`.
 _CHILD_LISTS = ("pages", "elements", "questions", "templateElements", "detailElements")
+NESTING_LISTS = (*_CHILD_LISTS, "columns", "choices")
 _CONTAINERS = {"page", "panel"}
 _MATRICES = {"matrixdropdown", "matrixdynamic"}
 _WITHOUT_ANSWER = {"html", "image", "empty"}
@@ -81,6 +82,17 @@ def _elements(container: Element, lists: tuple[str, ...] = _CHILD_LISTS[:3]) -> 
                 yield from _elements(child)
             else:
                 yield child
+
+
+def all_elements(container: Element) -> Iterator[Element]:
+    """Every page, panel, question and column, at any depth."""
+    for name in NESTING_LISTS:
+        children = container.get(name)
+        for child in children if isinstance(children, list) else ():
+            if isinstance(child, dict):
+                if name != "choices":
+                    yield child
+                yield from all_elements(child)
 
 
 def items(element: Element, name: str, id_properties: tuple[str, ...]) -> list[tuple[str, Element]]:

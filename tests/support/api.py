@@ -135,6 +135,19 @@ class Api:
         assert payload["errors"] == [], payload
         return payload["response"]
 
+    async def upload(self, content, name="file.txt", headers=None, **query):
+        headers = self.headers | (headers or {})
+        params = query | {"name": name}
+        return await self.http.post("/uploads", content=content, params=params, headers=headers)
+
+    async def add_to_library(self, kind, name, content, **input):
+        input |= {"kind": kind, "name": name, "content": content}
+        return await self.succeed("createLibraryItem", "item", "id revision", **input)
+
+    async def submission(self, submission, selection):
+        document = f"query($id: ID!) {{ submission(id: $id, orDeleted: true) {{ {selection} }} }}"
+        return await self.query(document, id=submission["id"])
+
     async def submissions(self, form, selection="items { id }", **arguments):
         return await self.query(
             f"""query($id: ID!, $search: String, $filter: SubmissionFilter, $sort: SubmissionSort,

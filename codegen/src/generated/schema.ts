@@ -163,11 +163,26 @@ export type AuditFilter = {
   occurred?: InputMaybe<DateRange>;
 };
 
+/** `FULL` has a full quota without a condition, so nobody can complete it. */
+export type Availability =
+  | 'OPEN'
+  | 'NOT_YET_OPEN'
+  | 'CLOSED'
+  | 'FULL';
+
 /** The numbers from `start` up to, but not including, `end`. */
 export type Bin = {
   start: Scalars['Float']['output'];
   end: Scalars['Float']['output'];
   count: Scalars['Int']['output'];
+};
+
+/** A template that comes with Formgate. */
+export type BuiltInTemplate = {
+  key: Scalars['String']['output'];
+  name: Scalars['String']['output'];
+  description: Scalars['String']['output'];
+  definition: Scalars['JSON']['output'];
 };
 
 export type CancelInvitationInput = {
@@ -177,6 +192,17 @@ export type CancelInvitationInput = {
 export type CancelJobInput = {
   id: Scalars['ID']['input'];
 };
+
+export type Captcha = {
+  provider: CaptchaProvider;
+  siteKey: Scalars['String']['output'];
+  scriptUrl: Scalars['String']['output'];
+};
+
+/** `RECAPTCHA` is its version 3. */
+export type CaptchaProvider =
+  | 'RECAPTCHA'
+  | 'TURNSTILE';
 
 export type ChangeEmailInput = {
   email: Scalars['String']['input'];
@@ -201,6 +227,35 @@ export type ChoiceCount = {
   count: Scalars['Int']['output'];
   /** In a ranking. 1 is first. */
   meanRank?: Maybe<Scalars['Float']['output']>;
+};
+
+/** It pages as SurveyJS's lazy loading does. */
+export type ChoiceSearch = {
+  /** In the value or a label, whatever its case and accents. */
+  text?: Scalars['String']['input'];
+  match?: MatchMode;
+  locale?: InputMaybe<Scalars['String']['input']>;
+  /** Further locales whose labels may match. */
+  alsoIn?: InputMaybe<Array<Scalars['String']['input']>>;
+  /** Only these items: to turn stored values into labels. */
+  values?: InputMaybe<Array<Scalars['String']['input']>>;
+  skip?: Scalars['Int']['input'];
+  /** At most 100. */
+  take?: Scalars['Int']['input'];
+};
+
+/** Says more than its phase, by which rules and events go. */
+export type CollectionStatus = {
+  code: Scalars['String']['output'];
+  label: Scalars['String']['output'];
+  phase: SubmissionPhase;
+  isBuiltIn: Scalars['Boolean']['output'];
+};
+
+export type CollectionStatusPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  status?: Maybe<CollectionStatus>;
 };
 
 export type CompleteSetupInput = {
@@ -234,9 +289,38 @@ export type CreateApiKeyInput = {
   expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
 };
 
+export type CreateCollectionStatusInput = {
+  /** Such as `no_answer`. */
+  code: Scalars['String']['input'];
+  label: Scalars['String']['input'];
+  phase: SubmissionPhase;
+};
+
+export type CreateDataListInput = {
+  description?: InputMaybe<Scalars['String']['input']>;
+  isActive?: InputMaybe<Scalars['Boolean']['input']>;
+  defaultLocale?: InputMaybe<Scalars['String']['input']>;
+  /** Leaving one out strips its labels. */
+  locales?: InputMaybe<Array<Scalars['String']['input']>>;
+  name: Scalars['String']['input'];
+  /** By default from the name. */
+  key?: InputMaybe<Scalars['String']['input']>;
+};
+
 export type CreateExportPresetInput = {
   name: Scalars['String']['input'];
   options: ExportOptionsInput;
+};
+
+export type CreateFolderInput = {
+  /** By default from the name. */
+  slug?: InputMaybe<Scalars['String']['input']>;
+  description?: InputMaybe<Scalars['String']['input']>;
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  parentId?: InputMaybe<Scalars['ID']['input']>;
+  isActive?: InputMaybe<Scalars['Boolean']['input']>;
+  isLocked?: InputMaybe<Scalars['Boolean']['input']>;
+  name: Scalars['String']['input'];
 };
 
 export type CreateFormInput = {
@@ -248,6 +332,16 @@ export type CreateFormInput = {
   description?: InputMaybe<Scalars['String']['input']>;
   isPublic?: Scalars['Boolean']['input'];
   answerChecking?: AnswerChecking;
+  folderId?: InputMaybe<Scalars['ID']['input']>;
+  themeId?: InputMaybe<Scalars['ID']['input']>;
+};
+
+export type CreateLibraryItemInput = {
+  kind: LibraryKind;
+  name: Scalars['String']['input'];
+  content: Scalars['JSON']['input'];
+  description?: InputMaybe<Scalars['String']['input']>;
+  folderId?: InputMaybe<Scalars['ID']['input']>;
 };
 
 export type CreateQuotaInput = {
@@ -263,6 +357,28 @@ export type CreateRoleInput = {
   /** Names from `permissions`. What they need is added. */
   permissions: Array<Scalars['String']['input']>;
   description?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type CreateSubmissionInput = {
+  /** All of them. They are checked if it is, or becomes, complete. */
+  answers?: InputMaybe<Scalars['JSON']['input']>;
+  /** Merged at the top level, where null takes a key out. */
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  complete?: Scalars['Boolean']['input'];
+  formId: Scalars['ID']['input'];
+  /** A member's address, or any name or id for someone else. */
+  submitter?: InputMaybe<Scalars['String']['input']>;
+  isTest?: Scalars['Boolean']['input'];
+};
+
+export type CreateSubmissionLinkInput = {
+  submissionId: Scalars['ID']['input'];
+  /** The caller must be allowed each. */
+  grants: Array<LinkGrant>;
+  /** Up to 86,400: 60 days. */
+  minutes?: Scalars['Int']['input'];
+  /** Such as who it is for. */
+  note?: InputMaybe<Scalars['String']['input']>;
 };
 
 export type CreateSubmissionViewInput = {
@@ -300,6 +416,45 @@ export type Crosstab = {
   counts: Array<Array<Scalars['Int']['output']>>;
 };
 
+/** Choices that forms share. */
+export type DataList = {
+  id: Scalars['ID']['output'];
+  /** A dropdown or a tag box names it in `dataList`. It never changes. */
+  key: Scalars['String']['output'];
+  name: Scalars['String']['output'];
+  description?: Maybe<Scalars['String']['output']>;
+  /** If not, respondents can't search it. */
+  isActive: Scalars['Boolean']['output'];
+  /** The language of the `default` labels. */
+  defaultLocale: Scalars['String']['output'];
+  /** The further ones. */
+  locales: Array<Scalars['String']['output']>;
+  itemCount: Scalars['Int']['output'];
+  revision: Scalars['Int']['output'];
+  modifiedAt: Scalars['DateTime']['output'];
+  choices: ListChoices;
+  /** All of them, in their own order, as `importDataList` takes them. */
+  items: Scalars['JSON']['output'];
+  /** The same as CSV. Save it with a byte-order mark for Excel. */
+  csv: Scalars['String']['output'];
+  /** Those whose draft or active version names it, or a version that is still being answered. */
+  forms: Array<Form>;
+  /** What the caller may do with it now. */
+  allowedActions: Array<EditAction>;
+};
+
+
+/** Choices that forms share. */
+export type DataListChoicesArgs = {
+  search?: InputMaybe<ChoiceSearch>;
+};
+
+export type DataListPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  dataList?: Maybe<DataList>;
+};
+
 /** Calendar days in UTC, both ends included. */
 export type DateRange = {
   from?: InputMaybe<Scalars['Date']['input']>;
@@ -312,11 +467,27 @@ export type DayCount = {
   completed: Scalars['Int']['output'];
 };
 
+export type DeleteCollectionStatusInput = {
+  code: Scalars['String']['input'];
+};
+
+export type DeleteDataListInput = {
+  id: Scalars['ID']['input'];
+};
+
 export type DeleteExportPresetInput = {
   id: Scalars['ID']['input'];
 };
 
+export type DeleteFolderInput = {
+  id: Scalars['ID']['input'];
+};
+
 export type DeleteFormInput = {
+  id: Scalars['ID']['input'];
+};
+
+export type DeleteLibraryItemInput = {
   id: Scalars['ID']['input'];
 };
 
@@ -336,6 +507,11 @@ export type DeleteRoleInput = {
 
 export type DeleteSubmissionViewInput = {
   id: Scalars['ID']['input'];
+};
+
+export type DeleteSubmissionsInput = {
+  /** Up to 1,000. */
+  ids: Array<Scalars['ID']['input']>;
 };
 
 export type DeleteWebhookInput = {
@@ -385,6 +561,12 @@ export type EditAction =
   | 'EDIT'
   | 'DELETE';
 
+/** A `RESPONDENT` edited their response after completing it. */
+export type EditorKind =
+  | 'MEMBER'
+  | 'LINK'
+  | 'RESPONDENT';
+
 /** For a mutation that has nothing to return. */
 export type EmptyPayload = {
   /** Empty when the mutation succeeded. */
@@ -396,12 +578,16 @@ export type EraseAccountInput = {
   password?: InputMaybe<Scalars['String']['input']>;
 };
 
+export type EraseSubmissionInput = {
+  id: Scalars['ID']['input'];
+};
+
 export type ExitTenantInput = {
   /** For browsers: put the refresh token in an HttpOnly cookie instead of the reply. */
   useCookie?: Scalars['Boolean']['input'];
 };
 
-/** `CODEBOOK` describes the columns, as JSON. The two Shoji formats go together into Crunch, and always have Endatix's columns. */
+/** `CODEBOOK` describes the columns, as JSON. The two Shoji formats go together into Crunch, and always have Endatix's columns. `FILES` is a ZIP of the attached files. */
 export type ExportFormat =
   | 'CSV'
   | 'XLSX'
@@ -410,7 +596,8 @@ export type ExportFormat =
   | 'SPSS'
   | 'CODEBOOK'
   | 'SHOJI_CSV'
-  | 'SHOJI_CODEBOOK';
+  | 'SHOJI_CODEBOOK'
+  | 'FILES';
 
 /** `CRUNCH_ALIASES` is for the Shoji formats. */
 export type ExportHeaders =
@@ -497,6 +684,31 @@ export type FindingSeverity =
   | 'ERROR'
   | 'WARNING';
 
+/** Holds forms, templates and other folders. */
+export type Folder = {
+  id: Scalars['ID']['output'];
+  name: Scalars['String']['output'];
+  slug: Scalars['String']['output'];
+  description?: Maybe<Scalars['String']['output']>;
+  metadata: Scalars['JSON']['output'];
+  parentId?: Maybe<Scalars['ID']['output']>;
+  /** If not, it takes nothing new. */
+  isActive: Scalars['Boolean']['output'];
+  /** Then it can't be edited or deleted, and nothing moves out of it. */
+  isLocked: Scalars['Boolean']['output'];
+  revision: Scalars['Int']['output'];
+  /** Without those in its folders. */
+  formCount: Scalars['Int']['output'];
+  /** What the caller may do with it now. */
+  allowedActions: Array<EditAction>;
+};
+
+export type FolderPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  folder?: Maybe<Folder>;
+};
+
 export type Form = {
   id: Scalars['ID']['output'];
   /** Opaque. Respondents know the form by it. */
@@ -508,6 +720,22 @@ export type Form = {
   /** A disabled form can't be opened, answered or resumed. */
   isEnabled: Scalars['Boolean']['output'];
   answerChecking: AnswerChecking;
+  folderId?: Maybe<Scalars['ID']['output']>;
+  themeId?: Maybe<Scalars['ID']['output']>;
+  /** An object of your own. Respondents can read it. */
+  metadata: Scalars['JSON']['output'];
+  /** Each member gets one response, which they resume on any device. */
+  limitOnePerPerson: Scalars['Boolean']['output'];
+  /** On completion, of all but members. */
+  requiresCaptcha: Scalars['Boolean']['output'];
+  opensAt?: Maybe<Scalars['DateTime']['output']>;
+  closesAt?: Maybe<Scalars['DateTime']['output']>;
+  /** How long a resume token lasts after a save. Null is as the tenant has it. */
+  resumeHours?: Maybe<Scalars['Int']['output']>;
+  /** An unfinished response that is left for so long lapses. Null is never. */
+  lapseHours?: Maybe<Scalars['Int']['output']>;
+  /** A response is erased so long after its completion or, without one, its last change. */
+  retentionDays?: Maybe<Scalars['Int']['output']>;
   /** Goes up with every change. Send it to update. */
   revision: Scalars['Int']['output'];
   hasUnpublishedChanges: Scalars['Boolean']['output'];
@@ -517,6 +745,10 @@ export type Form = {
   url: Scalars['String']['output'];
   /** The SurveyJS JSON being edited. Respondents never see it. */
   draft: Scalars['JSON']['output'];
+  /** Its theme's SurveyJS JSON. */
+  theme?: Maybe<Scalars['JSON']['output']>;
+  /** The draft, its settings, theme, question types and data lists, for `importForm`. */
+  file: Scalars['JSON']['output'];
   /** What the linter finds in the draft: errors first, and at most 1,000. */
   findings: Array<Finding>;
   /** What new respondents get. Null until the form is published. */
@@ -537,11 +769,23 @@ export type FormAction =
   | 'EXPORT'
   | 'MANAGE_NOTIFICATIONS'
   | 'MANAGE_WEBHOOKS'
-  | 'MANAGE_QUOTAS';
+  | 'MANAGE_QUOTAS'
+  | 'ANSWER_ON_BEHALF'
+  | 'SET_RETENTION';
+
+/** Whether a form takes new responses now. */
+export type FormAvailability = {
+  name: Scalars['String']['output'];
+  state: Availability;
+  opensAt?: Maybe<Scalars['DateTime']['output']>;
+  closesAt?: Maybe<Scalars['DateTime']['output']>;
+};
 
 export type FormFilter = {
   created?: InputMaybe<DateRange>;
   modified?: InputMaybe<DateRange>;
+  /** Null finds the forms that are in no folder. */
+  folderId?: InputMaybe<Scalars['ID']['input']>;
 };
 
 export type FormPage = {
@@ -608,6 +852,70 @@ export type GrantPlatformAdminInput = {
 export type HeldRole = {
   id: Scalars['ID']['output'];
   name: Scalars['String']['output'];
+};
+
+/** A change to a submission, other than answering it. */
+export type HistoryEntry = {
+  kind: HistoryKind;
+  /** The one that the change made. */
+  revision: Scalars['Int']['output'];
+  occurredAt: Scalars['DateTime']['output'];
+  editorKind: EditorKind;
+  /** A member's name, while they are one, or a link's note. */
+  editorName?: Maybe<Scalars['String']['output']>;
+  /** A status, or the answers or metadata whose top-level keys changed. */
+  before?: Maybe<Scalars['JSON']['output']>;
+  after?: Maybe<Scalars['JSON']['output']>;
+};
+
+export type HistoryEntryPage = {
+  items: Array<HistoryEntry>;
+  pageInfo: PageInfo;
+  /** Of all pages. It costs a count, so select it only when needed. */
+  totalCount: Scalars['Int']['output'];
+};
+
+/** `CREATED` is on someone's behalf. */
+export type HistoryKind =
+  | 'CREATED'
+  | 'ANSWERS'
+  | 'METADATA'
+  | 'COLLECTION_STATUS'
+  | 'REVIEW_STATUS'
+  | 'DELETED'
+  | 'RESTORED';
+
+/** With one of `items`, `text` and `uploadId`. */
+export type ImportDataListInput = {
+  id: Scalars['ID']['input'];
+  revision: Scalars['Int']['input'];
+  /** `[{"value": "de", "labels": {"default": "Germany"}}]` */
+  items?: InputMaybe<Scalars['JSON']['input']>;
+  /** That JSON, or CSV with a header such as `value,default,fr`. */
+  text?: InputMaybe<Scalars['String']['input']>;
+  /** A file of either kind, from `POST /uploads`. */
+  uploadId?: InputMaybe<Scalars['ID']['input']>;
+  /** For a file that is neither Unicode nor Western, such as `cp1251`. */
+  encoding?: InputMaybe<Scalars['String']['input']>;
+  /** If not, a new one is an error. */
+  addsLocales?: Scalars['Boolean']['input'];
+  /** Gives only the report. */
+  isDryRun?: Scalars['Boolean']['input'];
+};
+
+export type ImportDataListPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  dataList?: Maybe<DataList>;
+  report?: Maybe<ListImportReport>;
+};
+
+export type ImportFormInput = {
+  /** A `Form.file`, or a bare SurveyJS definition. */
+  file: Scalars['JSON']['input'];
+  /** In place of the file's. */
+  name?: InputMaybe<Scalars['String']['input']>;
+  folderId?: InputMaybe<Scalars['ID']['input']>;
 };
 
 export type IntegrationCount = {
@@ -759,6 +1067,64 @@ export type JobStatus =
   | 'DEAD_LETTERED'
   | 'CANCELED';
 
+/** A template, a theme or a question type. */
+export type LibraryItem = {
+  id: Scalars['ID']['output'];
+  kind: LibraryKind;
+  /** A question type's is its `type`, and never changes. */
+  name: Scalars['String']['output'];
+  description?: Maybe<Scalars['String']['output']>;
+  /** Only a template has one. */
+  folderId?: Maybe<Scalars['ID']['output']>;
+  revision: Scalars['Int']['output'];
+  modifiedAt: Scalars['DateTime']['output'];
+  content: Scalars['JSON']['output'];
+  /** What the caller may do with it now. */
+  allowedActions: Array<EditAction>;
+};
+
+export type LibraryItemPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  item?: Maybe<LibraryItem>;
+};
+
+/** The content of a `TEMPLATE` is a definition, of a `THEME` what `applyTheme` takes, and of a `QUESTION_TYPE` what `ComponentCollection` takes: `questionJSON` or `elementsJSON`. */
+export type LibraryKind =
+  | 'TEMPLATE'
+  | 'THEME'
+  | 'QUESTION_TYPE';
+
+/** Every link may `VIEW`. `EDIT` works after completion too. */
+export type LinkGrant =
+  | 'VIEW'
+  | 'EDIT'
+  | 'EXPORT';
+
+export type ListChoice = {
+  value: Scalars['String']['output'];
+  /** In the locale asked for, or else the default one. */
+  label: Scalars['String']['output'];
+  /** By locale, and under `default`. */
+  labels: Scalars['JSON']['output'];
+};
+
+export type ListChoices = {
+  /** By label, then by value. */
+  items: Array<ListChoice>;
+  totalCount: Scalars['Int']['output'];
+};
+
+/** What an import does to a list, by its items' values. */
+export type ListImportReport = {
+  itemCount: Scalars['Int']['output'];
+  addedCount: Scalars['Int']['output'];
+  changedCount: Scalars['Int']['output'];
+  removedCount: Scalars['Int']['output'];
+  /** The first 20, as read. */
+  sample: Array<ListChoice>;
+};
+
 export type LockUserInput = {
   id: Scalars['ID']['input'];
 };
@@ -830,6 +1196,11 @@ export type MailTemplatePayload = {
   errors: Array<UserError>;
   template?: Maybe<MailTemplate>;
 };
+
+export type MatchMode =
+  | 'CONTAINS'
+  | 'STARTS_WITH'
+  | 'EXACT';
 
 export type Mutation = {
   /** Creates the first administrator and signs them in. Public, and works once. */
@@ -904,16 +1275,60 @@ export type Mutation = {
   exitTenant: SessionPayload;
   /** The form starts unpublished. */
   createForm: FormPayload;
+  /** A new form, private and unpublished. The library gains the theme and lists that it lacks. */
+  importForm: FormPayload;
   /** Changes the draft or the settings. Settings take effect at once. */
   updateForm: FormPayload;
   /** Makes the draft the next version, unless it is the same as the active one. */
   publishForm: FormPayload;
-  /** Puts the form, its submissions and its exports out of everyone's reach. */
+  /** Puts the form and all that it has out of reach. Its responses are erased 30 days later. */
   deleteForm: DeletePayload;
+  /** Replaces the draft with an older version. */
+  restoreFormVersion: FormPayload;
+  /** Its name and its slug are each unique in the tenant. */
+  createFolder: FolderPayload;
+  /** A locked folder can only be unlocked, or made active or inactive. */
+  updateFolder: FolderPayload;
+  /** What it holds is kept, in no folder. */
+  deleteFolder: DeletePayload;
+  /** Its name is unique within its kind. */
+  createLibraryItem: LibraryItemPayload;
+  /** A theme changes on its forms at once, and a question type as each is next published. */
+  updateLibraryItem: LibraryItemPayload;
+  /** A theme's forms lose it. Published versions keep their question types. */
+  deleteLibraryItem: DeletePayload;
+  /** It starts empty. */
+  createDataList: DataListPayload;
+  /** It takes effect at once, in every form that names it. */
+  updateDataList: DataListPayload;
+  /** Replaces all of its items. Any error refuses the lot, and names its row and column. */
+  importDataList: ImportDataListPayload;
+  /** A `CONFLICT` while it has `forms`. */
+  deleteDataList: DeletePayload;
   /** Begins a submission on the active version, or resumes one. Public. */
   openSubmission: RespondentPayload;
   /** Stores a respondent's answers, and completes the submission if asked to. Public. */
   saveSubmission: RespondentPayload;
+  /** On someone's behalf: complete, or `not_started` for them to finish through a link. */
+  createSubmission: SubmissionPayload;
+  /** What it replaces stays in the submission's `history`. */
+  updateSubmission: SubmissionPayload;
+  /** Sets the review status, the collection status, or both. */
+  setSubmissionStatus: SubmissionsPayload;
+  /** Moves them to the trash, which frees their places in quotas. It is emptied after 30 days. */
+  deleteSubmissions: SubmissionsPayload;
+  /** Takes them out of the trash, if their quotas have room. */
+  restoreSubmissions: SubmissionsPayload;
+  /** For good, with its history, files, events and their logs, and the form's export files. */
+  eraseSubmission: DeletePayload;
+  /** The link opens the respondent's page, whether or not the form is open or public. */
+  createSubmissionLink: SubmissionLinkPayload;
+  /** It stops working at once, and so do the download links that it was given. */
+  revokeSubmissionLink: SubmissionLinkPayload;
+  /** For staff to set with `setSubmissionStatus`. */
+  createCollectionStatus: CollectionStatusPayload;
+  /** Submissions that have it keep it. */
+  deleteCollectionStatus: EmptyPayload;
   /** With `when`, it first reads every completed response, to count them. */
   createQuota: QuotaPayload;
   /** A new `when` is counted afresh. Responses that were closed stay closed. */
@@ -1149,6 +1564,11 @@ export type MutationCreateFormArgs = {
 };
 
 
+export type MutationImportFormArgs = {
+  input: ImportFormInput;
+};
+
+
 export type MutationUpdateFormArgs = {
   input: UpdateFormInput;
 };
@@ -1164,6 +1584,61 @@ export type MutationDeleteFormArgs = {
 };
 
 
+export type MutationRestoreFormVersionArgs = {
+  input: RestoreFormVersionInput;
+};
+
+
+export type MutationCreateFolderArgs = {
+  input: CreateFolderInput;
+};
+
+
+export type MutationUpdateFolderArgs = {
+  input: UpdateFolderInput;
+};
+
+
+export type MutationDeleteFolderArgs = {
+  input: DeleteFolderInput;
+};
+
+
+export type MutationCreateLibraryItemArgs = {
+  input: CreateLibraryItemInput;
+};
+
+
+export type MutationUpdateLibraryItemArgs = {
+  input: UpdateLibraryItemInput;
+};
+
+
+export type MutationDeleteLibraryItemArgs = {
+  input: DeleteLibraryItemInput;
+};
+
+
+export type MutationCreateDataListArgs = {
+  input: CreateDataListInput;
+};
+
+
+export type MutationUpdateDataListArgs = {
+  input: UpdateDataListInput;
+};
+
+
+export type MutationImportDataListArgs = {
+  input: ImportDataListInput;
+};
+
+
+export type MutationDeleteDataListArgs = {
+  input: DeleteDataListInput;
+};
+
+
 export type MutationOpenSubmissionArgs = {
   input: OpenSubmissionInput;
 };
@@ -1171,6 +1646,56 @@ export type MutationOpenSubmissionArgs = {
 
 export type MutationSaveSubmissionArgs = {
   input: SaveSubmissionInput;
+};
+
+
+export type MutationCreateSubmissionArgs = {
+  input: CreateSubmissionInput;
+};
+
+
+export type MutationUpdateSubmissionArgs = {
+  input: UpdateSubmissionInput;
+};
+
+
+export type MutationSetSubmissionStatusArgs = {
+  input: SetSubmissionStatusInput;
+};
+
+
+export type MutationDeleteSubmissionsArgs = {
+  input: DeleteSubmissionsInput;
+};
+
+
+export type MutationRestoreSubmissionsArgs = {
+  input: RestoreSubmissionsInput;
+};
+
+
+export type MutationEraseSubmissionArgs = {
+  input: EraseSubmissionInput;
+};
+
+
+export type MutationCreateSubmissionLinkArgs = {
+  input: CreateSubmissionLinkInput;
+};
+
+
+export type MutationRevokeSubmissionLinkArgs = {
+  input: RevokeSubmissionLinkInput;
+};
+
+
+export type MutationCreateCollectionStatusArgs = {
+  input: CreateCollectionStatusInput;
+};
+
+
+export type MutationDeleteCollectionStatusArgs = {
+  input: DeleteCollectionStatusInput;
 };
 
 
@@ -1342,9 +1867,9 @@ export type Offer = {
 
 export type OpenSubmissionInput = {
   formCode: Scalars['String']['input'];
-  /** Without it, a new submission begins. */
+  /** Or a link's token. Without it, a new submission begins, unless the form takes one from each person and they have theirs. */
   resumeToken?: InputMaybe<Scalars['String']['input']>;
-  /** For a new submission, by someone who may edit the form. */
+  /** For a new submission, with `forms.test`. */
   isTest?: Scalars['Boolean']['input'];
 };
 
@@ -1382,8 +1907,15 @@ export type PublicForm = {
   code: Scalars['String']['output'];
   name: Scalars['String']['output'];
   versionId: Scalars['ID']['output'];
-  /** The SurveyJS JSON of the active version. */
+  metadata: Scalars['JSON']['output'];
+  limitOnePerPerson: Scalars['Boolean']['output'];
+  closesAt?: Maybe<Scalars['DateTime']['output']>;
+  /** The version's SurveyJS JSON. Register its `questionTypes` with `ComponentCollection`. */
   definition: Scalars['JSON']['output'];
+  /** For SurveyJS's `applyTheme`. */
+  theme?: Maybe<Scalars['JSON']['output']>;
+  /** Null if this caller needn't pass one. */
+  captcha?: Maybe<Captcha>;
 };
 
 /** What anyone who has a tenant's code may know of it. */
@@ -1399,6 +1931,16 @@ export type PublishFormInput = {
   revision?: InputMaybe<Scalars['Int']['input']>;
   /** If given, it is set in the same step. */
   isPublic?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** How the draft differs from the active version. */
+export type PublishPreview = {
+  /** Also if only a library question type has. */
+  hasChanges: Scalars['Boolean']['output'];
+  /** Those that affect answers first. */
+  questions: Array<QuestionChange>;
+  /** Of the form itself. `pages` stands for pages, panels, texts and their order. */
+  properties: Array<Scalars['String']['output']>;
 };
 
 export type Query = {
@@ -1438,13 +1980,37 @@ export type Query = {
   forms: FormPage;
   /** What `Form.findings` would be with this definition. Nothing is saved. */
   definitionFindings: Array<Finding>;
-  /** Null if the form is unpublished, disabled, or private to this caller. Public. */
+  /** The definition with the library's question types that it uses, as it would be published. */
+  selfContainedDefinition: Scalars['JSON']['output'];
+  /** Newest first. */
+  formVersions: Array<VersionUse>;
+  /** What `publishForm` would change. */
+  publishPreview: PublishPreview;
+  /** All of them, by name. */
+  folders: Array<Folder>;
+  /** All of one kind, by name. */
+  libraryItems: Array<LibraryItem>;
+  libraryItem?: Maybe<LibraryItem>;
+  /** To use a template, give its definition to `createForm`. */
+  builtInTemplates: Array<BuiltInTemplate>;
+  /** All of them, by name. */
+  dataLists: Array<DataList>;
+  dataList?: Maybe<DataList>;
+  /** From an active list that the form names, for whoever may open it or has a token. Null for any other list. Public. */
+  listChoices?: Maybe<ListChoices>;
+  /** Null if the form is unpublished, disabled, not open now, or private. Public. */
   publicForm?: Maybe<PublicForm>;
+  /** Null if the form is unpublished, disabled, or private to this caller. Public. */
+  formAvailability?: Maybe<FormAvailability>;
   submission?: Maybe<Submission>;
+  /** Its id is the number in the address that an answer holds. */
+  upload?: Maybe<Upload>;
   /** Newest first unless sorted. `search` is literal text in any answer, in any case. */
   submissions: SubmissionPage;
   /** What a form's submissions can be filtered, sorted and summed up by. */
   questions: Array<Question>;
+  /** The built-in ones, then the tenant's own. */
+  collectionStatuses: Array<CollectionStatus>;
   /** Oldest first. */
   quotas: Array<Quota>;
   /** A form's exports that haven't expired, newest first. */
@@ -1552,12 +2118,61 @@ export type QueryDefinitionFindingsArgs = {
 };
 
 
+export type QuerySelfContainedDefinitionArgs = {
+  definition: Scalars['JSON']['input'];
+};
+
+
+export type QueryFormVersionsArgs = {
+  formId: Scalars['ID']['input'];
+};
+
+
+export type QueryPublishPreviewArgs = {
+  formId: Scalars['ID']['input'];
+};
+
+
+export type QueryLibraryItemsArgs = {
+  kind: LibraryKind;
+};
+
+
+export type QueryLibraryItemArgs = {
+  id: Scalars['ID']['input'];
+};
+
+
+export type QueryDataListArgs = {
+  id: Scalars['ID']['input'];
+};
+
+
+export type QueryListChoicesArgs = {
+  formCode: Scalars['String']['input'];
+  list: Scalars['String']['input'];
+  resumeToken?: InputMaybe<Scalars['String']['input']>;
+  search?: InputMaybe<ChoiceSearch>;
+};
+
+
 export type QueryPublicFormArgs = {
   code: Scalars['String']['input'];
 };
 
 
+export type QueryFormAvailabilityArgs = {
+  code: Scalars['String']['input'];
+};
+
+
 export type QuerySubmissionArgs = {
+  id: Scalars['ID']['input'];
+  orDeleted?: Scalars['Boolean']['input'];
+};
+
+
+export type QueryUploadArgs = {
   id: Scalars['ID']['input'];
 };
 
@@ -1568,6 +2183,7 @@ export type QuerySubmissionsArgs = {
   filter?: InputMaybe<SubmissionFilter>;
   sort?: InputMaybe<SubmissionSort>;
   page?: InputMaybe<PageInput>;
+  inTrash?: Scalars['Boolean']['input'];
 };
 
 
@@ -1663,6 +2279,25 @@ export type Question = {
   path: Array<Scalars['String']['output']>;
   choices: Array<Choice>;
 };
+
+export type QuestionChange = {
+  kind: QuestionChangeKind;
+  /** As in `questions`. */
+  name: Scalars['String']['output'];
+  title: Scalars['String']['output'];
+  /** The old and the new kind, the labels of the choices, or the properties' names. */
+  details: Array<Scalars['String']['output']>;
+  /** How many responses have an answer that is removed or retyped, or a removed choice. They keep it. Null without `submissions.view`. */
+  responseCount?: Maybe<Scalars['Int']['output']>;
+};
+
+/** A question that is renamed is removed and added. `RETYPED` is another kind of answer; another widget for the same kind is `EDITED`. */
+export type QuestionChangeKind =
+  | 'REMOVED'
+  | 'RETYPED'
+  | 'CHOICES_REMOVED'
+  | 'ADDED'
+  | 'EDITED';
 
 /** `CHOICE` includes ratings and yes or no, and `DATE` includes times. A `GROUP` is made of other questions. `OTHER` is a computed value or a custom question. */
 export type QuestionKind =
@@ -1790,7 +2425,7 @@ export type RespondentPayload = {
 /** What a respondent may see of their own submission. */
 export type Response = {
   id: Scalars['ID']['output'];
-  /** Whoever holds it can read the response, and change it until it has ended. */
+  /** Whoever holds it can read the response, and change it until it has ended. Keep the one from each reply: a save with one that has expired gets another. */
   resumeToken: Scalars['String']['output'];
   phase: SubmissionPhase;
   /** As `Submission` has it. */
@@ -1801,6 +2436,16 @@ export type Response = {
   currentPage?: Maybe<Scalars['String']['output']>;
   /** Of the last save. Count on from here. */
   sequence: Scalars['Int']['output'];
+  /** Whether this token may save. A completed response takes only completing saves. */
+  canEdit: Scalars['Boolean']['output'];
+  /** Then `answers` and `variables` are left empty. */
+  isExpired: Scalars['Boolean']['output'];
+  /** With the version that this response began with. */
+  form: PublicForm;
+  /** The uploads that its answers name. */
+  uploads: Array<Upload>;
+  /** For a link that may export: a ZIP of the answers and files, good for 15 minutes. */
+  archiveUrl?: Maybe<Scalars['String']['output']>;
   /** Whether the form is for members only. A shared browser should then forget the token. */
   isPrivate: Scalars['Boolean']['output'];
   /** A newer version has been published since this response began. */
@@ -1809,9 +2454,30 @@ export type Response = {
   definition: Scalars['JSON']['output'];
 };
 
+export type RestoreFormVersionInput = {
+  /** Of the form. */
+  id: Scalars['ID']['input'];
+  revision: Scalars['Int']['input'];
+  versionId: Scalars['ID']['input'];
+  /** As the next version, at once. */
+  publish?: Scalars['Boolean']['input'];
+};
+
+export type RestoreSubmissionsInput = {
+  /** Up to 1,000. */
+  ids: Array<Scalars['ID']['input']>;
+};
+
 export type RetryJobInput = {
   id: Scalars['ID']['input'];
 };
+
+/** What staff make of a submission. Any move is allowed. */
+export type ReviewStatus =
+  | 'NEW'
+  | 'READ'
+  | 'APPROVED'
+  | 'DECLINED';
 
 export type RevokeApiKeyInput = {
   id: Scalars['ID']['input'];
@@ -1819,6 +2485,10 @@ export type RevokeApiKeyInput = {
 
 export type RevokePlatformAdminInput = {
   userId: Scalars['ID']['input'];
+};
+
+export type RevokeSubmissionLinkInput = {
+  id: Scalars['ID']['input'];
 };
 
 export type Role = {
@@ -1867,12 +2537,19 @@ export type SaveSubmissionInput = {
   sequence?: InputMaybe<Scalars['Int']['input']>;
   /** Random, such as a UUID. Sent again with the same input, it gets the first reply; with other input it is a `CONFLICT`. */
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
-  /** For a new submission, by someone who may edit the form. */
+  /** For a new submission, with `forms.test`. */
   isTest?: Scalars['Boolean']['input'];
+  /** Closes it unchecked, as `screen_out`. So does completing it, where the definition's `screenOutIf` holds. */
+  screenOut?: Scalars['Boolean']['input'];
+  /** Merged at the top level, where null takes a key out. */
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  /** For a completion, where `PublicForm.captcha` is set. */
+  captchaToken?: InputMaybe<Scalars['String']['input']>;
 };
 
 export type Server = {
   isMultiTenant: Scalars['Boolean']['output'];
+  hasCaptcha: Scalars['Boolean']['output'];
   /** Null without an identity provider. A browser starts at `/auth/oidc?next=/…`. */
   ssoName?: Maybe<Scalars['String']['output']>;
 };
@@ -1903,6 +2580,14 @@ export type SetMailTemplateInput = {
   kind: MailKind;
   subject: Scalars['String']['input'];
   body: Scalars['String']['input'];
+};
+
+export type SetSubmissionStatusInput = {
+  /** Up to 1,000. */
+  ids: Array<Scalars['ID']['input']>;
+  reviewStatus?: InputMaybe<ReviewStatus>;
+  /** One that has ended stays in its phase, and none becomes `COMPLETED` this way. */
+  collectionStatus?: InputMaybe<Scalars['String']['input']>;
 };
 
 export type SetUserRolesInput = {
@@ -1979,27 +2664,52 @@ export type Submission = {
   isTest: Scalars['Boolean']['output'];
   currentPage?: Maybe<Scalars['String']['output']>;
   phase: SubmissionPhase;
-  /** `viewed`, `in_progress`, `complete` or `quota_full`. */
+  /** A code from `collectionStatuses`. */
   collectionStatus: Scalars['String']['output'];
+  reviewStatus: ReviewStatus;
+  /** A member's address, on a private form or a test, or whom staff named. */
+  submitter?: Maybe<Scalars['String']['output']>;
+  /** An object of your own, which isn't checked. */
+  metadata: Scalars['JSON']['output'];
   /** Goes up with each event, not with autosaves. */
   revision: Scalars['Int']['output'];
   createdAt: Scalars['DateTime']['output'];
-  /** The last open or save. */
+  /** The last open, save or other change. */
   modifiedAt: Scalars['DateTime']['output'];
   /** The first open or save. */
   startedAt?: Maybe<Scalars['DateTime']['output']>;
   completedAt?: Maybe<Scalars['DateTime']['output']>;
+  /** It is erased 30 days later. */
+  deletedAt?: Maybe<Scalars['DateTime']['output']>;
   form: Form;
   /** The version that the respondent began with. */
   version: FormVersion;
   integrationState: IntegrationState;
+  /** The uploads that its answers name. */
+  uploads: Array<Upload>;
+  /** A ZIP of its answers and files, good for 15 minutes. Null unless it may be exported. */
+  archiveUrl?: Maybe<Scalars['String']['output']>;
+  /** Newest first. */
+  history: HistoryEntryPage;
+  /** Newest first. */
+  links: Array<SubmissionLink>;
   /** What the caller may do with it now. */
   allowedActions: Array<SubmissionAction>;
 };
 
+
+/** One respondent's answers to one version of a form. */
+export type SubmissionHistoryArgs = {
+  page?: InputMaybe<PageInput>;
+};
+
 export type SubmissionAction =
   | 'VIEW'
-  | 'EXPORT';
+  | 'EXPORT'
+  | 'EDIT'
+  | 'DELETE'
+  | 'RESTORE'
+  | 'ERASE';
 
 /** A submission must meet every condition that is given. */
 export type SubmissionFilter = {
@@ -2011,6 +2721,33 @@ export type SubmissionFilter = {
   started?: InputMaybe<DateRange>;
   completed?: InputMaybe<DateRange>;
   answers?: InputMaybe<Array<AnswerCondition>>;
+  collectionStatuses?: InputMaybe<Array<Scalars['String']['input']>>;
+  reviewStatuses?: InputMaybe<Array<ReviewStatus>>;
+  versionId?: InputMaybe<Scalars['ID']['input']>;
+  /** Whole, in any case. */
+  submitter?: InputMaybe<Scalars['String']['input']>;
+  currentPage?: InputMaybe<Scalars['String']['input']>;
+};
+
+/** Lets someone without an account at one submission. */
+export type SubmissionLink = {
+  id: Scalars['ID']['output'];
+  grants: Array<LinkGrant>;
+  note?: Maybe<Scalars['String']['output']>;
+  createdAt: Scalars['DateTime']['output'];
+  expiresAt: Scalars['DateTime']['output'];
+  revokedAt?: Maybe<Scalars['DateTime']['output']>;
+  isLive: Scalars['Boolean']['output'];
+};
+
+export type SubmissionLinkPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  link?: Maybe<SubmissionLink>;
+  /** Shown only once. */
+  url?: Maybe<Scalars['String']['output']>;
+  /** Shown only once. It works wherever a `resumeToken` does. */
+  token?: Maybe<Scalars['String']['output']>;
 };
 
 export type SubmissionPage = {
@@ -2020,7 +2757,14 @@ export type SubmissionPage = {
   totalCount: Scalars['Int']['output'];
 };
 
-/** `PENDING` is opened with no answer yet, and `ACTIVE` is partly answered. */
+export type SubmissionPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  /** Null if nothing was stored. */
+  submission?: Maybe<Submission>;
+};
+
+/** `PENDING` awaits the respondent's first answer, and `ACTIVE` is partly answered. `LAPSED` was left, and can be resumed. `COMPLETED` and `CLOSED` are final. */
 export type SubmissionPhase =
   | 'PENDING'
   | 'ACTIVE'
@@ -2065,8 +2809,15 @@ export type SubmissionViewPayload = {
   view?: Maybe<SubmissionView>;
 };
 
+export type SubmissionsPayload = {
+  /** Empty when the mutation succeeded. */
+  errors: Array<UserError>;
+  /** Without those that were so already. With an error, some may have changed. */
+  changedIds: Array<Scalars['ID']['output']>;
+};
+
 export type Subscription = {
-  /** A submission as it is now, after it was opened, started or completed. Autosaves send nothing, and what happened while disconnected is not replayed. */
+  /** A submission as it is now, after each of its events but erasure. Autosaves send nothing, and what happened while disconnected is not replayed. */
   submissionChanged: Submission;
   /** The job as it is now, then each change. Ends once the job has finished. */
   jobProgress: Job;
@@ -2094,6 +2845,12 @@ export type Tenant = {
   allowsRegistration: Scalars['Boolean']['output'];
   /** What those who register get. Null is the Respondent role. */
   registrationRoleId?: Maybe<Scalars['ID']['output']>;
+  /** How long a resume token lasts after a save, unless the form says. Null is for ever. */
+  resumeHours?: Maybe<Scalars['Int']['output']>;
+  /** Whether a resume token can still read and change its completed response. */
+  resumesAfterCompletion: Scalars['Boolean']['output'];
+  /** Whether a new form must be in a folder. */
+  requiresFolder: Scalars['Boolean']['output'];
   /** Its page for signing in and registering. */
   url: Scalars['String']['output'];
   /** If not, its fields, and formats other than CSV, answer `FEATURE_DISABLED`. */
@@ -2186,6 +2943,18 @@ export type UpdateApiKeyInput = {
   expiresAt?: InputMaybe<Scalars['DateTime']['input']>;
 };
 
+/** A field that is left out keeps its value; null clears it. */
+export type UpdateDataListInput = {
+  description?: InputMaybe<Scalars['String']['input']>;
+  isActive?: InputMaybe<Scalars['Boolean']['input']>;
+  defaultLocale?: InputMaybe<Scalars['String']['input']>;
+  /** Leaving one out strips its labels. */
+  locales?: InputMaybe<Array<Scalars['String']['input']>>;
+  id: Scalars['ID']['input'];
+  revision: Scalars['Int']['input'];
+  name?: InputMaybe<Scalars['String']['input']>;
+};
+
 /** A field that is left out keeps its value. */
 export type UpdateExportPresetInput = {
   id: Scalars['ID']['input'];
@@ -2193,6 +2962,20 @@ export type UpdateExportPresetInput = {
   revision: Scalars['Int']['input'];
   name?: InputMaybe<Scalars['String']['input']>;
   options?: InputMaybe<ExportOptionsInput>;
+};
+
+/** A field that is left out keeps its value; null clears it. */
+export type UpdateFolderInput = {
+  /** By default from the name. */
+  slug?: InputMaybe<Scalars['String']['input']>;
+  description?: InputMaybe<Scalars['String']['input']>;
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  parentId?: InputMaybe<Scalars['ID']['input']>;
+  isActive?: InputMaybe<Scalars['Boolean']['input']>;
+  isLocked?: InputMaybe<Scalars['Boolean']['input']>;
+  id: Scalars['ID']['input'];
+  revision: Scalars['Int']['input'];
+  name?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** A field that is left out keeps its value; null clears it. */
@@ -2206,6 +2989,28 @@ export type UpdateFormInput = {
   isPublic?: InputMaybe<Scalars['Boolean']['input']>;
   isEnabled?: InputMaybe<Scalars['Boolean']['input']>;
   answerChecking?: InputMaybe<AnswerChecking>;
+  folderId?: InputMaybe<Scalars['ID']['input']>;
+  themeId?: InputMaybe<Scalars['ID']['input']>;
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  /** For a private form. It can't be switched off again. */
+  limitOnePerPerson?: InputMaybe<Scalars['Boolean']['input']>;
+  requiresCaptcha?: InputMaybe<Scalars['Boolean']['input']>;
+  opensAt?: InputMaybe<Scalars['DateTime']['input']>;
+  closesAt?: InputMaybe<Scalars['DateTime']['input']>;
+  resumeHours?: InputMaybe<Scalars['Int']['input']>;
+  lapseHours?: InputMaybe<Scalars['Int']['input']>;
+  /** Responses that are older already are erased within the hour. */
+  retentionDays?: InputMaybe<Scalars['Int']['input']>;
+};
+
+/** A field that is left out keeps its value; null clears it. */
+export type UpdateLibraryItemInput = {
+  id: Scalars['ID']['input'];
+  revision: Scalars['Int']['input'];
+  name?: InputMaybe<Scalars['String']['input']>;
+  description?: InputMaybe<Scalars['String']['input']>;
+  folderId?: InputMaybe<Scalars['ID']['input']>;
+  content?: InputMaybe<Scalars['JSON']['input']>;
 };
 
 /** A field that is left out keeps its value; null clears it. */
@@ -2240,6 +3045,17 @@ export type UpdateRoleInput = {
   permissions?: InputMaybe<Array<Scalars['String']['input']>>;
 };
 
+export type UpdateSubmissionInput = {
+  /** All of them. They are checked if it is, or becomes, complete. */
+  answers?: InputMaybe<Scalars['JSON']['input']>;
+  /** Merged at the top level, where null takes a key out. */
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+  complete?: Scalars['Boolean']['input'];
+  id: Scalars['ID']['input'];
+  /** As last read. A stale one is a `CONFLICT`. */
+  revision: Scalars['Int']['input'];
+};
+
 /** A field that is left out keeps its value. */
 export type UpdateSubmissionViewInput = {
   id: Scalars['ID']['input'];
@@ -2258,6 +3074,9 @@ export type UpdateTenantInput = {
   description?: InputMaybe<Scalars['String']['input']>;
   allowsRegistration?: InputMaybe<Scalars['Boolean']['input']>;
   registrationRoleId?: InputMaybe<Scalars['ID']['input']>;
+  resumeHours?: InputMaybe<Scalars['Int']['input']>;
+  resumesAfterCompletion?: InputMaybe<Scalars['Boolean']['input']>;
+  requiresFolder?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
 /** A field that is left out keeps its value; null clears it. */
@@ -2268,6 +3087,23 @@ export type UpdateWebhookInput = {
   description?: InputMaybe<Scalars['String']['input']>;
   apiKey?: InputMaybe<ApiKeyInput>;
   isEnabled?: InputMaybe<Scalars['Boolean']['input']>;
+};
+
+/** A file that was uploaded for a question. */
+export type Upload = {
+  id: Scalars['ID']['output'];
+  submissionId: Scalars['ID']['output'];
+  /** The key of its answer. */
+  question: Scalars['String']['output'];
+  name: Scalars['String']['output'];
+  /** As its sender or its name says. */
+  mediaType: Scalars['String']['output'];
+  size: Scalars['Int']['output'];
+  createdAt: Scalars['DateTime']['output'];
+  /** The address that answers hold. It needs a member's token, or the Hub. */
+  content: Scalars['String']['output'];
+  /** Signed, and good for 15 minutes. */
+  downloadUrl: Scalars['String']['output'];
 };
 
 /** A member of one tenant. */
@@ -2314,7 +3150,8 @@ export type UserErrorCode =
   | 'NOT_FOUND'
   | 'CONFLICT'
   | 'CLOSED'
-  | 'QUOTA_FULL';
+  | 'QUOTA_FULL'
+  | 'EXPIRED';
 
 export type UserFilter = {
   roleId?: InputMaybe<Scalars['ID']['input']>;
@@ -2343,6 +3180,14 @@ export type UserSortField =
   | 'NAME'
   | 'CREATED_AT'
   | 'LAST_SIGN_IN_AT';
+
+export type VersionUse = {
+  version: FormVersion;
+  /** Null without `submissions.view`. */
+  submissionCount?: Maybe<Scalars['Int']['output']>;
+  /** Null without `submissions.view`. */
+  completedCount?: Maybe<Scalars['Int']['output']>;
+};
 
 export type ViewSettingsInput = {
   search?: InputMaybe<Scalars['String']['input']>;

@@ -1,7 +1,7 @@
 """Writes a column at a time. The csv module takes as long as all the rest of an export."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -36,9 +36,18 @@ def write(sheet: Sheet, path: Path, *, for_spreadsheets: bool) -> list[str]:
 
     # Without the byte-order mark, Excel reads UTF-8 as the system's code page.
     with path.open("w", encoding="utf-8-sig" if for_spreadsheets else "utf-8", newline="") as file:
-        file.write(",".join(_field(h.name, for_spreadsheets) for h in sheet.headings) + "\r\n")
+        file.write(line((h.name for h in sheet.headings), for_spreadsheets=for_spreadsheets))
         file.writelines(map(lines, sheet.batches()))
     return []
+
+
+def line(cells: Iterable[Any], *, for_spreadsheets: bool = True) -> str:
+    return ",".join(_field(cell, for_spreadsheets) for cell in cells) + "\r\n"
+
+
+def as_typed(cell: str) -> str:
+    """Without the apostrophe that kept it from being run."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell[1:]) else cell
 
 
 def _joined(columns: Batch, *, are_instants: bool) -> list[str] | None:

@@ -31,6 +31,9 @@ tenants = sa.Table(
     column("allows_registration", sa.Boolean),
     # Not a foreign key, which would make a cycle. A role that is named here can't be deleted.
     column("registration_role_id", sa.BigInteger, nullable=True),
+    column("resume_hours", sa.Integer, nullable=True),
+    column("resumes_after_completion", sa.Boolean),
+    column("requires_folder", sa.Boolean),
     instant("created_at"),
 )
 

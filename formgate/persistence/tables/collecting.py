@@ -3,10 +3,12 @@
 import sqlalchemy as sa
 
 from formgate.domain.forms import AnswerChecking
-from formgate.domain.submissions import Phase
+from formgate.domain.history import EditorKind, HistoryKind
+from formgate.domain.statuses import Phase, ReviewStatus
 from formgate.persistence.tables.parts import (
     belongs_to,
     column,
+    index_where,
     instant,
     metadata,
     tenant_key,
@@ -32,6 +34,15 @@ forms = sa.Table(
     column("is_public", sa.Boolean),
     column("is_enabled", sa.Boolean),
     column("answer_checking", names_of(AnswerChecking)),
+    column("folder_id", sa.BigInteger, nullable=True),
+    column("theme_id", sa.BigInteger, nullable=True),
+    column("limit_one_per_person", sa.Boolean),
+    column("requires_captcha", sa.Boolean),
+    instant("opens_at", nullable=True),
+    instant("closes_at", nullable=True),
+    column("resume_hours", sa.Integer, nullable=True),
+    column("lapse_hours", sa.Integer, nullable=True),
+    column("retention_days", sa.Integer, nullable=True),
     column("revision", sa.Integer),
     column("draft_digest", sa.String(64)),
     column("published_digest", sa.String(64), nullable=True),
@@ -40,8 +51,15 @@ forms = sa.Table(
     instant("created_at"),
     instant("modified_at"),
     instant("deleted_at", nullable=True),
+    # When the last of a deleted form's submissions was marked as deleted too.
+    instant("emptied_at", nullable=True),
+    column("metadata", Json),
     # Last, because SQLite reads through a large value to reach the columns after it.
     column("draft", Json),
+    belongs_to("folders", "folder_id"),
+    belongs_to("library_items", "theme_id"),
+    sa.Index(None, "tenant_id", "folder_id"),
+    sa.Index(None, "tenant_id", "theme_id"),
 )
 
 form_versions = sa.Table(
@@ -65,8 +83,14 @@ submissions = sa.Table(
     column("version_id", sa.BigInteger),
     column("phase", names_of(Phase)),
     column("collection_status", sa.String(50)),
+    column("review_status", names_of(ReviewStatus)),
     column("revision", sa.Integer),
     column("is_test", sa.Boolean),
+    column("submitter", sa.Unicode(254), nullable=True),
+    # Not a foreign key: a member who is removed has still had their one response.
+    column("submitter_id", sa.BigInteger, nullable=True),
+    column("submitter_key", sa.String(64), nullable=True),
+    column("sole_key", sa.String(64), nullable=True),
     column("current_page", Words, nullable=True),
     column("sequence", sa.Integer, nullable=True),
     column("token_salt", sa.String(32)),
@@ -75,10 +99,14 @@ submissions = sa.Table(
     instant("modified_at"),
     instant("started_at", nullable=True),
     instant("completed_at", nullable=True),
+    instant("token_expires_at", nullable=True),
+    instant("lapses_at", nullable=True),
+    instant("deleted_at", nullable=True),
     column("sent_digest", sa.String(64)),
     column("answers_size", sa.Integer),
     column("problems", Problems, nullable=True),
     column("variables", Json),
+    column("metadata", Json),
     column("facts", QueryableJson),
     column("search_text", Words),
     column("answers", Json),
@@ -87,7 +115,72 @@ submissions = sa.Table(
         ["form_versions.tenant_id", "form_versions.form_id", "form_versions.id"],
     ),
     sa.Index(None, "tenant_id", "form_id", "created_at", "id"),
-    sa.Index(None, "tenant_id", "form_id", "version_id", "phase", "is_test"),
+    sa.Index(None, "tenant_id", "form_id", "version_id", "phase", "is_test", "deleted_at"),
+    index_where("sole_key IS NOT NULL", "tenant_id", "form_id", "sole_key", unique=True),
+    index_where("submitter_id IS NOT NULL", "tenant_id", "submitter_id"),
+    index_where("lapses_at IS NOT NULL", "lapses_at"),
+    index_where("deleted_at IS NOT NULL", "deleted_at"),
+)
+
+submission_history = sa.Table(
+    "submission_history",
+    metadata,
+    *tenant_key(),
+    column("submission_id", sa.BigInteger),
+    column("revision", sa.Integer),
+    column("kind", names_of(HistoryKind)),
+    instant("occurred_at"),
+    column("editor_kind", names_of(EditorKind)),
+    column("editor_id", sa.BigInteger, nullable=True),
+    column("before", Json),
+    column("after", Json),
+    belongs_to("submissions", "submission_id"),
+    sa.Index(None, "tenant_id", "submission_id"),
+)
+
+submission_links = sa.Table(
+    "submission_links",
+    metadata,
+    *tenant_key(),
+    column("submission_id", sa.BigInteger),
+    column("can_edit", sa.Boolean),
+    column("can_export", sa.Boolean),
+    column("note", sa.Unicode(500), nullable=True),
+    column("salt", sa.String(32)),
+    instant("created_at"),
+    instant("expires_at"),
+    instant("revoked_at", nullable=True),
+    belongs_to("submissions", "submission_id"),
+    sa.Index(None, "tenant_id", "submission_id"),
+)
+
+uploads = sa.Table(
+    "uploads",
+    metadata,
+    *tenant_key(),
+    column("submission_id", sa.BigInteger, nullable=True),
+    column("owner_id", sa.BigInteger, nullable=True),
+    column("question", Words, nullable=True),
+    column("name", sa.Unicode(255)),
+    column("media_type", sa.String(127)),
+    column("size", sa.BigInteger),
+    column("code", sa.String(16)),
+    column("is_stored", sa.Boolean),
+    instant("created_at"),
+    instant("sweep_at", nullable=True),
+    belongs_to("submissions", "submission_id"),
+    sa.Index(None, "tenant_id", "submission_id"),
+    index_where("sweep_at IS NOT NULL", "sweep_at"),
+)
+
+# Only those that the tenant has added.
+collection_statuses = sa.Table(
+    "collection_statuses",
+    metadata,
+    sa.Column("tenant_id", sa.BigInteger, sa.ForeignKey("tenants.id"), primary_key=True),
+    column("code", sa.String(50), primary_key=True),
+    column("label", sa.Unicode(100)),
+    column("phase", names_of(Phase)),
 )
 
 receipts = sa.Table(
@@ -99,6 +192,7 @@ receipts = sa.Table(
     column("submission_id", sa.BigInteger),
     column("input_digest", sa.String(64)),
     column("phase", names_of(Phase)),
+    column("collection_status", sa.String(50)),
     column("current_page", Words, nullable=True),
     column("sequence", sa.Integer, nullable=True),
     instant("created_at"),

@@ -32,6 +32,7 @@ outbox = sa.Table(
     instant("relayed_at", nullable=True),
     column("data", Json),
     sa.Index(None, "relayed_at", "id"),
+    sa.Index(None, "tenant_id", "subject_id"),
     sa.Index(None, "tenant_id", "occurred_at", "id"),
 )
 

@@ -36,6 +36,8 @@ def belongs_to(table: str, key: str) -> sa.ForeignKeyConstraint:
     return sa.ForeignKeyConstraint(["tenant_id", key], [f"{table}.tenant_id", f"{table}.id"])
 
 
-def index_where(condition: str, *columns: str) -> sa.Index:
+def index_where(condition: str, *columns: str, unique: bool = False) -> sa.Index:
     where = sa.text(condition)
-    return sa.Index(None, *columns, postgresql_where=where, sqlite_where=where, mssql_where=where)
+    return sa.Index(
+        None, *columns, unique=unique, postgresql_where=where, sqlite_where=where, mssql_where=where
+    )

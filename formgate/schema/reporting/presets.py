@@ -1,6 +1,6 @@
 import strawberry
 
-from formgate.auth.rules import EditAction
+from formgate.auth.form_rules import EditAction
 from formgate.domain.reporting import Preset
 from formgate.schema.exports import ExportOptions, ExportOptionsInput, ExportScope
 from formgate.schema.fields import ALLOWED, field

@@ -3,9 +3,11 @@ from typing import Any
 import strawberry
 from strawberry.scalars import JSON
 
-from formgate.auth.rules import EditAction, allowed, check_view
+from formgate.auth.form_rules import EditAction, check_view
+from formgate.auth.rules import allowed
 from formgate.domain.paging import DateRange
 from formgate.domain.reporting import EVERYONE, View, ViewSettings
+from formgate.schema.changes import wire_id
 from formgate.schema.context import Info
 from formgate.schema.fields import ALLOWED, field
 from formgate.schema.payloads import Payload
@@ -15,8 +17,6 @@ from formgate.schema.selections import (
     submission_filter,
     submission_sort,
 )
-
-strawberry.enum(EditAction)
 
 
 @strawberry.type(description="A saved way of looking at a form's submissions.")
@@ -50,6 +50,11 @@ class SubmissionView:
             search=settings.search,
             filter=_given(
                 phases=None if where.phases is None else [phase.name for phase in where.phases],
+                collectionStatuses=where.collection_statuses,
+                reviewStatuses=where.review_statuses,
+                versionId=wire_id(where.version_id),
+                submitter=where.submitter,
+                currentPage=where.current_page,
                 isFlagged=where.is_flagged,
                 tests=where.tests.name,
                 created=_days(where.created),

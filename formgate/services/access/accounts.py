@@ -128,6 +128,7 @@ class AccountService:
             # The only member leaves no one behind without an admin.
             is_alone, user, now = await work.users.count() == 1, member.user, self._clock()
             check_dispensable(replace(member, is_last_admin=False) if is_alone else member)
+            await work.submissions.forget_submitter(user.id)
             await membership.delete(work, user, erased_at=now)
             await work.audit.add_about(caller.actor, Action.ERASED, user)
             for address, until_id in (await platform.anonymize_audit(user)).items():

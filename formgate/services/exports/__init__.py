@@ -1,4 +1,4 @@
-"""Exports as jobs. The core writes CSV, and the reporting module plugs in the other formats."""
+"""Exports as jobs. The core writes CSV and ZIP, and the reporting module plugs in the rest."""
 
 import re
 from collections.abc import Awaitable, Callable
@@ -11,7 +11,7 @@ import msgspec
 from formgate.adapters.files import FileStore
 from formgate.adapters.sheets import csv
 from formgate.auth.callers import Caller
-from formgate.auth.rules import FormAction, require_for_forms
+from formgate.auth.form_rules import FormAction, require_for_forms
 from formgate.domain.audit import Action
 from formgate.domain.clock import Clock
 from formgate.domain.errors import FeatureDisabledError, InvalidError
@@ -57,13 +57,15 @@ class ExportService:
         clock: Clock,
         orders: Orders,
         exporter: Callable[[ExportOptions], Exporter],
+        write_files: Callable[[Attempt, Path], Awaitable[None]],
     ) -> None:
         self._db = db
         self._files = files
         self._tables = tables
         self._clock = clock
         self._orders = orders
-        self._exporter = exporter
+        self._table_exporter = exporter
+        self._files_exporter = Exporter("-files.zip", "application/zip", write_files)
 
     async def start(self, caller: Caller, request: ExportRequest) -> Job:
         require_for_forms(caller, FormAction.EXPORT)
@@ -97,17 +99,30 @@ class ExportService:
         async with self._db.read(job.tenant_id) as work:
             form = existing(await work.forms.get(request.form_id))
         # Each attempt has its own key, so one that was taken over can't touch its successor's file.
-        folder = job_folder(job.tenant_id, job.id)
-        key = f"{folder}/{job.attempt_count}"
+        *earlier, folder = (
+            f"{job_folder(job.tenant_id, job.id)}/{n + 1}" for n in range(job.attempt_count)
+        )
+        key = f"{folder}/file"
+        for left_over in earlier:
+            await self._files.remove(left_over)
         with self._files.scratch(folder) as scratch:
             attempt = Attempt(self._db, self._tables, form, request, scratch, report)
             path = scratch / f"export{exporter.suffix}"
             await exporter.write(attempt, path)
             await self._files.write(key, path)
             size = path.stat().st_size
+        async with self._db.read(job.tenant_id) as work:
+            is_wanted = await work.jobs.is_running(job)
+        # It may hold a response that was erased meanwhile. The fence turns its outcome away.
+        if not is_wanted:
+            await self._files.remove(folder)
         name = re.sub(r"\W+", "-", form.name).strip("-") or "form"
         name = f"{name}-{job.created_at:%Y-%m-%d}{exporter.suffix}"
         return JobFile(key, name, exporter.media_type, size, attempt.row_count, (*attempt.notes,))
+
+    def _exporter(self, options: ExportOptions) -> Exporter:
+        is_files = options.format is ExportFormat.FILES
+        return self._files_exporter if is_files else self._table_exporter(options)
 
 
 def request_of(job: Job) -> ExportRequest:

@@ -50,11 +50,11 @@ class Attempt:
         self.row_count: int | None = None
         self.notes: list[str] = []
         self._db = db
-        self._request = request
+        self.request = request
         self._spool = scratch / "rows"
         # The size of each batch in the spool.
         self._pieces: list[int] = []
-        self._report = report
+        self.report = report
         self._progress = _READING
         self._is_stopped = False
 
@@ -73,20 +73,20 @@ class Attempt:
         try:
             while not running.done():
                 await asyncio.wait([running], timeout=_REPORT_EVERY_SECONDS)
-                await self._report(self._progress)
+                await self.report(self._progress)
         finally:
             self._is_stopped = True
             await asyncio.gather(running, return_exceptions=True)
         return running.result()
 
     def _wants(self, column: Column) -> bool:
-        wanted = self._request.columns
+        wanted = self.request.columns
         return wanted is None or not column.root or column.root in wanted
 
     async def _collect(self, profile: Profile) -> set[table.Path]:
         """Spools the rows, and returns the columns that only some of them need."""
         tenant_id = self.form.tenant_id
-        selection = await self.tables.select(tenant_id, self.form.id, self._request.where)
+        selection = await self.tables.select(tenant_id, self.form.id, self.request.where)
         width = len((await profile.grid((), lambda _: True)).columns)
         async with self._db.read(tenant_id) as work:
             total = await work.submissions.count(selection)
@@ -106,7 +106,7 @@ class Attempt:
                 async for rows in batches:
                     await asyncio.to_thread(keep, rows)
                     self.row_count += len(rows)
-                    await self._report(_READING * self.row_count / max(total, self.row_count, 1))
+                    await self.report(_READING * self.row_count / max(total, self.row_count, 1))
         if OVERFLOW in extras:
             self.notes.append(
                 f"Responses needed over {MAX_ADDED_COLUMNS:,} columns of their own. "

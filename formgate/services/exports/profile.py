@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from formgate.domain.errors import InvalidError
 from formgate.domain.forms import Form
 from formgate.domain.rows import Row
-from formgate.domain.submissions import Phase
+from formgate.domain.statuses import Phase
 from formgate.services.rows import RowSource, decode
 from formgate.services.tables import Tables
 from formgate.surveyjs.columns import CellType, Column, wording
@@ -50,6 +50,10 @@ class DefaultProfile:
             "IsFlagged": (CellType.BOOLEAN, lambda row: row.is_flagged),
             "IsTest": (CellType.BOOLEAN, lambda row: row.is_test),
             "Phase": (CellType.TEXT, lambda row: row.phase.value),
+            "CollectionStatus": (CellType.TEXT, lambda row: row.collection_status),
+            "ReviewStatus": (CellType.TEXT, lambda row: row.review_status.value),
+            "Submitter": (CellType.TEXT, lambda row: row.submitter),
+            "Metadata": (CellType.TEXT, lambda row: None if row.metadata == "{}" else row.metadata),
         }
         columns = await asyncio.to_thread(table.columns, extras, leading)
         columns = {path: column for path, column in columns.items() if wants(column)}

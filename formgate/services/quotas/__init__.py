@@ -1,28 +1,27 @@
 """Managing quotas. `places` holds completions to them."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from msgspec import UNSET
 
 from formgate.auth.callers import Caller
-from formgate.auth.rules import FormAction, require_for_forms
+from formgate.auth.form_rules import FormAction, require_for_forms
 from formgate.domain.audit import Action
 from formgate.domain.errors import ConflictError, InvalidError, LimitExceededError, NotFoundError
 from formgate.domain.quotas import MAX_QUOTAS, Quota, QuotaChanges, checked_condition, checked_limit
 from formgate.domain.text import checked_name
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
+from formgate.services.batches import by_size
 from formgate.services.forms import existing
 from formgate.services.quotas.conditions import Conditions
 from formgate.surveyjs import Checker, FindingCode
 
 _UNDECIDABLE = "This uses a function or a name that the server doesn't know."
 _BATCH_ROWS = 500
-# Answers can hold photos.
-_BATCH_CHARACTERS = 8_000_000
 
 
 class QuotaService:
@@ -92,33 +91,33 @@ class QuotaService:
     async def _alone(self, caller: Caller, form_id: int) -> AsyncIterator[TenantWork]:
         async with self._db.write(caller.tenant_id) as work:
             existing(await work.forms.get(form_id), "formId")
-            await work.quotas.lock(form_id, shared=False)
+            await work.forms.lock(form_id, shared=False)
             yield work
 
     @asynccontextmanager
     async def _counted(
         self, caller: Caller, form_id: int, when: str | None
     ) -> AsyncIterator[tuple[TenantWork, int]]:
-        """Completions wait only while the few that arrived during the long count are added."""
-        tenant_id, used, seen = caller.tenant_id, 0, {}
-        if when:
-            if problem := (await self._problems(caller, form_id, [when])).get(when):
-                raise InvalidError(problem.replace(", so it counts as empty", ""), ["when"])
+        """Completions wait only for those to be counted that arrived or changed meanwhile."""
+        if when is None:
+            async with self._alone(caller, form_id) as work:
+                yield work, (await work.submissions.counts([form_id]))[form_id].completed
+            return
+        if problem := (await self._problems(caller, form_id, [when])).get(when):
+            raise InvalidError(problem.replace(", so it counts as empty", ""), ["when"])
+        tenant_id, meets = caller.tenant_id, dict[tuple[int, int], bool]()
+        async with self._db.read(tenant_id) as work:
+            stubs = await work.submissions.completed(form_id)
+        for some in by_size(stubs, _BATCH_ROWS):
             async with self._db.read(tenant_id) as work:
-                seen = await work.submissions.completed_sizes(form_id)
-            for ids in _batches(seen):
-                async with self._db.read(tenant_id) as work:
-                    batch = await work.submissions.by_id(ids)
-                used += await self._conditions.count(tenant_id, when, batch)
+                batch = await work.submissions.by_id([stub.id for stub in some])
+            meets |= await self._conditions.count(tenant_id, when, batch)
         async with self._alone(caller, form_id) as work:
-            if when is None:
-                used = (await work.submissions.counts([form_id]))[form_id].completed
-            else:
-                sizes = await work.submissions.completed_sizes(form_id)
-                for ids in _batches({id: size for id, size in sizes.items() if id not in seen}):
-                    batch = await work.submissions.by_id(ids)
-                    used += await self._conditions.count(tenant_id, when, batch)
-            yield work, used
+            stubs = await work.submissions.completed(form_id)
+            for some in by_size((s for s in stubs if (s.id, s.revision) not in meets), _BATCH_ROWS):
+                batch = await work.submissions.by_id([stub.id for stub in some])
+                meets |= await self._conditions.count(work, when, batch)
+            yield work, sum(meets[stub.id, stub.revision] for stub in stubs)
 
     async def _problems(self, caller: Caller, form_id: int, texts: list[str]) -> dict[str, str]:
         """Against the active version or, before there is one, the draft."""
@@ -136,18 +135,6 @@ class QuotaService:
             for text, found in zip(texts, checker.condition_findings, strict=True)
             if found
         }
-
-
-def _batches(sizes: dict[int, int]) -> Iterator[list[int]]:
-    batch, total = [], 0
-    for submission_id, size in sizes.items():
-        batch.append(submission_id)
-        total += size
-        if len(batch) == _BATCH_ROWS or total > _BATCH_CHARACTERS:
-            yield batch
-            batch, total = [], 0
-    if batch:
-        yield batch
 
 
 def _existing(quota: Quota | None) -> Quota:

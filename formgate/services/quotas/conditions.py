@@ -2,14 +2,19 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import nullcontext
 from datetime import datetime
 
 from formgate.domain.documents import Document
 from formgate.domain.quotas import Quota
 from formgate.domain.submissions import Submission
 from formgate.persistence.database import Database
+from formgate.persistence.work import TenantWork
 from formgate.services.compiled import Compiled
 from formgate.surveyjs import Checker
+
+# A tenant's id or, for whoever holds a connection and so mustn't wait for another, their work.
+Within = int | TenantWork
 
 
 class Conditions:
@@ -17,17 +22,17 @@ class Conditions:
         self._db = db
         self._checkers = Compiled(lambda both: Checker(*both))
 
-    async def checker(self, tenant_id: int, version_id: int, texts: Sequence[str]) -> Checker:
+    async def checker(self, within: Within, version_id: int, texts: Sequence[str]) -> Checker:
         async def load() -> Document:
-            async with self._db.read(tenant_id) as work:
-                definitions = await work.versions.definitions([version_id])
-            return Document.of([definitions[version_id].value, texts])
+            reading = self._db.read(within) if isinstance(within, int) else nullcontext(within)
+            async with reading as work:
+                return Document.of([(await work.versions.definition(version_id)).value, texts])
 
         return await self._checkers.get((version_id, *texts), load)
 
     async def met(
         self,
-        tenant_id: int,
+        within: Within,
         quotas: Sequence[Quota],
         submission: Submission,
         answers: Document,
@@ -36,18 +41,21 @@ class Conditions:
         """The ids of the quotas that these answers count towards."""
         holds = {}
         if texts := [quota.when for quota in quotas if quota.when]:
-            checker = await self.checker(tenant_id, submission.version_id, texts)
-            variables = submission.variables.value
-            results = await asyncio.to_thread(checker.meets, answers.value, now, variables)
+            checker = await self.checker(within, submission.version_id, texts)
+            variables, then = submission.variables.value, submission.completed_at or now
+            results = await asyncio.to_thread(checker.meets, answers.value, then, variables)
             holds = dict(zip(texts, results, strict=True))
         return [quota.id for quota in quotas if quota.when is None or holds[quota.when]]
 
-    async def count(self, tenant_id: int, when: str, completed: Sequence[Submission]) -> int:
+    async def count(
+        self, within: Within, when: str, completed: Sequence[Submission]
+    ) -> dict[tuple[int, int], bool]:
+        """Whether each meets it, by its id and revision."""
         version_ids = {submission.version_id for submission in completed}
-        checkers = {v: await self.checker(tenant_id, v, [when]) for v in version_ids}
+        checkers = {v: await self.checker(within, v, [when]) for v in version_ids}
 
         def meets(s: Submission) -> bool:
             then = s.completed_at or s.modified_at
             return checkers[s.version_id].meets(s.answers.value, then, s.variables.value)[0]
 
-        return await asyncio.to_thread(sum, map(meets, completed))
+        return await asyncio.to_thread(lambda: {(s.id, s.revision): meets(s) for s in completed})

@@ -11,7 +11,7 @@ from formgate.domain.clock import time_zone
 from formgate.domain.exports import ExportFormat, ExportOptions
 from formgate.domain.forms import Form
 from formgate.domain.rows import Row
-from formgate.domain.submissions import Phase
+from formgate.domain.statuses import Phase
 from formgate.services.exports.profile import Grid, Leading, about_the_submission, led_by
 from formgate.services.rows import RowSource, decode, unflattened
 from formgate.services.tables import Tables

@@ -34,6 +34,12 @@ _EVENTS = (
     EventName.SUBMISSION_STARTED,
     EventName.SUBMISSION_COMPLETED,
     EventName.SUBMISSION_CLOSED,
+    EventName.SUBMISSION_LAPSED,
+    EventName.SUBMISSION_RESUMED,
+    EventName.SUBMISSION_STATUS_MOVED,
+    EventName.SUBMISSION_UPDATED,
+    EventName.SUBMISSION_REVIEWED,
+    EventName.SUBMISSION_RESTORED,
 )
 
 
@@ -93,7 +99,7 @@ class FlatRowService:
     async def flatten_pending(self) -> None:
         while True:
             async with self._db.platform(write=False) as work:
-                pending = await work.pending_flat_rows(_BATCH_SIZE)
+                pending = await work.agenda.pending_flat_rows(_BATCH_SIZE)
             for tenant_id, ids in pending.items():
                 await self._flatten(tenant_id, ids)
             if sum(map(len, pending.values())) < _BATCH_SIZE:

@@ -10,7 +10,7 @@ from formgate.auth.callers import Caller
 from formgate.domain.permissions import Permission
 from formgate.domain.rows import Row
 from formgate.domain.selections import SubmissionFilter
-from formgate.domain.submissions import Phase
+from formgate.domain.statuses import Phase
 from formgate.persistence.database import Database
 from formgate.services.reporting.flat_rows import stored_rows
 from formgate.services.rows import RowReader, decode

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from formgate.auth.callers import Caller
-from formgate.auth.rules import EditAction, check_view
+from formgate.auth.form_rules import EditAction, check_view
 from formgate.domain.audit import Action
 from formgate.domain.errors import NotFoundError
 from formgate.domain.permissions import Permission

@@ -21,8 +21,9 @@ from formgate.surveyjs.checking.model import (
 from formgate.surveyjs.checking.names import Site
 from formgate.surveyjs.checking.rules import Rules
 from formgate.surveyjs.checking.scope import Scope
-from formgate.surveyjs.checking.source import Source
+from formgate.surveyjs.checking.source import Place, Source
 from formgate.surveyjs.checking.validators import read_validators
+from formgate.surveyjs.custom_types import COMPOSITE
 from formgate.surveyjs.expressions.values import UndecidableError, Value, is_blank, is_truthy
 
 # Real forms go 3 deep.
@@ -51,6 +52,7 @@ _KINDS: dict[str, type[Kind]] = {
     "matrix": grid.Grid,
     "multipletext": rows.Fields,
     "paneldynamic": rows.Panels,
+    COMPOSITE: rows.Composite,
     "matrixdynamic": matrices.DynamicMatrix,
     "matrixdropdown": matrices.FixedMatrix,
 }
@@ -70,6 +72,8 @@ class Builder:
         )
         self._depth = 0
         self.pages: list[Node] = []
+        # Where each data list is first named.
+        self.data_lists: dict[str, Place] = {}
         self.start_page: Node | None = None
 
     def add_pages(self) -> None:
@@ -108,7 +112,11 @@ class Builder:
 
     def add_of_type(self, parent: Node, source: Source, type_name: str) -> Question:
         if type_name in _KINDS:
+            names_list = source.text("dataList")
             source = loaded_question(source, type_name, is_in_row=parent.group is not self.root)
+            if names_list and not source.text("dataList"):
+                message = "Only a dropdown or a tag box takes its choices from a data list."
+                self.findings.error(FindingCode.UNANSWERABLE, (*source.place, "dataList"), message)
         return self.add_question(parent, source, self._kind(source, type_name))
 
     def _kind(self, source: Source, name: str) -> type[Kind]:
@@ -125,7 +133,8 @@ class Builder:
         effect = "shows a text field instead" if is_cell else "won't show this question"
         message = (
             f'SurveyJS has no type "{name}", so Formgate\'s own page {effect}. '
-            "If your page adds the type, the server leaves the answer to the browser."
+            "Add the type to the library. If your own page adds it, the server leaves the answer "
+            "to the browser."
         )
         for near in get_close_matches(name, [*_KINDS, "panel"], n=1, cutoff=0.7):
             message += f' Did you mean "{near}"?'

@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -7,7 +7,14 @@ from formgate.domain.errors import InvalidError, LimitExceededError
 from formgate.surveyjs.checking.builder import Builder
 from formgate.surveyjs.checking.cleaning import clean
 from formgate.surveyjs.checking.cycles import report_cycles
-from formgate.surveyjs.checking.findings import Finding, FindingCode, Findings, Severity, refusal
+from formgate.surveyjs.checking.findings import (
+    Finding,
+    FindingCode,
+    Findings,
+    Severity,
+    refusal,
+    refused,
+)
 from formgate.surveyjs.checking.history import INNER_ZONES, OUTER_ZONES
 from formgate.surveyjs.checking.later_pages import report_later_pages
 from formgate.surveyjs.checking.model import Group, Rule
@@ -22,6 +29,7 @@ from formgate.surveyjs.checking.settling import settle
 from formgate.surveyjs.checking.shortcuts import mark_constants
 from formgate.surveyjs.checking.source import Source
 from formgate.surveyjs.checking.triggers import read_calculated_values, read_triggers
+from formgate.surveyjs.custom_types import expanded
 from formgate.surveyjs.definitions import check_structure
 from formgate.surveyjs.expressions.dates import on_clock
 from formgate.surveyjs.expressions.values import Value
@@ -57,12 +65,16 @@ class Checker:
         except LimitExceededError as error:
             raise refusal(str(error), ()) from None
         check_structure(definition)
-        builder = Builder(Source(definition))
+        if (written_out := expanded(definition)) is not definition:
+            check_structure(written_out)
+        builder = Builder(Source(written_out))
         builder.add_pages()
         read_calculated_values(builder)
         jumps = read_triggers(builder)
+        self._screen_out = builder.rules.read(builder.form, "screenOutIf", Site(builder.root))
         builder.rules.link()
         self._root = builder.root
+        self.data_lists = builder.data_lists
         compiled = [_condition(text, self._root) for text in conditions]
         self._conditions = [rule for rule, _ in compiled]
         self.condition_findings = [findings for _, findings in compiled]
@@ -83,16 +95,18 @@ class Checker:
         variables: Mapping[str, Value] | None = None,
         *,
         started: datetime | None = None,
+        lists: Mapping[str, Collection[str]] | None = None,
     ) -> Verdict:
         """Judges answers as complete. `variables` are names that expressions may read.
 
         `started` is when the response was begun: a default such as `today()` may date from then.
+        `lists` has the values of the `data_lists`. One that is left out allows any value.
         """
         if type(answers) is not dict:
             return Verdict({}, (Problem((), "Answers are a JSON object, keyed by question name."),))
         now = now.astimezone(UTC)
         start = None if started is None else on_clock(started.astimezone(UTC))
-        run = Run(on_clock(now), dict(variables or {}), Budget(), start)
+        run = Run(on_clock(now), dict(variables or {}), Budget(), start, lists or {})
         try:
             return self._check_in_any_zone(answers, now, run)
         except (TooCostlyError, RecursionError):
@@ -102,13 +116,29 @@ class Checker:
         self, answers: dict[str, Value], now: datetime, variables: Mapping[str, Value]
     ) -> list[bool]:
         """Whether each condition holds, by the clock in UTC. One that can't be decided doesn't."""
+        return self._hold(self._conditions, answers, now, variables)
+
+    def screens_out(
+        self, answers: dict[str, Value], now: datetime, variables: Mapping[str, Value]
+    ) -> bool:
+        """Whether the form's `screenOutIf` holds."""
+        rule = self._screen_out
+        return rule is not None and self._hold([rule], answers, now, variables)[0]
+
+    def _hold(
+        self,
+        rules: Sequence[Rule | None],
+        answers: dict[str, Value],
+        now: datetime,
+        variables: Mapping[str, Value],
+    ) -> list[bool]:
         run = Run(on_clock(now.astimezone(UTC)), variables, Budget())
         scope = Scope(run, self._root, answers)
         try:
             settle(scope)
-            return [bool(rule and rule.holds(scope)) for rule in self._conditions]
+            return [bool(rule and rule.holds(scope)) for rule in rules]
         except (TooCostlyError, RecursionError):
-            return [False] * len(self._conditions)
+            return [False] * len(rules)
 
     def _check_in_any_zone(self, answers: dict[str, Value], now: datetime, run: Run) -> Verdict:
         """The respondent's time zone is unknown, so the one that best explains the answers wins."""
@@ -185,4 +215,4 @@ def lint(definition: Value) -> tuple[Finding, ...]:
     try:
         return Checker(definition).findings
     except InvalidError as error:
-        return (Finding(Severity.ERROR, FindingCode.REFUSED, error.message, (*error.path[1:],)),)
+        return (refused(error),)

@@ -51,6 +51,10 @@ def refusal(message: str, place: Place) -> InvalidError:
     return InvalidError(message, ["definition", *place])
 
 
+def refused(error: InvalidError) -> Finding:
+    return Finding(Severity.ERROR, FindingCode.REFUSED, error.message, (*error.path[1:],))
+
+
 class Findings:
     def __init__(self) -> None:
         self._found: dict[Finding, None] = {}

@@ -21,7 +21,7 @@ _TYPES_WITH: dict[str, set[str]] = {
         ("choicesVisibleIf choicesEnableIf hideIfChoicesEmpty", _WITH_CHOICES),
         ("choicesFromQuestion choicesByUrl", _WITH_CHOICES),
         ("choicesMin choicesMax choicesStep", {"dropdown"}),
-        ("allowCustomChoices choicesLazyLoadEnabled", _IN_LISTS),
+        ("allowCustomChoices choicesLazyLoadEnabled dataList", _IN_LISTS),
         ("minSelectedChoices maxSelectedChoices", _WITH_PICKS),
         ("minSelectedAreas maxSelectedAreas", {"imagemap"}),
         ("valuePropertyName", {"imagemap", *_WITH_PICKS}),

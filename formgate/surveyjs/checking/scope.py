@@ -1,7 +1,7 @@
 """The state of one check: its clock and budget, and the values of the form and of each row."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
 from formgate.surveyjs.checking.model import Group, Node, Question, Rule, Slot
@@ -45,6 +45,8 @@ class Run:
     budget: Budget
     # When the respondent began, in UTC.
     started: Date | None = None
+    # The values of data lists, by key.
+    lists: Mapping[str, Collection[str]] = field(default_factory=dict)
     # Other values that the order of answering may have left in a slot, and those now on trial.
     doubts: dict[Slot, list[Value]] = field(default_factory=dict)
     assumed: Mapping[Slot, Value] = field(default_factory=dict)
@@ -59,7 +61,7 @@ class Run:
     trusts_hidden: bool = False
 
     def afresh(self, now: Date) -> "Run":
-        return Run(now, self.variables, self.budget, self.started)
+        return Run(now, self.variables, self.budget, self.started, self.lists)
 
     def would_differ_at(self, now: Date) -> bool:
         return any(read(now) != result for read, result in self.clock_readings)

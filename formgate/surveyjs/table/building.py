@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from formgate.domain.errors import InvalidError
 from formgate.surveyjs.checking.source import Source
 from formgate.surveyjs.columns import CellType, Wording, wording
+from formgate.surveyjs.custom_types import COMPOSITE
 from formgate.surveyjs.definitions import Element, item_text
 from formgate.surveyjs.table.questions import (
     Choice,
@@ -199,6 +200,9 @@ class Builder:
             # Ten of each at every level would multiply.
             is_inner = around.parent is not None and (is_panel or not around.spreads)
             return Repeat(question, each, 0 if is_inner else usual, _MOST_REPEATS)
+        if name == COMPOSITE:
+            parts = list(_answerable(source))
+            return Record(question, self._fields(parts, replace(around, parent=question)))
         if name == "multipletext":
             items = [Source(item.json | {"type": "text"}) for item in _named(source, "items")]
             return Record(question, self._fields(items, inside))

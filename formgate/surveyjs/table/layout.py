@@ -2,6 +2,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from formgate.domain.errors import InvalidError
+from formgate.surveyjs.custom_types import expanded
 from formgate.surveyjs.definitions import Element
 from formgate.surveyjs.table.building import MAX_COLUMNS, TOO_WIDE, Builder
 from formgate.surveyjs.table.shapes import Cells, Description, Path
@@ -22,7 +23,7 @@ class Layout:
 
     def __init__(self, definition: Element, *, usual_repeats: int = 10) -> None:
         """That many repeats have columns whatever the data. More appear as responses need them."""
-        builder = Builder(definition, usual_repeats)
+        builder = Builder(expanded(definition), usual_repeats)
         self._response = builder.response()
         self.questions = builder.questions
         self.pages = builder.pages()

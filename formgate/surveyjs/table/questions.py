@@ -9,6 +9,7 @@ from unicodedata import normalize
 from formgate.surveyjs.checking.kinds.simple import generated_rates
 from formgate.surveyjs.checking.source import Source
 from formgate.surveyjs.columns import CellType, Wording, title_in, wording
+from formgate.surveyjs.custom_types import COMPOSITE
 from formgate.surveyjs.definitions import item_text
 
 
@@ -64,7 +65,7 @@ _KINDS = {
         QuestionKind.CHOICE,
     ),
     **dict.fromkeys(
-        ("matrix", "matrixdropdown", "matrixdynamic", "multipletext", "paneldynamic"),
+        ("matrix", "matrixdropdown", "matrixdynamic", "multipletext", "paneldynamic", COMPOSITE),
         QuestionKind.GROUP,
     ),
 }
@@ -114,7 +115,7 @@ _TYPES = {bool: CellType.BOOLEAN, int: CellType.NUMBER, float: CellType.NUMBER}
 def has_outside_choices(source: Source) -> bool:
     """Then a value that isn't listed need not be something that the respondent typed."""
     names = ("choicesByUrl", "choicesLazyLoadEnabled", "choicesFromQuestion", "choicesMax")
-    return any(map(source.flag, names))
+    return any(map(source.flag, (*names, "dataList")))
 
 
 def has_other(source: Source) -> bool:

@@ -3,18 +3,19 @@
 from typing import Any
 
 from formgate.domain.documents import leaves
+from formgate.domain.uploads import upload_at
 from formgate.surveyjs.columns import title_in
 from formgate.surveyjs.definitions import item_text
 from formgate.surveyjs.table.layout import Layout
 from formgate.surveyjs.table.questions import QuestionKind, choice_key
 from formgate.surveyjs.table.shapes import FILE_NAMES, FILE_TYPES, Description, Path
 
-# It goes into mail, beside a link to the whole response.
+# For mail, where it stands beside a link to the whole response.
 _MAX_LINES = 200
 _MAX_LINE_LENGTH = 2_000
 
 
-def transcript(layout: Layout, answers: Any) -> str:
+def transcript(layout: Layout, answers: Any, *, is_whole: bool = False) -> str:
     flat = layout.flatten(answers)
     cells = {
         path: cell
@@ -37,9 +38,10 @@ def transcript(layout: Layout, answers: Any) -> str:
             _, picks = lines.setdefault(path[:-2], (title_in(found.titles[:-1], None), []))
             picks.append((cells[path], title_in(found.titles[-1:], None)))
     written = [
-        _shortened(f"{title}: {', '.join(text for _, text in sorted(parts, key=lambda p: p[0]))}")
-        for title, parts in list(lines.values())[:_MAX_LINES]
+        f"{title}: {', '.join(text for _, text in sorted(parts, key=lambda p: p[0]))}"
+        for title, parts in lines.values()
     ]
+    written = written if is_whole else list(map(_shortened, written[:_MAX_LINES]))
     more = len(lines) - len(written)
     return "\n".join([*written, *([f"… and {more:,} more"] if more else [])])
 
@@ -56,11 +58,9 @@ def _text(cell: Any, found: Description) -> str:
     def word(value: Any) -> str:
         if choice := choices.get(choice_key(value)):
             return choice.label["default"]
-        return (
-            "(a file)"
-            if str(value).startswith("data:") and ";base64," in value
-            else item_text(value)
-        )
+        text = item_text(value)
+        is_file = (text.startswith("data:") and ";base64," in text) or upload_at(text)
+        return "(a file)" if is_file else text
 
     return ", ".join(word(value) for value in leaves(cell) if value is not None)
 

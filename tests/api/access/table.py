@@ -7,13 +7,15 @@ PUBLIC, ANY_USER, SESSION, PLATFORM = "public", "any user", "a session", "a plat
 VIEW, EDIT, READ, EXPORT = "forms.view", "forms.edit", "submissions.view", "submissions.export"
 HOOKS, SETTINGS = "webhooks.manage", "tenant.settings.manage"
 INVITE, MANAGE, ROLES = "tenant.users.invite", "tenant.users.manage", "tenant.roles.manage"
-TENANTS = "platform.tenants.manage"
+TENANTS, FOLDERS = "platform.tenants.manage", "folders.manage"
+CHANGE, DELETE = "submissions.edit", "submissions.delete"
 
 
 def table(ids, url):
     """`ids` has one of each kind of thing, and gives an id that doesn't exist for any other."""
     form, words = ids["form"], {"kind": "TEST", "subject": "Hello", "body": "Hello"}
     of_form, user, webhook = {"formId": form}, {"id": ids["user"]}, {"id": ids["webhook"]}
+    some = {"ids": [ids["submission"]]}
     link = {"token": "none", "password": PASSWORD}
     return {
         "setupRequired": (PUBLIC, {}),
@@ -32,6 +34,9 @@ def table(ids, url):
         "acceptInvitation": (PUBLIC, link | {"name": "Ada"}),
         "openSubmission": (PUBLIC, {"formCode": "none"}),
         "saveSubmission": (PUBLIC, {"formCode": "none", "answers": {}}),
+        "formAvailability": (PUBLIC, {"code": "none"}),
+        "listChoices": (PUBLIC, {"formCode": "none", "list": "none"}),
+        "collectionStatuses": (ANY_USER, {}),
         "viewer": (ANY_USER, {}),
         "permissions": (ANY_USER, {}),
         "tenant": (ANY_USER, {"id": ids["tenant"]}),
@@ -47,6 +52,45 @@ def table(ids, url):
         "forms": ([VIEW], {}),
         "definitionFindings": ([VIEW], {"definition": {}}),
         "createForm": (["forms.create"], {"name": "New", "definition": questions("a")}),
+        "importForm": (["forms.create"], {"file": questions("a")}),
+        "selfContainedDefinition": ([VIEW], {"definition": questions("a")}),
+        "formVersions": ([VIEW], of_form),
+        "publishPreview": ([VIEW], of_form),
+        "folders": ([VIEW], {}),
+        "createFolder": ([FOLDERS], {"name": "New"}),
+        "updateFolder": ([FOLDERS], {"id": ids["folder"], "revision": 1, "name": "Renamed"}),
+        "deleteFolder": ([FOLDERS], {"id": ids["folder"]}),
+        "builtInTemplates": ([VIEW], {}),
+        "libraryItems": ([VIEW], {"kind": "THEME"}),
+        "libraryItem": ([VIEW], {"id": ids["theme"]}),
+        "createLibraryItem": (["themes.create"], {"kind": "THEME", "name": "New", "content": {}}),
+        "updateLibraryItem": (
+            ["themes.edit"],
+            {"id": ids["theme"], "revision": 1, "name": "Other"},
+        ),
+        "deleteLibraryItem": (["themes.delete"], {"id": ids["theme"]}),
+        "dataLists": ([VIEW], {}),
+        "dataList": ([VIEW], {"id": ids["list"]}),
+        "createDataList": (["forms.create"], {"name": "New"}),
+        "updateDataList": ([EDIT], {"id": ids["list"], "revision": 1, "name": "Renamed"}),
+        "importDataList": ([EDIT], {"id": ids["list"], "revision": 2, "items": ["x"]}),
+        "deleteDataList": (["forms.delete"], {"id": ids["list"]}),
+        "createCollectionStatus": (
+            [SETTINGS],
+            {"code": "busy", "label": "Busy", "phase": "LAPSED"},
+        ),
+        "deleteCollectionStatus": ([SETTINGS], {"code": "busy"}),
+        "upload": ([READ], {"id": ids["upload"]}),
+        "createSubmission": (["submissions.create.onbehalf"], of_form),
+        "updateSubmission": (
+            [CHANGE],
+            {"id": ids["submission"], "revision": 1, "metadata": {"a": 1}},
+        ),
+        "setSubmissionStatus": ([CHANGE], some | {"reviewStatus": "READ"}),
+        "createSubmissionLink": ([CHANGE], {"submissionId": ids["submission"], "grants": ["EDIT"]}),
+        "revokeSubmissionLink": ([CHANGE], {"id": ids["link"]}),
+        "deleteSubmissions": ([DELETE], some),
+        "restoreSubmissions": ([DELETE], some),
         "submission": ([READ], {"id": ids["submission"]}),
         "submissions": ([READ], of_form),
         "submissionChanged": ([READ], of_form),
@@ -126,5 +170,7 @@ def table(ids, url):
         "removeUser": ([MANAGE], user),
         "updateForm": ([EDIT], {"id": form, "revision": 2, "definition": questions("z")}),
         "publishForm": ([EDIT], {"id": form, "isPublic": False}),
+        "restoreFormVersion": ([EDIT], {"id": form, "revision": 5, "versionId": ids["version"]}),
+        "eraseSubmission": ([DELETE], {"id": ids["submission"]}),
         "deleteForm": (["forms.delete"], {"id": form}),
     }

@@ -45,8 +45,13 @@ class Matrix:
 
     async def furnish(self):
         self.admin = admin = await self.site.add_user()
-        definition = {"elements": [{"type": "dropdown", "name": "a", "choices": ["x"]}]}
-        self.form = form = await admin.live_form(definition)
+        pick = {"type": "dropdown", "name": "a", "choices": ["x"]}
+        self.form = form = await admin.live_form(
+            {"elements": [pick, {"type": "file", "name": "f"}]}
+        )
+        submission = await admin.submit(form, {"a": "x"})
+        upload = await admin.upload(b"x", submissionId=submission["id"], question="f")
+        link = {"submissionId": submission["id"], "grants": ["EDIT"]}
         self.person = await self.site.add_user("Respondent", beside=admin)
         await self.person.renew()
         member = await self.site.add_user(["tenant.roles.view"], beside=admin)
@@ -57,7 +62,13 @@ class Matrix:
         invitation = {"email": "invited@example.test", "roleIds": [member.role_id]}
         things = {
             "form": form,
-            "submission": await admin.submit(form, {"a": "x"}),
+            "version": form["activeVersion"],
+            "submission": submission,
+            "upload": upload.json(),
+            "link": await admin.succeed("createSubmissionLink", "link", "id", **link),
+            "folder": await admin.succeed("createFolder", "folder", "id", name="Drafts"),
+            "theme": await admin.add_to_library("THEME", "Dark", {}),
+            "list": await admin.succeed("createDataList", "dataList", "id", name="Towns"),
             "job": await admin.start_export(form),
             "view": await admin.succeed("createSubmissionView", "view", "id", **view),
             "quota": await admin.succeed(

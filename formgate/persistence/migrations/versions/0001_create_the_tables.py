@@ -48,6 +48,9 @@ def upgrade() -> None:
         sa.Column("search_text", types.Words, nullable=False),
         sa.Column("allows_registration", sa.Boolean(), nullable=False),
         sa.Column("registration_role_id", sa.BigInteger(), nullable=True),
+        sa.Column("resume_hours", sa.Integer(), nullable=True),
+        sa.Column("resumes_after_completion", sa.Boolean(), nullable=False),
+        sa.Column("requires_folder", sa.Boolean(), nullable=False),
         sa.Column("created_at", types.Timestamp, nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_tenants")),
         sa.UniqueConstraint("code", name=op.f("uq_tenants_code")),
@@ -108,6 +111,36 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_audit_entries_user_id"), "audit_entries", ["user_id"], unique=False)
     op.create_table(
+        "collection_statuses",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("code", sa.String(length=50), nullable=False),
+        sa.Column("label", sa.Unicode(length=100), nullable=False),
+        sa.Column("phase", sa.String(30), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_collection_statuses_tenants")
+        ),
+        sa.PrimaryKeyConstraint("tenant_id", "code", name=op.f("pk_collection_statuses")),
+    )
+    op.create_table(
+        "data_lists",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("key", sa.String(length=100), nullable=False),
+        sa.Column("name", sa.Unicode(length=100), nullable=False),
+        sa.Column("description", sa.Unicode(length=500), nullable=True),
+        sa.Column("is_active", sa.Boolean(), nullable=False),
+        sa.Column("default_locale", sa.String(length=16), nullable=False),
+        sa.Column("locales", types.Texts, nullable=False),
+        sa.Column("item_count", sa.Integer(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("modified_at", types.Timestamp, nullable=False),
+        sa.Column("items", types.Json, nullable=False),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_data_lists_tenants")),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_data_lists")),
+        sa.UniqueConstraint("tenant_id", "key", name=op.f("uq_data_lists_tenant_id_key")),
+        sa.UniqueConstraint("tenant_id", "name", name=op.f("uq_data_lists_tenant_id_name")),
+    )
+    op.create_table(
         "export_presets",
         sa.Column("tenant_id", sa.BigInteger(), nullable=False),
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -121,28 +154,29 @@ def upgrade() -> None:
         sa.UniqueConstraint("tenant_id", "name", name=op.f("uq_export_presets_tenant_id_name")),
     )
     op.create_table(
-        "forms",
+        "folders",
         sa.Column("tenant_id", sa.BigInteger(), nullable=False),
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
-        sa.Column("code", sa.String(length=12), nullable=False),
         sa.Column("name", sa.Unicode(length=100), nullable=False),
+        sa.Column("slug", sa.String(length=128), nullable=False),
         sa.Column("description", sa.Unicode(length=500), nullable=True),
-        sa.Column("sort_name", types.SortKey, nullable=False),
-        sa.Column("search_text", types.Words, nullable=False),
-        sa.Column("is_public", sa.Boolean(), nullable=False),
-        sa.Column("is_enabled", sa.Boolean(), nullable=False),
-        sa.Column("answer_checking", sa.String(30), nullable=False),
+        sa.Column("parent_id", sa.BigInteger(), nullable=True),
+        sa.Column("is_active", sa.Boolean(), nullable=False),
+        sa.Column("is_locked", sa.Boolean(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
-        sa.Column("draft_digest", sa.String(length=64), nullable=False),
-        sa.Column("published_digest", sa.String(length=64), nullable=True),
-        sa.Column("active_version_id", sa.BigInteger(), nullable=True),
-        sa.Column("created_at", types.Timestamp, nullable=False),
-        sa.Column("modified_at", types.Timestamp, nullable=False),
-        sa.Column("deleted_at", types.Timestamp, nullable=True),
-        sa.Column("draft", types.Json, nullable=False),
-        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_forms_tenants")),
-        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_forms")),
-        sa.UniqueConstraint("code", name=op.f("uq_forms_code")),
+        sa.Column("metadata", types.Json, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "parent_id"],
+            ["folders.tenant_id", "folders.id"],
+            name=op.f("fk_folders_folders"),
+        ),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_folders_tenants")),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_folders")),
+        sa.UniqueConstraint("tenant_id", "name", name=op.f("uq_folders_tenant_id_name")),
+        sa.UniqueConstraint("tenant_id", "slug", name=op.f("uq_folders_tenant_id_slug")),
+    )
+    op.create_index(
+        op.f("ix_folders_tenant_id_parent_id"), "folders", ["tenant_id", "parent_id"], unique=False
     )
     op.create_table(
         "mail_senders",
@@ -185,6 +219,9 @@ def upgrade() -> None:
         "outbox",
         ["tenant_id", "occurred_at", "id"],
         unique=False,
+    )
+    op.create_index(
+        op.f("ix_outbox_tenant_id_subject_id"), "outbox", ["tenant_id", "subject_id"], unique=False
     )
     op.create_table(
         "roles",
@@ -245,6 +282,161 @@ def upgrade() -> None:
         op.f("ix_api_keys_tenant_id_user_id"), "api_keys", ["tenant_id", "user_id"], unique=False
     )
     op.create_table(
+        "identities",
+        sa.Column("subject_hash", sa.String(length=64), nullable=False),
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=True),
+        sa.Column("erased_at", types.Timestamp, nullable=True),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "user_id"],
+            ["users.tenant_id", "users.id"],
+            name=op.f("fk_identities_users"),
+        ),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_identities_tenants")),
+        sa.PrimaryKeyConstraint("subject_hash", name=op.f("pk_identities")),
+    )
+    op.create_index(
+        op.f("ix_identities_tenant_id_user_id"),
+        "identities",
+        ["tenant_id", "user_id"],
+        unique=False,
+    )
+    op.create_table(
+        "library_items",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.String(30), nullable=False),
+        sa.Column("name", sa.Unicode(length=100), nullable=False),
+        sa.Column("description", sa.Unicode(length=500), nullable=True),
+        sa.Column("folder_id", sa.BigInteger(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.String(length=64), nullable=False),
+        sa.Column("modified_at", types.Timestamp, nullable=False),
+        sa.Column("content", types.Json, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "folder_id"],
+            ["folders.tenant_id", "folders.id"],
+            name=op.f("fk_library_items_folders"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_library_items_tenants")
+        ),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_library_items")),
+        sa.UniqueConstraint(
+            "tenant_id", "kind", "name", name=op.f("uq_library_items_tenant_id_kind_name")
+        ),
+    )
+    op.create_index(
+        op.f("ix_library_items_tenant_id_folder_id"),
+        "library_items",
+        ["tenant_id", "folder_id"],
+        unique=False,
+    )
+    op.create_table(
+        "sessions",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("family_hash", sa.String(length=64), nullable=False),
+        sa.Column("refresh_token_hash", sa.String(length=64), nullable=False),
+        sa.Column("previous_token_hash", sa.String(length=64), nullable=False),
+        sa.Column("assumed_tenant_id", sa.BigInteger(), nullable=True),
+        sa.Column("ip_address", sa.Unicode(length=64), nullable=True),
+        sa.Column("user_agent", sa.Unicode(length=300), nullable=True),
+        sa.Column("created_at", types.Timestamp, nullable=False),
+        sa.Column("refreshed_at", types.Timestamp, nullable=False),
+        sa.Column("expires_at", types.Timestamp, nullable=False),
+        sa.Column("ends_at", types.Timestamp, nullable=True),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "user_id"],
+            ["users.tenant_id", "users.id"],
+            name=op.f("fk_sessions_users"),
+        ),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_sessions_tenants")),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_sessions")),
+        sa.UniqueConstraint("family_hash", name=op.f("uq_sessions_family_hash")),
+    )
+    op.create_index(
+        op.f("ix_sessions_tenant_id_user_id"), "sessions", ["tenant_id", "user_id"], unique=False
+    )
+    op.create_table(
+        "user_roles",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("role_id", sa.BigInteger(), nullable=False),
+        sa.Column("is_mapped", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "role_id"],
+            ["roles.tenant_id", "roles.id"],
+            name=op.f("fk_user_roles_roles"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "user_id"],
+            ["users.tenant_id", "users.id"],
+            name=op.f("fk_user_roles_users"),
+        ),
+        sa.PrimaryKeyConstraint(
+            "tenant_id", "user_id", "role_id", "is_mapped", name=op.f("pk_user_roles")
+        ),
+    )
+    op.create_index(
+        op.f("ix_user_roles_tenant_id_role_id"),
+        "user_roles",
+        ["tenant_id", "role_id"],
+        unique=False,
+    )
+    op.create_table(
+        "forms",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("code", sa.String(length=12), nullable=False),
+        sa.Column("name", sa.Unicode(length=100), nullable=False),
+        sa.Column("description", sa.Unicode(length=500), nullable=True),
+        sa.Column("sort_name", types.SortKey, nullable=False),
+        sa.Column("search_text", types.Words, nullable=False),
+        sa.Column("is_public", sa.Boolean(), nullable=False),
+        sa.Column("is_enabled", sa.Boolean(), nullable=False),
+        sa.Column("answer_checking", sa.String(30), nullable=False),
+        sa.Column("folder_id", sa.BigInteger(), nullable=True),
+        sa.Column("theme_id", sa.BigInteger(), nullable=True),
+        sa.Column("limit_one_per_person", sa.Boolean(), nullable=False),
+        sa.Column("requires_captcha", sa.Boolean(), nullable=False),
+        sa.Column("opens_at", types.Timestamp, nullable=True),
+        sa.Column("closes_at", types.Timestamp, nullable=True),
+        sa.Column("resume_hours", sa.Integer(), nullable=True),
+        sa.Column("lapse_hours", sa.Integer(), nullable=True),
+        sa.Column("retention_days", sa.Integer(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("draft_digest", sa.String(length=64), nullable=False),
+        sa.Column("published_digest", sa.String(length=64), nullable=True),
+        sa.Column("active_version_id", sa.BigInteger(), nullable=True),
+        sa.Column("created_at", types.Timestamp, nullable=False),
+        sa.Column("modified_at", types.Timestamp, nullable=False),
+        sa.Column("deleted_at", types.Timestamp, nullable=True),
+        sa.Column("emptied_at", types.Timestamp, nullable=True),
+        sa.Column("metadata", types.Json, nullable=False),
+        sa.Column("draft", types.Json, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "folder_id"],
+            ["folders.tenant_id", "folders.id"],
+            name=op.f("fk_forms_folders"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "theme_id"],
+            ["library_items.tenant_id", "library_items.id"],
+            name=op.f("fk_forms_library_items"),
+        ),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_forms_tenants")),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_forms")),
+        sa.UniqueConstraint("code", name=op.f("uq_forms_code")),
+    )
+    op.create_index(
+        op.f("ix_forms_tenant_id_folder_id"), "forms", ["tenant_id", "folder_id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_forms_tenant_id_theme_id"), "forms", ["tenant_id", "theme_id"], unique=False
+    )
+    op.create_table(
         "form_versions",
         sa.Column("tenant_id", sa.BigInteger(), nullable=False),
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -267,26 +459,6 @@ def upgrade() -> None:
         sa.UniqueConstraint(
             "tenant_id", "form_id", "number", name=op.f("uq_form_versions_tenant_id_form_id_number")
         ),
-    )
-    op.create_table(
-        "identities",
-        sa.Column("subject_hash", sa.String(length=64), nullable=False),
-        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
-        sa.Column("user_id", sa.BigInteger(), nullable=True),
-        sa.Column("erased_at", types.Timestamp, nullable=True),
-        sa.ForeignKeyConstraint(
-            ["tenant_id", "user_id"],
-            ["users.tenant_id", "users.id"],
-            name=op.f("fk_identities_users"),
-        ),
-        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_identities_tenants")),
-        sa.PrimaryKeyConstraint("subject_hash", name=op.f("pk_identities")),
-    )
-    op.create_index(
-        op.f("ix_identities_tenant_id_user_id"),
-        "identities",
-        ["tenant_id", "user_id"],
-        unique=False,
     )
     op.create_table(
         "jobs",
@@ -351,6 +523,24 @@ def upgrade() -> None:
         op.f("ix_jobs_tenant_id_form_id"), "jobs", ["tenant_id", "form_id"], unique=False
     )
     op.create_table(
+        "list_uses",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("form_id", sa.BigInteger(), nullable=False),
+        sa.Column("version_id", sa.BigInteger(), nullable=False),
+        sa.Column("key", sa.String(length=100), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "form_id"],
+            ["forms.tenant_id", "forms.id"],
+            name=op.f("fk_list_uses_forms"),
+        ),
+        sa.PrimaryKeyConstraint(
+            "tenant_id", "form_id", "version_id", "key", name=op.f("pk_list_uses")
+        ),
+    )
+    op.create_index(
+        op.f("ix_list_uses_tenant_id_key"), "list_uses", ["tenant_id", "key"], unique=False
+    )
+    op.create_table(
         "notifications",
         sa.Column("tenant_id", sa.BigInteger(), nullable=False),
         sa.Column("form_id", sa.BigInteger(), nullable=False),
@@ -392,33 +582,6 @@ def upgrade() -> None:
         op.f("ix_quotas_tenant_id_form_id"), "quotas", ["tenant_id", "form_id"], unique=False
     )
     op.create_table(
-        "sessions",
-        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
-        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
-        sa.Column("user_id", sa.BigInteger(), nullable=False),
-        sa.Column("family_hash", sa.String(length=64), nullable=False),
-        sa.Column("refresh_token_hash", sa.String(length=64), nullable=False),
-        sa.Column("previous_token_hash", sa.String(length=64), nullable=False),
-        sa.Column("assumed_tenant_id", sa.BigInteger(), nullable=True),
-        sa.Column("ip_address", sa.Unicode(length=64), nullable=True),
-        sa.Column("user_agent", sa.Unicode(length=300), nullable=True),
-        sa.Column("created_at", types.Timestamp, nullable=False),
-        sa.Column("refreshed_at", types.Timestamp, nullable=False),
-        sa.Column("expires_at", types.Timestamp, nullable=False),
-        sa.Column("ends_at", types.Timestamp, nullable=True),
-        sa.ForeignKeyConstraint(
-            ["tenant_id", "user_id"],
-            ["users.tenant_id", "users.id"],
-            name=op.f("fk_sessions_users"),
-        ),
-        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_sessions_tenants")),
-        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_sessions")),
-        sa.UniqueConstraint("family_hash", name=op.f("uq_sessions_family_hash")),
-    )
-    op.create_index(
-        op.f("ix_sessions_tenant_id_user_id"), "sessions", ["tenant_id", "user_id"], unique=False
-    )
-    op.create_table(
         "submission_views",
         sa.Column("tenant_id", sa.BigInteger(), nullable=False),
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -443,32 +606,6 @@ def upgrade() -> None:
             "name",
             name=op.f("uq_submission_views_tenant_id_form_id_owner_id_name"),
         ),
-    )
-    op.create_table(
-        "user_roles",
-        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
-        sa.Column("user_id", sa.BigInteger(), nullable=False),
-        sa.Column("role_id", sa.BigInteger(), nullable=False),
-        sa.Column("is_mapped", sa.Boolean(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["tenant_id", "role_id"],
-            ["roles.tenant_id", "roles.id"],
-            name=op.f("fk_user_roles_roles"),
-        ),
-        sa.ForeignKeyConstraint(
-            ["tenant_id", "user_id"],
-            ["users.tenant_id", "users.id"],
-            name=op.f("fk_user_roles_users"),
-        ),
-        sa.PrimaryKeyConstraint(
-            "tenant_id", "user_id", "role_id", "is_mapped", name=op.f("pk_user_roles")
-        ),
-    )
-    op.create_index(
-        op.f("ix_user_roles_tenant_id_role_id"),
-        "user_roles",
-        ["tenant_id", "role_id"],
-        unique=False,
     )
     op.create_table(
         "webhooks",
@@ -523,8 +660,13 @@ def upgrade() -> None:
         sa.Column("version_id", sa.BigInteger(), nullable=False),
         sa.Column("phase", sa.String(30), nullable=False),
         sa.Column("collection_status", sa.String(length=50), nullable=False),
+        sa.Column("review_status", sa.String(30), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("is_test", sa.Boolean(), nullable=False),
+        sa.Column("submitter", sa.Unicode(length=254), nullable=True),
+        sa.Column("submitter_id", sa.BigInteger(), nullable=True),
+        sa.Column("submitter_key", sa.String(length=64), nullable=True),
+        sa.Column("sole_key", sa.String(length=64), nullable=True),
         sa.Column("current_page", types.Words, nullable=True),
         sa.Column("sequence", sa.Integer(), nullable=True),
         sa.Column("token_salt", sa.String(length=32), nullable=False),
@@ -533,10 +675,14 @@ def upgrade() -> None:
         sa.Column("modified_at", types.Timestamp, nullable=False),
         sa.Column("started_at", types.Timestamp, nullable=True),
         sa.Column("completed_at", types.Timestamp, nullable=True),
+        sa.Column("token_expires_at", types.Timestamp, nullable=True),
+        sa.Column("lapses_at", types.Timestamp, nullable=True),
+        sa.Column("deleted_at", types.Timestamp, nullable=True),
         sa.Column("sent_digest", sa.String(length=64), nullable=False),
         sa.Column("answers_size", sa.Integer(), nullable=False),
         sa.Column("problems", types.Problems, nullable=True),
         sa.Column("variables", types.Json, nullable=False),
+        sa.Column("metadata", types.Json, nullable=False),
         sa.Column("facts", types.QueryableJson, nullable=False),
         sa.Column("search_text", types.Words, nullable=False),
         sa.Column("answers", types.Json, nullable=False),
@@ -549,16 +695,52 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_submissions")),
     )
     op.create_index(
+        op.f("ix_submissions_deleted_at"),
+        "submissions",
+        ["deleted_at"],
+        unique=False,
+        postgresql_where=sa.text("deleted_at IS NOT NULL"),
+        sqlite_where=sa.text("deleted_at IS NOT NULL"),
+        mssql_where=sa.text("deleted_at IS NOT NULL"),
+    )
+    op.create_index(
+        op.f("ix_submissions_lapses_at"),
+        "submissions",
+        ["lapses_at"],
+        unique=False,
+        postgresql_where=sa.text("lapses_at IS NOT NULL"),
+        sqlite_where=sa.text("lapses_at IS NOT NULL"),
+        mssql_where=sa.text("lapses_at IS NOT NULL"),
+    )
+    op.create_index(
         op.f("ix_submissions_tenant_id_form_id_created_at_id"),
         "submissions",
         ["tenant_id", "form_id", "created_at", "id"],
         unique=False,
     )
     op.create_index(
-        op.f("ix_submissions_tenant_id_form_id_version_id_phase_is_test"),
+        op.f("ix_submissions_tenant_id_form_id_sole_key"),
         "submissions",
-        ["tenant_id", "form_id", "version_id", "phase", "is_test"],
+        ["tenant_id", "form_id", "sole_key"],
+        unique=True,
+        postgresql_where=sa.text("sole_key IS NOT NULL"),
+        sqlite_where=sa.text("sole_key IS NOT NULL"),
+        mssql_where=sa.text("sole_key IS NOT NULL"),
+    )
+    op.create_index(
+        op.f("ix_submissions_tenant_id_form_id_version_id_phase_is_test_deleted_at"),
+        "submissions",
+        ["tenant_id", "form_id", "version_id", "phase", "is_test", "deleted_at"],
         unique=False,
+    )
+    op.create_index(
+        op.f("ix_submissions_tenant_id_submitter_id"),
+        "submissions",
+        ["tenant_id", "submitter_id"],
+        unique=False,
+        postgresql_where=sa.text("submitter_id IS NOT NULL"),
+        sqlite_where=sa.text("submitter_id IS NOT NULL"),
+        mssql_where=sa.text("submitter_id IS NOT NULL"),
     )
     op.create_table(
         "flat_rows",
@@ -587,6 +769,7 @@ def upgrade() -> None:
         sa.Column("submission_id", sa.BigInteger(), nullable=False),
         sa.Column("input_digest", sa.String(length=64), nullable=False),
         sa.Column("phase", sa.String(30), nullable=False),
+        sa.Column("collection_status", sa.String(length=50), nullable=False),
         sa.Column("current_page", types.Words, nullable=True),
         sa.Column("sequence", sa.Integer(), nullable=True),
         sa.Column("created_at", types.Timestamp, nullable=False),
@@ -601,6 +784,99 @@ def upgrade() -> None:
     op.create_index(
         op.f("ix_receipts_tenant_id_submission_id"),
         "receipts",
+        ["tenant_id", "submission_id"],
+        unique=False,
+    )
+    op.create_table(
+        "submission_history",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("submission_id", sa.BigInteger(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(30), nullable=False),
+        sa.Column("occurred_at", types.Timestamp, nullable=False),
+        sa.Column("editor_kind", sa.String(30), nullable=False),
+        sa.Column("editor_id", sa.BigInteger(), nullable=True),
+        sa.Column("before", types.Json, nullable=False),
+        sa.Column("after", types.Json, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "submission_id"],
+            ["submissions.tenant_id", "submissions.id"],
+            name=op.f("fk_submission_history_submissions"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_submission_history_tenants")
+        ),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_submission_history")),
+    )
+    op.create_index(
+        op.f("ix_submission_history_tenant_id_submission_id"),
+        "submission_history",
+        ["tenant_id", "submission_id"],
+        unique=False,
+    )
+    op.create_table(
+        "submission_links",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("submission_id", sa.BigInteger(), nullable=False),
+        sa.Column("can_edit", sa.Boolean(), nullable=False),
+        sa.Column("can_export", sa.Boolean(), nullable=False),
+        sa.Column("note", sa.Unicode(length=500), nullable=True),
+        sa.Column("salt", sa.String(length=32), nullable=False),
+        sa.Column("created_at", types.Timestamp, nullable=False),
+        sa.Column("expires_at", types.Timestamp, nullable=False),
+        sa.Column("revoked_at", types.Timestamp, nullable=True),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "submission_id"],
+            ["submissions.tenant_id", "submissions.id"],
+            name=op.f("fk_submission_links_submissions"),
+        ),
+        sa.ForeignKeyConstraint(
+            ["tenant_id"], ["tenants.id"], name=op.f("fk_submission_links_tenants")
+        ),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_submission_links")),
+    )
+    op.create_index(
+        op.f("ix_submission_links_tenant_id_submission_id"),
+        "submission_links",
+        ["tenant_id", "submission_id"],
+        unique=False,
+    )
+    op.create_table(
+        "uploads",
+        sa.Column("tenant_id", sa.BigInteger(), nullable=False),
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("submission_id", sa.BigInteger(), nullable=True),
+        sa.Column("owner_id", sa.BigInteger(), nullable=True),
+        sa.Column("question", types.Words, nullable=True),
+        sa.Column("name", sa.Unicode(length=255), nullable=False),
+        sa.Column("media_type", sa.String(length=127), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("code", sa.String(length=16), nullable=False),
+        sa.Column("is_stored", sa.Boolean(), nullable=False),
+        sa.Column("created_at", types.Timestamp, nullable=False),
+        sa.Column("sweep_at", types.Timestamp, nullable=True),
+        sa.ForeignKeyConstraint(
+            ["tenant_id", "submission_id"],
+            ["submissions.tenant_id", "submissions.id"],
+            name=op.f("fk_uploads_submissions"),
+        ),
+        sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"], name=op.f("fk_uploads_tenants")),
+        sa.PrimaryKeyConstraint("tenant_id", "id", name=op.f("pk_uploads")),
+    )
+    op.create_index(
+        op.f("ix_uploads_sweep_at"),
+        "uploads",
+        ["sweep_at"],
+        unique=False,
+        postgresql_where=sa.text("sweep_at IS NOT NULL"),
+        sqlite_where=sa.text("sweep_at IS NOT NULL"),
+        mssql_where=sa.text("sweep_at IS NOT NULL"),
+    )
+    op.create_index(
+        op.f("ix_uploads_tenant_id_submission_id"),
+        "uploads",
         ["tenant_id", "submission_id"],
         unique=False,
     )

@@ -95,10 +95,13 @@ class Select(Kind):
     def _lists(self, key: str | None) -> bool:
         return key is not None and (self._is_built_in(key) or self.options.find(key) is not None)
 
-    def _is_other_text(self, pick: Value) -> bool:
+    def _has(self, key: str | None, scope: Scope) -> bool:
+        return self._is_built_in(key) or (self._lists(key) and not self.options.lacks(key, scope))
+
+    def _is_other_text(self, pick: Value, scope: Scope) -> bool:
         text = self._bare(pick)
         is_text = self.has_other and self._is_other_inline and type(text) is str
-        return is_text and not self._lists(text)
+        return is_text and not self._has(text, scope)
 
     def adopt(self, value: Value) -> Value:
         picks = value if type(value) is list else [super().adopt(value)]
@@ -127,9 +130,9 @@ class Select(Kind):
         unlisted = [
             pick
             for pick, key in zip(self.picks(value), self.keys(value), strict=True)
-            if not self._is_well_formed(pick) or not any(s._lists(key) for s in sharers)
+            if not self._is_well_formed(pick) or not any(s._has(key, scope) for s in sharers)
         ]
-        if len(unlisted) == 1 and self._is_other_text(unlisted[0]):
+        if len(unlisted) == 1 and self._is_other_text(unlisted[0], scope):
             return too_long(self._bare(unlisted[0]), self._max_text)
         if unlisted:
             return OFF_THE_LIST + self._nearest(unlisted[0])
@@ -176,7 +179,7 @@ class Select(Kind):
         slot, wanted = self.question.slot, OTHER if choice is None else key_of(choice)
         value = scope.known(slot.key)
         for pick, key in zip(self.picks(value), self.keys(value), strict=True):
-            if wanted == OTHER and self._is_other_text(pick):
+            if wanted == OTHER and self._is_other_text(pick, scope):
                 return self._bare(pick)
             if key == wanted and type(pick) is dict and "comment" in pick:
                 return pick["comment"]

@@ -50,14 +50,18 @@ class Options:
 
         self._range = (source.number("choicesMin"), source.number("choicesMax"))
         self._step = source.number("choicesStep", default=1) or 1
-        self._is_open = source.flag("allowCustomChoices") or self._comes_from_elsewhere(builder)
+        takes_any, key = source.flag("allowCustomChoices"), source.text("dataList")
+        self._data_list = "" if takes_any else key
+        if key:
+            builder.data_lists.setdefault(key, (*source.place, "dataList"))
+        self._is_open = takes_any or bool(key) or self._comes_from_elsewhere(builder)
         # The question that the choices come from, and its options if it has any.
         self._origin: Question | None = None
         self._carried: Select | None = None
         self._mode = source.text("choicesFromQuestionMode")
         if source.text("choicesFromQuestion"):
             rules.later(lambda: self._find_origin(select, site, builder))
-        is_own_list = not (source.text("choicesFromQuestion") or self._filter)
+        is_own_list = not (source.text("choicesFromQuestion") or self._filter or key)
         self.always_offered = {
             item.value
             for item in self.items.values()
@@ -117,6 +121,11 @@ class Options:
         if self._origin is None and key in self.items:
             return self.items[key]
         return _bare(key) if self._origin or self._is_open or self._is_in_range(key) else None
+
+    def lacks(self, key: str | None, scope: Scope) -> bool:
+        """Whether the data list is known, and doesn't have it. Lists change, unlike the form."""
+        values = scope.run.lists.get(self._data_list)
+        return values is not None and key not in values
 
     def _is_in_range(self, key: str) -> bool:
         (low, high), number = self._range, as_number(key)

@@ -57,10 +57,11 @@ class Fields(Rows):
     """Multiple text: a single row."""
 
     shape = "one row"
+    prefixes: tuple[str, ...] = ()
 
     def __init__(self, question: Question, builder: "Builder") -> None:
         super().__init__(question, builder)
-        self.template = builder.add_template(self)
+        self.template = builder.add_template(self, *self.prefixes)
         self.add_fields(builder)
 
     def add_fields(self, builder: "Builder") -> None:
@@ -84,6 +85,15 @@ class Fields(Rows):
 
     def preset(self, key: RowKey) -> Row:
         return as_row(self.question.source.get("defaultValue"))
+
+
+class Composite(Fields):
+    """A custom type that is made of several questions."""
+
+    prefixes = ("composite",)
+
+    def add_fields(self, builder: "Builder") -> None:
+        builder.add_elements(self.template, self.question.source.objects("elements"))
 
 
 class RowList(Rows):

@@ -1,8 +1,12 @@
 """Submissions as the form's owners see them."""
 
 from collections.abc import AsyncGenerator, Collection
+from dataclasses import replace
 
 from formgate.auth.callers import Caller
+from formgate.domain.errors import NotFoundError
+from formgate.domain.history import HistoryEntry
+from formgate.domain.ids import NO_ID
 from formgate.domain.paging import Page, PageRequest, Sort
 from formgate.domain.permissions import Permission
 from formgate.domain.selections import SubmissionFilter, SubmissionSortField
@@ -15,16 +19,24 @@ from formgate.surveyjs.table import Question
 from formgate.surveyjs.table.conditions import answer_order
 
 
+def existing_submission(submission: Submission | None, field: str = "id") -> Submission:
+    if submission is None:
+        raise NotFoundError("There is no such response.", [field])
+    return submission
+
+
 class SubmissionService:
     def __init__(self, db: Database, tables: Tables, live: Live) -> None:
         self._db = db
         self._tables = tables
         self._live = live
 
-    async def get(self, caller: Caller, submission_id: int) -> Submission | None:
+    async def get(
+        self, caller: Caller, submission_id: int, *, or_deleted: bool = False
+    ) -> Submission | None:
         caller.require(Permission.SUBMISSIONS_VIEW)
         async with self._db.read(caller.tenant_id) as work:
-            return await work.submissions.get(submission_id)
+            return await work.submissions.get(submission_id, or_deleted=or_deleted)
 
     async def page(
         self,
@@ -33,6 +45,8 @@ class SubmissionService:
         where: SubmissionFilter,
         sort: Sort[SubmissionSortField],
         request: PageRequest,
+        *,
+        is_trash: bool = False,
     ) -> Page[Submission]:
         caller.require(Permission.SUBMISSIONS_VIEW)
         selection, order = await self._tables.select(caller.tenant_id, form_id, where), None
@@ -40,7 +54,20 @@ class SubmissionService:
             order = answer_order(await self._tables.table(caller.tenant_id, form_id), sort.detail)
         async with self._db.read(caller.tenant_id) as work:
             existing(await work.forms.get(form_id), "formId")
+            selection = replace(selection, is_trash=is_trash)
             return await work.submissions.page(selection, sort, order, request)
+
+    async def history(
+        self, caller: Caller, submission_id: int, request: PageRequest
+    ) -> Page[tuple[HistoryEntry, str | None]]:
+        """Each entry with its editor's name, or its link's note."""
+        caller.require(Permission.SUBMISSIONS_VIEW)
+        async with self._db.read(caller.tenant_id) as work:
+            page = await work.history.page(submission_id, request)
+            users = await work.users.by_id({entry.editor_id or NO_ID for entry in page.items})
+            links = await work.submission_links.of_submission(submission_id)
+        names = {u.id: u.name for u in users.values()} | {link.id: link.note for link in links}
+        return page.holding([(entry, names.get(entry.editor_id or NO_ID)) for entry in page.items])
 
     async def questions(self, caller: Caller, form_id: int) -> list[Question]:
         caller.require(Permission.SUBMISSIONS_VIEW)
@@ -63,5 +90,5 @@ class SubmissionService:
                     if index:
                         # A slow reader can take longer over one batch than its session lasts.
                         await self._live.require_same_access(caller)
-                    if submission := await self.get(caller, submission_id):
+                    if submission := await self.get(caller, submission_id, or_deleted=True):
                         yield submission

@@ -1,0 +1,182 @@
+"""A data list's items, from and to CSV and JSON."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice, zip_longest
+from typing import Any
+from unicodedata import normalize
+
+import charset_normalizer
+
+from formgate.adapters.sheets.csv import as_typed, line
+from formgate.domain.data_lists import DEFAULT, MAX_ITEM_TEXT, MAX_ITEMS, ListItem, as_locale
+from formgate.domain.errors import InvalidError
+from formgate.domain.text import fold, storable
+from formgate.surveyjs.definitions import item_text
+
+# Left to choose among all, it takes short Western files for Baltic or Arabic ones.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_FOR_VALUE = ("value", "code", "id", "key")
+_FOR_LABEL = (DEFAULT, "label", "text", "name")
+# Above the header there may be a title, and empty rows.
+_HEADER_WITHIN = 30
+_MAX_REPORTED = 10
+
+# Where it is in the file, its value, and its labels.
+_Entry = tuple[str, str, dict[str, str]]
+
+
+class ListFileError(InvalidError):
+    def __init__(self, message: str) -> None:
+        super().__init__(f"{message} Nothing was imported.")
+
+
+def decoded(data: bytes, encoding: str | None) -> str:
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise ListFileError("This is a workbook. Save it as CSV.")
+    among = [encoding] if encoding else _ENCODINGS
+    found = charset_normalizer.from_bytes(data, cp_isolation=among, threshold=1).best()
+    if found is None:
+        raise ListFileError("This file can't be read as text. Save it as CSV in UTF-8.")
+    return str(found)
+
+
+def read_items(text: str, default_locale: str) -> list[ListItem]:
+    text = storable(text).removeprefix("\ufeff")
+    is_json = re.match(r'\s*(\[\s*([\[\]{"]|[-0-9.]+\s*[,\]])|\{\s*")', text)
+    entries = _of_json(_parsed(text)) if is_json else _of_csv(text)
+    return _items(entries, default_locale)
+
+
+def items_of(value: Any, default_locale: str) -> list[ListItem]:
+    """From JSON that is already parsed."""
+    return _items(_of_json(value), default_locale)
+
+
+def as_csv(items: Sequence[ListItem], locales: Sequence[str]) -> str:
+    names = [DEFAULT, *locales]
+    rows = ([item.value, *(item.labels.get(name, "") for name in names)] for item in items)
+    return "".join(map(line, (["value", *names], *rows)))
+
+
+def _items(entries: Iterator[_Entry], default_locale: str) -> list[ListItem]:
+    items, places, problems = list[ListItem](), dict[str, str](), list[str]()
+    for place, value, labels in entries:
+        if len(items) >= MAX_ITEMS:
+            raise ListFileError(f"A list has at most {MAX_ITEMS:,} items.")
+        labels = {locale: label for locale, label in labels.items() if label}
+        if (own := labels.pop(default_locale, None)) and labels.setdefault(DEFAULT, own) != own:
+            problems.append(f'{place}, "{default_locale}": it differs from the default label.')
+        if not value:
+            problems.append(f'{place}, "value": it is empty.')
+        elif (first := places.setdefault(fold(value), place)) != place:
+            problems.append(f'{place}, "value": "{value[:40]}" repeats {first.lower()}.')
+        if DEFAULT not in labels:
+            problems.append(f'{place}, "{DEFAULT}": the label is empty.')
+        for name, text in {"value": value, **labels}.items():
+            if len(text) > MAX_ITEM_TEXT:
+                problems.append(f'{place}, "{name}": it has over {MAX_ITEM_TEXT} characters.')
+        items.append(ListItem(value, labels))
+    if problems:
+        more = len(problems) - _MAX_REPORTED
+        rest = [f"There are {more:,} more problems."] if more > 0 else []
+        raise ListFileError("\n".join([*problems[:_MAX_REPORTED], *rest]))
+    return items
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text, parse_float=str)
+    except (ValueError, RecursionError) as error:
+        raise ListFileError(f"This is not valid JSON. {error}.") from None
+
+
+def _of_json(listed: Any) -> Iterator[_Entry]:
+    if type(listed) is not list:
+        raise ListFileError('Expected a list such as [{"value": "a", "labels": {"default": "A"}}].')
+    for number, entry in enumerate(listed, 1):
+        place, given = f"Item {number}", entry if type(entry) is dict else {"value": entry}
+        fields = {name.strip().lower(): content for name, content in given.items()}
+        value = _text(fields.pop("value", None))
+        if unknown := fields.keys() - {"labels", *_FOR_LABEL}:
+            raise ListFileError(
+                f'{place} has "{min(unknown)[:40]}". Expected "value" and "labels".'
+            )
+        labels = next(iter(fields.values()), value)
+        named = labels.items() if type(labels) is dict else [(DEFAULT, labels)]
+        yield place, value, {_label_name(name, place): _text(label) for name, label in named}
+
+
+def _of_csv(text: str) -> Iterator[_Entry]:
+    rows, names = _below_header(text)
+    has_labels = any(name not in ("", "value") for name in names)
+    for number, cells in rows:
+        if stray := [cell for cell, name in zip_longest(cells, names) if cell and not name]:
+            raise ListFileError(
+                f'Row {number} has "{stray[0][:40]}" under no heading. Is a quote missing?'
+            )
+        if any(cells):
+            labels = {name: as_typed(c) for name, c in zip(names, cells, strict=False) if name}
+            value = labels.pop("value", "")
+            yield f"Row {number}", value, labels if has_labels else {DEFAULT: value}
+
+
+def _below_header(text: str) -> tuple[Iterator[tuple[int, list[str]]], list[str]]:
+    """The separator is the one by which the earliest row has a heading for values."""
+    found = []
+    for separator in ",;\t|":
+        rows = _rows(text, separator)
+        for number, cells in _head(rows):
+            if any(cell.lower() in _FOR_VALUE for cell in cells):
+                found.append((number, -len(cells), separator, rows, cells))
+                break
+    if not found:
+        raise ListFileError(
+            'No row has the heading "value". Begin with one such as value,default,de.'
+        )
+    number, _, _, rows, cells = min(found, key=lambda each: each[:3])
+    headings = [cell.lower() for cell in cells]
+    # "id" is Indonesian too, so it is the value only where nothing else is.
+    at = headings.index(next(name for name in _FOR_VALUE if name in headings))
+    names = [
+        "value" if index == at else cell and _label_name(cell, f"Row {number}")
+        for index, cell in enumerate(cells)
+    ]
+    if twice := next((name for name in names if name and names.count(name) > 1), None):
+        raise ListFileError(f'Row {number} has two headings for "{twice}".')
+    return rows, names
+
+
+def _head(rows: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
+    """By a wrong separator, quotes are out of place."""
+    with suppress(ListFileError):
+        yield from islice(rows, _HEADER_WITHIN)
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    lines, number = io.StringIO(text, newline=""), 0
+    try:
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+        for number, cells in enumerate(reader, 1):
+            yield number, list(map(_text, cells))
+    except csv.Error:
+        raise ListFileError(
+            f"Row {number + 1} has a quote out of place, or one that isn't closed."
+        ) from None
+
+
+def _label_name(heading: str, place: str) -> str:
+    name = DEFAULT if heading.strip().lower() in _FOR_LABEL else as_locale(heading)
+    if name is None:
+        raise ListFileError(
+            f'{place}: "{heading[:40]}" is neither "{DEFAULT}" nor a language code such as de.'
+        )
+    return name
+
+
+def _text(value: Any) -> str:
+    return " ".join(normalize("NFC", storable(item_text(value))).split())

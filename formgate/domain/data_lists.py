@@ -1,0 +1,155 @@
+"""Lists of choices that forms share, with a label for each locale."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import Enum
+from functools import cached_property
+from typing import Any
+
+from msgspec import UNSET, UnsetType
+
+from formgate.domain.errors import ConflictError, InvalidError
+from formgate.domain.text import alphabetical, checked_description, checked_name
+
+MAX_LISTS = 500
+# Room for every municipality of a large country.
+MAX_ITEMS = 50_000
+MAX_LOCALES = 20
+MAX_ITEM_TEXT = 200
+DEFAULT = "default"
+_LOCALE = re.compile("[a-z]{2,3}(-[a-z0-9]{2,8}){0,2}")
+
+
+@dataclass(frozen=True, slots=True)
+class ListItem:
+    value: str
+    # By locale. `default` is always there.
+    labels: dict[str, str]
+
+    def label(self, locale: str) -> str:
+        language = locale.partition("-")[0]
+        return self.labels.get(locale) or self.labels.get(language) or self.labels[DEFAULT]
+
+
+@dataclass(frozen=True)
+class ListChanges:
+    name: str | UnsetType = UNSET
+    description: str | UnsetType | None = UNSET
+    is_active: bool | UnsetType = UNSET
+    default_locale: str | UnsetType = UNSET
+    locales: tuple[str, ...] | UnsetType = UNSET
+
+
+@dataclass(frozen=True, slots=True)
+class DataList:
+    id: int
+    # What definitions know it by. It never changes.
+    key: str
+    modified_at: datetime
+    name: str = ""
+    description: str | None = None
+    is_active: bool = True
+    default_locale: str = "en"
+    # Besides the default.
+    locales: tuple[str, ...] = ()
+    item_count: int = 0
+    revision: int = 0
+
+    def expect_revision(self, revision: int) -> None:
+        if revision != self.revision:
+            raise ConflictError("Someone has changed this list since you read it.", ["revision"])
+
+    def changed(self, changes: ListChanges) -> "DataList":
+        values: dict[str, Any] = {k: v for k, v in vars(changes).items() if v is not UNSET}
+        new = replace(self, **values)
+        default = _checked_locale(new.default_locale, "defaultLocale")
+        locales = dict.fromkeys(_checked_locale(locale, "locales") for locale in new.locales)
+        locales.pop(default, None)
+        if len(locales) > MAX_LOCALES:
+            raise InvalidError(f"A list has at most {MAX_LOCALES} further locales.", ["locales"])
+        return replace(
+            new,
+            name=checked_name(new.name),
+            description=checked_description(new.description),
+            default_locale=default,
+            locales=tuple(locales),
+        )
+
+    def within_locales(self, items: Iterable[ListItem]) -> list[ListItem]:
+        kept = {DEFAULT, *self.locales}
+        return [ListItem(i.value, {k: v for k, v in i.labels.items() if k in kept}) for i in items]
+
+
+def is_key(text: str) -> bool:
+    return re.fullmatch("[a-z0-9-]{1,100}", text) is not None
+
+
+def checked_key(key: str) -> str:
+    if not is_key(key := key.strip().lower()):
+        raise InvalidError("A key has up to 100 small letters, digits and -.", ["key"])
+    return key
+
+
+def as_locale(text: str) -> str | None:
+    code = text.strip().lower().replace("_", "-")
+    return code if len(code) <= 16 and _LOCALE.fullmatch(code) else None
+
+
+def _checked_locale(text: str, field: str) -> str:
+    if (code := as_locale(text)) is None:
+        raise InvalidError(f'"{text[:30]}" is not a language code, such as de or pt-br.', [field])
+    return code
+
+
+class MatchMode(Enum):
+    CONTAINS = "CONTAINS"
+    STARTS_WITH = "STARTS_WITH"
+    EXACT = "EXACT"
+
+
+@dataclass(frozen=True, slots=True)
+class ChoiceSearch:
+    text: str = ""
+    match: MatchMode = MatchMode.CONTAINS
+    locale: str = ""
+    # Further locales whose labels may match.
+    also_in: tuple[str, ...] = ()
+    # If given, just these items.
+    values: tuple[str, ...] | None = None
+
+
+class Choices:
+    """A list's items at one revision, ready to be searched."""
+
+    def __init__(self, items: Sequence[ListItem]) -> None:
+        self.items = items
+        self.values = frozenset(item.value for item in items)
+
+    @cached_property
+    def _keys(self) -> list[dict[str, str]]:
+        """Folded, and without accents. The value is under no locale."""
+        texts = ({"": item.value, **item.labels} for item in self.items)
+        return [{locale: alphabetical(text) for locale, text in each.items()} for each in texts]
+
+    def find(self, search: ChoiceSearch) -> list[ListItem]:
+        """In the order of their labels."""
+        text, locale = alphabetical(search.text).strip(), as_locale(search.locale) or DEFAULT
+        language = locale.partition("-")[0]
+        among = {"", DEFAULT, locale, language, *map(as_locale, search.also_in)}
+        wanted = None if search.values is None else set(search.values)
+
+        def matches(keys: dict[str, str]) -> bool:
+            texts = (key for name, key in keys.items() if name in among)
+            if search.match is MatchMode.EXACT:
+                return text in texts
+            is_start = search.match is MatchMode.STARTS_WITH
+            return any(key.startswith(text) if is_start else text in key for key in texts)
+
+        found = [
+            (keys.get(locale) or keys.get(language) or keys[DEFAULT], item.value, item)
+            for item, keys in zip(self.items, self._keys, strict=True)
+            if (wanted is None or item.value in wanted) and (not text or matches(keys))
+        ]
+        return [item for _, _, item in sorted(found, key=lambda entry: entry[:2])]

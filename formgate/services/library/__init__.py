@@ -1,0 +1,1 @@
+"""What a tenant's forms share: folders, templates, themes, question types and data lists."""

@@ -1,0 +1,1 @@
+"""What someone who answers a form can do."""

@@ -1,0 +1,223 @@
+"""Who may begin a response, and which one a token opens. The form's code says which tenant."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from formgate.auth.callers import Caller
+from formgate.auth.form_rules import FormAction, require_for_forms
+from formgate.auth.tokens import Tokens, named_link_id, resumed_submission_id, same_secret
+from formgate.domain.clock import Clock
+from formgate.domain.errors import (
+    ClosedError,
+    ExpiredError,
+    ForbiddenError,
+    NotFoundError,
+    UnauthenticatedError,
+)
+from formgate.domain.forms import Availability, Form
+from formgate.domain.history import Editor, EditorKind
+from formgate.domain.permissions import Permission
+from formgate.domain.statuses import Phase
+from formgate.domain.submission_links import SubmissionLink
+from formgate.domain.submissions import Lifetimes, Submission, Submitter
+from formgate.persistence.database import Database
+from formgate.persistence.work import TenantWork
+
+
+@dataclass(frozen=True, slots=True)
+class Venue:
+    form: Form
+    lifetimes: Lifetimes
+
+
+@dataclass(frozen=True, slots=True)
+class Holding:
+    """A submission, and by what right someone has it."""
+
+    submission: Submission
+    link: SubmissionLink | None = None
+    # Then the token shows only whether the response has ended.
+    is_expired: bool = False
+    is_new: bool = False
+    # Of the submission whose token had expired, if this new one goes on from it.
+    predecessor_id: int | None = None
+
+    @property
+    def link_id(self) -> int | None:
+        return self.link.id if self.link else None
+
+    @property
+    def editor(self) -> Editor:
+        return Editor(EditorKind.LINK if self.link else EditorKind.RESPONDENT, self.link_id)
+
+    def may_amend(self, venue: Venue, now: datetime) -> bool:
+        """Whether they may change it although it is complete."""
+        if self.submission.phase is not Phase.COMPLETED or self.is_expired:
+            return False
+        if self.link:
+            return self.link.can_edit
+        is_open = venue.form.availability(now) is Availability.OPEN
+        return venue.lifetimes.outlasts_completion and is_open
+
+    def may_write(self, venue: Venue, now: datetime) -> bool:
+        if self.submission.phase.is_final:
+            return self.may_amend(venue, now)
+        return self.link.can_edit if self.link else not self.is_expired
+
+
+class Admission:
+    def __init__(self, db: Database, tokens: Tokens, clock: Clock) -> None:
+        self._db = db
+        self._tokens = tokens
+        self._clock = clock
+
+    async def find(self, form_code: str) -> Venue:
+        async with self._db.lookup() as lookup:
+            found = await lookup.form(form_code.strip().lower())
+        if found is None or not found[0].is_enabled:
+            raise unavailable()
+        form, tenant = found
+        return Venue(form, form.lifetimes(tenant))
+
+    async def begin(
+        self,
+        work: TenantWork,
+        caller: Caller,
+        form: Form,
+        version_id: int | None,
+        *,
+        is_test: bool,
+        to_change: bool,
+    ) -> Holding:
+        """Or their one response, where the form allows no second."""
+        if to_change:
+            await work.forms.lock(form.id, shared=True)
+            if (current := await work.forms.get(form.id)) is None:
+                raise unavailable()
+            form = current
+        active_version_id, now = version_to_answer(caller, form), self._clock()
+        if is_test:
+            require_for_forms(caller, FormAction.TEST)
+            if caller.tenant_id != form.tenant_id:
+                raise unavailable()
+        if version_id is not None and version_id != active_version_id:
+            version = (await work.versions.by_id([version_id])).get(version_id)
+            if version is None or version.form_id != form.id:
+                raise NotFoundError("This form has no such version.", ["versionId"])
+        new = Submission(
+            self._db.new_id(), form.id, version_id or active_version_id, now, now, is_test
+        )
+        # A public form is anonymous, whoever happens to be signed in.
+        if is_test or not form.is_public:
+            new.assign(Submitter.of(caller.require_user()), is_limited=form.limit_one_per_person)
+        own_id = await sole_id(work, new, to_change=to_change)
+        own = await _get(work, own_id, to_change) if own_id else None
+        holding = Holding(own) if own else Holding(new, is_new=True)
+        self._check_hours(form, holding)
+        return holding
+
+    async def resume(
+        self, work: TenantWork, caller: Caller, form: Form, token: str, *, to_change: bool
+    ) -> Holding:
+        """The token is all the authority needed, on a private form too."""
+        if (link_id := named_link_id(token)) is not None:
+            return await self._by_link(work, form, link_id, token, to_change)
+        submission = await _get(work, resumed_submission_id(token), to_change)
+        if (
+            submission is None
+            or submission.form_id != form.id
+            or not same_secret(token, self._tokens.resume_token(submission))
+        ):
+            raise _no_response()
+        member_id = submission.submitter_id
+        is_own = member_id == caller.user_id and caller.tenant_id == form.tenant_id
+        if member_id and not is_own:
+            member = (await work.users.by_id([member_id])).get(member_id)
+            if member is None or member.is_locked:
+                raise _no_response()
+        is_expired = submission.has_expired_token(self._clock()) and not is_own
+        holding = Holding(submission, is_expired=is_expired)
+        self._check_hours(form, holding)
+        return holding
+
+    async def go_on_from(
+        self, work: TenantWork, caller: Caller, form: Form, old: Submission, *, to_change: bool
+    ) -> Holding:
+        """An expired token has no say over its response, but what comes with it mustn't be lost."""
+        try:
+            holding = await self.begin(
+                work, caller, form, old.version_id, is_test=old.is_test, to_change=to_change
+            )
+        except (NotFoundError, UnauthenticatedError, ForbiddenError) as error:
+            raise expired() from error
+        if holding.is_new:
+            holding.submission.variables, holding.submission.metadata = old.variables, old.metadata
+        return replace(holding, predecessor_id=old.id)
+
+    def token_of(self, holding: Holding) -> str:
+        if holding.link:
+            return self._tokens.submission_link_token(holding.link)
+        return self._tokens.resume_token(holding.submission)
+
+    async def _by_link(
+        self, work: TenantWork, form: Form, link_id: int, token: str, to_change: bool
+    ) -> Holding:
+        link = await work.submission_links.get(link_id)
+        if link is None or not same_secret(token, self._tokens.submission_link_token(link)):
+            raise _no_response()
+        submission = await _get(work, link.submission_id, to_change)
+        # Again, since revoking holds the submission's row and may have been waited for.
+        link = await work.submission_links.get(link_id) if to_change else link
+        if submission is None or link is None or submission.form_id != form.id:
+            raise _no_response()
+        if not link.is_live(self._clock()):
+            raise ExpiredError("This link has expired or was withdrawn.", ["resumeToken"])
+        return Holding(submission, link)
+
+    def _check_hours(self, form: Form, holding: Holding) -> None:
+        state, submission = form.availability(self._clock()), holding.submission
+        if state is Availability.OPEN or submission.is_test or submission.phase.is_final:
+            return
+        is_early = state is Availability.NOT_YET_OPEN
+        raise ClosedError(
+            f"This form {'is not open yet' if is_early else 'has closed'}.", ["formCode"]
+        )
+
+
+async def sole_id(work: TenantWork, new: Submission, *, to_change: bool = True) -> int | None:
+    """Of the response that its submitter has already, if the form takes one from each."""
+    if new.sole_key is None:
+        return None
+    if to_change:
+        await work.lock(f"person:{new.form_id}:{new.sole_key}")
+    return (await work.submissions.sole_ids(new.form_id, [new.sole_key])).get(new.sole_key)
+
+
+async def _get(work: TenantWork, submission_id: int, to_change: bool) -> Submission | None:
+    get = work.submissions.get_for_update if to_change else work.submissions.get
+    return await get(submission_id)
+
+
+def version_to_answer(caller: Caller, form: Form) -> int:
+    """The active version, if this caller may start answering it."""
+    if not form.is_enabled or form.active_version_id is None:
+        raise unavailable()
+    if not form.is_public:
+        if caller.token_refused:
+            caller.require_user()
+        if caller.tenant_id != form.tenant_id or not caller.can(Permission.SUBMISSIONS_CREATE):
+            raise unavailable()
+    return form.active_version_id
+
+
+def unavailable() -> NotFoundError:
+    """One answer for a form that is missing, unpublished, disabled or private."""
+    return NotFoundError("This form is not available.", ["formCode"])
+
+
+def expired() -> ExpiredError:
+    return ExpiredError("This response was left for too long to be resumed.", ["resumeToken"])
+
+
+def _no_response() -> NotFoundError:
+    return NotFoundError("No response to this form has this token.", ["resumeToken"])

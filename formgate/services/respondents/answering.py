@@ -1,0 +1,244 @@
+"""Opening and saving a response."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from formgate.auth.callers import Caller
+from formgate.auth.tokens import named_link_id
+from formgate.domain import statuses
+from formgate.domain.clock import Clock
+from formgate.domain.documents import EMPTY
+from formgate.domain.errors import (
+    ClosedError,
+    ConflictError,
+    InvalidError,
+    QuotaFullError,
+    UserError,
+)
+from formgate.domain.saves import AnswerProblem, Judgement, Progress
+from formgate.persistence.database import Database
+from formgate.persistence.work import TenantWork
+from formgate.services.checking import Checking
+from formgate.services.quotas.conditions import Conditions
+from formgate.services.quotas.places import Claim, QuotasChangedError
+from formgate.services.respondents.admission import Admission, Holding, Venue, expired, unavailable
+from formgate.services.respondents.public_forms import PublicForms
+from formgate.services.respondents.requests import Published, Reply, SaveRequest
+from formgate.services.submissions.editing import EditingService
+from formgate.services.uploads.references import held_to_uploads, named_in
+
+_Objections = tuple[AnswerProblem, ...]
+
+
+class RespondentService:
+    def __init__(
+        self,
+        db: Database,
+        admission: Admission,
+        forms: PublicForms,
+        checking: Checking,
+        conditions: Conditions,
+        editing: EditingService,
+        clock: Clock,
+    ) -> None:
+        self._db = db
+        self._admission = admission
+        self._forms = forms
+        self._checking = checking
+        self._conditions = conditions
+        self._editing = editing
+        self._clock = clock
+
+    async def open(
+        self, caller: Caller, form_code: str, token: str | None, *, is_test: bool = False
+    ) -> Reply:
+        venue = await self._admission.find(form_code)
+        form, admit = venue.form, self._admission
+        async with self._db.write(form.tenant_id) as work:
+            if token is None:
+                holding = await admit.begin(
+                    work, caller, form, None, is_test=is_test, to_change=True
+                )
+            else:
+                holding = await admit.resume(work, caller, form, token, to_change=True)
+            submission, now = holding.submission, self._clock()
+            if holding.is_expired and not submission.phase.is_final:
+                raise expired()
+            if not submission.phase.is_final and holding.may_write(venue, now):
+                submission.open(venue.lifetimes, now)
+                if not holding.link and submission.has_expired_token(now):
+                    submission.renew_token(venue.lifetimes, now)
+                await _keep(work, holding)
+        return self._reply(venue, holding)
+
+    async def save(self, caller: Caller, request: SaveRequest) -> Reply:
+        venue = await self._admission.find(request.form_code)
+        if request.save.screen_out or not request.save.complete:
+            return await self._store(caller, venue, request, None, None)
+        # The checks hold no connection or lock. They read only what a save never changes.
+        form = venue.form
+        async with self._db.read(form.tenant_id) as work:
+            if replay := await self._replay(work, caller, venue, request):
+                return replay
+            holding = await self._target(work, caller, venue, request, to_change=False)
+            quotas = await work.quotas.of_form(form.id)
+        submission = holding.submission
+        judgement = await self._checking.judge(form, submission, request.save.answers)
+        if judgement.completes and not (holding.link or submission.phase.is_final):
+            await self._check_captcha(caller, venue, request.captcha_token)
+        while True:
+            met: list[int] = []
+            if judgement.completes and not submission.is_test:
+                answers, now = judgement.cleaned, self._clock()
+                met = await self._conditions.met(form.tenant_id, quotas, submission, answers, now)
+            with suppress(QuotasChangedError):
+                claim = Claim(form.id, quotas, met)
+                return await self._store(caller, venue, request, judgement, claim)
+            async with self._db.read(form.tenant_id) as work:
+                quotas = await work.quotas.of_form(form.id)
+
+    async def _check_captcha(self, caller: Caller, venue: Venue, token: str | None) -> None:
+        captcha = self._forms.captcha(caller, venue.form)
+        if captcha and not (token and await captcha.accepts(token)):
+            message = "We couldn't confirm that you are a person. Please try again."
+            raise InvalidError(message, ["captchaToken"])
+
+    async def _store(
+        self,
+        caller: Caller,
+        venue: Venue,
+        request: SaveRequest,
+        judgement: Judgement | None,
+        claim: Claim | None,
+    ) -> Reply:
+        form = venue.form
+        async with self._db.write(form.tenant_id) as work:
+            if claim:
+                await claim.hold(work)
+            if key_hash := request.key_hash:
+                await work.lock(f"receipt:{form.id}:{key_hash}")
+                if replay := await self._replay(work, caller, venue, request):
+                    return replay
+            holding = await self._target(work, caller, venue, request, to_change=True)
+            try:
+                objections = await self._apply(work, venue, holding, request, judgement, claim)
+            except (ConflictError, ClosedError, QuotaFullError) as error:
+                return self._reply(venue, holding, None, error)
+            if key_hash:
+                receipt = holding.submission.receipt(request.digest, objections)
+                await work.receipts.add(form.id, key_hash, receipt, self._clock())
+        return self._reply(venue, holding, None, *_errors(holding.submission.progress, objections))
+
+    async def _apply(
+        self,
+        work: TenantWork,
+        venue: Venue,
+        holding: Holding,
+        request: SaveRequest,
+        judgement: Judgement | None,
+        claim: Claim | None,
+    ) -> _Objections:
+        """Whatever it raises, it raises before it has changed anything."""
+        submission, save, now = holding.submission, request.save, self._clock()
+        is_unasked = not holding.is_new and (holding.predecessor_id or not request.resume_token)
+        if is_unasked:
+            raise ConflictError("You have a response to this form already.", ["resumeToken"])
+        if holding.link and not holding.link.can_edit:
+            raise ClosedError("This link is only for viewing.", ["resumeToken"])
+        if submission.phase.is_final:
+            if judgement and not judgement.screens_out and holding.may_amend(venue, now):
+                editor = holding.editor
+                return await self._editing.amend(
+                    work, venue.form, submission, editor, save, judgement
+                )
+            submission.save(save, judgement, venue.lifetimes, now)
+            return ()
+
+        uploader_id = holding.predecessor_id or submission.id
+        if judgement and judgement.completes:
+            judgement = await held_to_uploads(work, venue.form, uploader_id, judgement)
+        claim = claim if judgement and judgement.completes else None
+        is_over = claim is not None and not await claim.has_room(work)
+        submission.save(save, judgement, venue.lifetimes, now, is_over_quota=is_over)
+        if claim and not is_over:
+            await claim.take(work)
+        await _keep(work, holding)
+        if holding.predecessor_id:
+            named = named_in(save.answers, await work.uploads.of_submission(uploader_id))
+            await work.uploads.hand_over([upload.id for upload in named], submission.id)
+        return judgement.objections if judgement else ()
+
+    async def _target(
+        self,
+        work: TenantWork,
+        caller: Caller,
+        venue: Venue,
+        request: SaveRequest,
+        *,
+        to_change: bool,
+    ) -> Holding:
+        form, admit = venue.form, self._admission
+        if request.resume_token is None:
+            return await admit.begin(
+                work, caller, form, request.version_id, is_test=request.is_test, to_change=to_change
+            )
+        holding = await admit.resume(work, caller, form, request.resume_token, to_change=to_change)
+        if holding.is_expired and not holding.submission.phase.is_final:
+            return await admit.go_on_from(
+                work, caller, form, holding.submission, to_change=to_change
+            )
+        return holding
+
+    async def _replay(
+        self, work: TenantWork, caller: Caller, venue: Venue, request: SaveRequest
+    ) -> Reply | None:
+        form, key_hash, token = venue.form, request.key_hash, request.resume_token
+        if (receipt := await work.receipts.get(form.id, key_hash) if key_hash else None) is None:
+            return None
+        if receipt.input_digest != request.digest:
+            raise ConflictError(
+                "This idempotency key was used for a different save. Use a new key for each one.",
+                ["idempotencyKey"],
+            )
+        if (submission := await work.submissions.get(receipt.submission_id)) is None:
+            raise unavailable()
+        holding = Holding(submission, is_expired=submission.has_expired_token(self._clock()))
+        if token and named_link_id(token) is not None:
+            holding = await self._admission.resume(work, caller, form, token, to_change=False)
+        sent = request.save.answers
+        is_as_ended = receipt.phase.is_final and submission.sent_digest == sent.digest
+        progress = Progress(
+            receipt.phase,
+            receipt.collection_status,
+            submission.answers if is_as_ended else sent,
+            receipt.current_page,
+            receipt.sequence,
+        )
+        return self._reply(venue, holding, progress, *_errors(progress, receipt.objections))
+
+    def _reply(
+        self, venue: Venue, holding: Holding, as_then: Progress | None = None, *errors: UserError
+    ) -> Reply:
+        submission, progress = holding.submission, holding.submission.progress
+        if holding.is_expired:
+            progress = replace(progress, answers=EMPTY, current_page=None)
+        return Reply(
+            published=Published(venue.form, submission.version_id),
+            holding=holding,
+            resume_token=self._admission.token_of(holding),
+            variables=EMPTY if holding.is_expired else submission.variables,
+            progress=as_then or progress,
+            may_write=holding.may_write(venue, self._clock()),
+            errors=errors,
+        )
+
+
+async def _keep(work: TenantWork, holding: Holding) -> None:
+    await (work.submissions.add if holding.is_new else work.submissions.save)(holding.submission)
+
+
+def _errors(progress: Progress, objections: _Objections) -> list[UserError]:
+    """Of a save that was stored."""
+    if progress.collection_status == statuses.QUOTA_FULL.code:
+        return [QuotaFullError()]
+    return [problem.error for problem in objections]

@@ -1,0 +1,63 @@
+"""What passes between a respondent and the server."""
+
+from dataclasses import dataclass
+
+from formgate.auth.tokens import hash_secret
+from formgate.domain.documents import Document
+from formgate.domain.errors import InvalidError, UserError
+from formgate.domain.forms import Form
+from formgate.domain.saves import IDEMPOTENCY_KEY_LENGTHS, Progress, Save
+from formgate.services.respondents.admission import Holding
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    """A version of a form that this respondent has been allowed to see."""
+
+    form: Form
+    version_id: int
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    published: Published
+    holding: Holding
+    resume_token: str
+    variables: Document
+    progress: Progress
+    may_write: bool
+    # Why a save changed nothing, or didn't complete. The rest of the reply is the stored state.
+    errors: tuple[UserError, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SaveRequest:
+    form_code: str
+    save: Save
+    resume_token: str | None
+    version_id: int | None
+    idempotency_key: str | None
+    is_test: bool = False
+    captcha_token: str | None = None
+
+    def __post_init__(self) -> None:
+        key = self.idempotency_key
+        if key is not None and len(key) not in IDEMPOTENCY_KEY_LENGTHS:
+            raise InvalidError(
+                "An idempotency key has 32 to 200 random characters. A UUID will do.",
+                ["idempotencyKey"],
+            )
+
+    @property
+    def key_hash(self) -> str | None:
+        return self.idempotency_key and hash_secret(self.idempotency_key)
+
+    @property
+    def digest(self) -> str:
+        """Without the CAPTCHA's token, since a retry needs a new one."""
+        save = self.save
+        content = [save.answers.digest, save.current_page, save.complete, save.sequence]
+        more = [save.screen_out, save.metadata]
+        return Document.of(
+            [self.resume_token, self.version_id, self.is_test, *content, *more]
+        ).digest

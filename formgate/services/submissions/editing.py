@@ -1,0 +1,179 @@
+"""Changes to a submission's answers other than by answering: by staff, or after its completion."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from formgate.auth.callers import Caller
+from formgate.auth.form_rules import (
+    FormAction,
+    SubmissionAction,
+    require_for_forms,
+    require_for_submissions,
+)
+from formgate.domain import statuses
+from formgate.domain.clock import Clock
+from formgate.domain.documents import EMPTY, Document
+from formgate.domain.errors import ClosedError, ConflictError, QuotaFullError, UserError
+from formgate.domain.forms import Form
+from formgate.domain.history import Editor, EditorKind
+from formgate.domain.saves import AnswerProblem, Judgement, Save, checked_answers
+from formgate.domain.statuses import Phase
+from formgate.domain.submissions import Submission, Submitter
+from formgate.persistence.database import Database
+from formgate.persistence.work import TenantWork
+from formgate.services.checking import Checking
+from formgate.services.forms import existing
+from formgate.services.quotas.conditions import Conditions
+from formgate.services.quotas.places import Places
+from formgate.services.respondents.admission import sole_id
+from formgate.services.submissions import existing_submission
+from formgate.services.uploads.references import held_to_uploads
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    answers: Document | None
+    metadata: Document | None
+    complete: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Edited:
+    # None if nothing was stored.
+    submission: Submission | None
+    errors: tuple[UserError, ...] = ()
+
+
+class EditingService:
+    def __init__(
+        self, db: Database, checking: Checking, conditions: Conditions, clock: Clock
+    ) -> None:
+        self._db = db
+        self._checking = checking
+        self._conditions = conditions
+        self._clock = clock
+
+    async def create(
+        self, caller: Caller, form_id: int, edit: Edit, submitter: str | None, *, is_test: bool
+    ) -> Edited:
+        """On someone's behalf, so whether or not the form is open to respondents."""
+        require_for_forms(caller, FormAction.ANSWER_ON_BEHALF)
+        person, now = None if submitter is None else Submitter.named(submitter), self._clock()
+        async with self._db.read(caller.tenant_id) as work:
+            form = existing(await work.forms.get(form_id), "formId")
+            if person and (member := await work.users.with_email(person.name.lower())):
+                person = Submitter.of(member)
+        if form.active_version_id is None:
+            raise ConflictError("Publish the form first.", ["formId"])
+        new = Submission(self._db.new_id(), form.id, form.active_version_id, now, now, is_test)
+        judgement = await self._judge(form, new, edit)
+        async with self._db.write(caller.tenant_id) as work:
+            await work.forms.lock(form.id, shared=True)
+            form = existing(await work.forms.get(form_id), "formId")
+            if person:
+                new.assign(person, is_limited=form.limit_one_per_person)
+            if await sole_id(work, new):
+                raise ConflictError("This person has a response already.", ["submitter"])
+            return await self._edit(work, caller, form, new, edit, judgement)
+
+    async def update(self, caller: Caller, submission_id: int, revision: int, edit: Edit) -> Edited:
+        require_for_submissions(caller, SubmissionAction.EDIT)
+        async with self._db.read(caller.tenant_id) as work:
+            seen = existing_submission(await work.submissions.get(submission_id))
+            form = existing(await work.forms.get(seen.form_id))
+        seen.expect_revision(revision)
+        if edit.complete and seen.phase is Phase.CLOSED:
+            raise ClosedError("This response was closed, so it can't be completed.", ["complete"])
+        judgement = await self._judge(form, seen, edit)
+        async with self._db.write(caller.tenant_id) as work:
+            await work.forms.lock(form.id, shared=True)
+            submission = existing_submission(await work.submissions.get_for_update(submission_id))
+            submission.expect_revision(revision)
+            if submission.answers != seen.answers and judgement:
+                raise ConflictError("Its respondent is answering. Nothing was saved.", ["revision"])
+            return await self._edit(work, caller, form, submission, edit, judgement)
+
+    async def amend(
+        self,
+        work: TenantWork,
+        form: Form,
+        submission: Submission,
+        editor: Editor,
+        save: Save,
+        judgement: Judgement,
+    ) -> tuple[AnswerProblem, ...]:
+        """A completed response, by its token or a link. It needs the form's lock, shared."""
+        if submission.is_repeated_by(save):
+            return ()
+        edit = Edit(save.answers, save.metadata, complete=False)
+        if objections := await self._apply(work, form, submission, editor, edit, judgement):
+            return objections
+        submission.acknowledge(save)
+        await work.submissions.save(submission)
+        return ()
+
+    async def _judge(self, form: Form, submission: Submission, edit: Edit) -> Judgement | None:
+        """Only answers that are complete, or are to be, are checked."""
+        completes = edit.complete and not submission.phase.is_final
+        if edit.answers is None and not completes:
+            return None
+        answers = checked_answers(edit.answers or submission.answers)
+        if completes or submission.phase is Phase.COMPLETED:
+            return await self._checking.judge(form, submission, answers)
+        return Judgement(answers)
+
+    async def _edit(
+        self,
+        work: TenantWork,
+        caller: Caller,
+        form: Form,
+        submission: Submission,
+        edit: Edit,
+        judgement: Judgement | None,
+    ) -> Edited:
+        editor, was = Editor(EditorKind.MEMBER, caller.user_id), submission.progress
+        store = work.submissions.save if submission.revision else work.submissions.add
+        if objections := await self._apply(work, form, submission, editor, edit, judgement):
+            return Edited(None, tuple(problem.error for problem in objections))
+        await store(submission)
+        is_over = (
+            submission.collection_status == statuses.QUOTA_FULL.code and not was.phase.is_final
+        )
+        return Edited(submission, (QuotaFullError("It was kept, and closed."),) if is_over else ())
+
+    async def _apply(
+        self,
+        work: TenantWork,
+        form: Form,
+        submission: Submission,
+        editor: Editor,
+        edit: Edit,
+        judgement: Judgement | None,
+    ) -> tuple[AnswerProblem, ...]:
+        """With objections, which it returns, nothing changes."""
+        was_complete, now, has_room = submission.phase is Phase.COMPLETED, self._clock(), True
+        if judgement and not judgement.screens_out and (was_complete or edit.complete):
+            old = submission.answers if was_complete else EMPTY
+            judgement = await held_to_uploads(work, form, submission.id, judgement, old)
+            if judgement.objections:
+                return judgement.objections
+            has_room = submission.is_test or await self._move_places(work, submission, judgement)
+        if was_complete and not has_room:
+            raise QuotaFullError("Nothing was changed.")
+        submission.edit(
+            editor,
+            judgement,
+            edit.metadata,
+            now,
+            complete=edit.complete,
+            is_over_quota=not has_room,
+        )
+        return ()
+
+    async def _move_places(
+        self, work: TenantWork, submission: Submission, judgement: Judgement
+    ) -> bool:
+        places = await Places.of(work, self._conditions, submission.form_id)
+        answers, now = judgement.cleaned, self._clock()
+        wanted = await self._conditions.met(work, places.quotas, submission, answers, now)
+        return await places.shift(await places.held_by([submission]), Counter(wanted))

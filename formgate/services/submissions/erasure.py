@@ -1,0 +1,124 @@
+"""Erases submissions for good, with every copy of their answers that the server has."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
+from itertools import groupby
+from operator import attrgetter
+
+from formgate.adapters.files import FileStore
+from formgate.adapters.mail import Folder
+from formgate.auth.callers import Caller
+from formgate.auth.form_rules import SubmissionAction, require_for_submissions
+from formgate.domain.audit import Action, Actor
+from formgate.domain.clock import Clock
+from formgate.domain.errors import BusyError, NotFoundError
+from formgate.domain.jobs import job_folder
+from formgate.domain.submissions import TRASH_RETENTION, Stub, Submission
+from formgate.persistence.database import Database
+from formgate.persistence.work import TenantWork
+from formgate.services.batches import by_size
+from formgate.services.quotas.conditions import Conditions
+from formgate.services.quotas.places import Places
+from formgate.services.uploads.sweep import Sweep
+
+_BATCH_ROWS = 200
+_FORM = attrgetter("form_id")
+
+
+class ErasureService:
+    def __init__(
+        self,
+        db: Database,
+        conditions: Conditions,
+        files: FileStore,
+        sweep: Sweep,
+        mail_folder: Folder,
+        clock: Clock,
+    ) -> None:
+        self._db = db
+        self._conditions = conditions
+        self._files = files
+        self._sweep = sweep
+        self._mail_folder = mail_folder
+        self._clock = clock
+
+    async def erase(self, caller: Caller, submission_id: int) -> None:
+        """Also one that is in the trash, or whose form is deleted."""
+        require_for_submissions(caller, SubmissionAction.ERASE)
+        async with self._db.read(caller.tenant_id) as work:
+            stubs = await work.submissions.stubs([submission_id])
+        if not stubs:
+            raise NotFoundError("There is no such response.", ["id"])
+        await self._erase(caller.tenant_id, stubs, caller.actor)
+
+    async def erase_due(self) -> None:
+        """What is past its form's retention, or has been in the trash for long enough."""
+        async with self._db.platform(write=False) as platform:
+            retentions = await platform.agenda.retentions()
+        for tenant_id, form_id, days in retentions:
+            while stubs := await self._past_retention(tenant_id, form_id, days):
+                await self._erase(tenant_id, stubs, None)
+        while True:
+            async with self._db.platform(write=False) as platform:
+                cutoff = self._clock() - TRASH_RETENTION
+                due = await platform.agenda.deleted_before(cutoff, _BATCH_ROWS)
+            if not due:
+                return
+            for tenant_id, ids in due.items():
+                async with self._db.read(tenant_id) as work:
+                    stubs = await work.submissions.stubs(ids)
+                await self._erase(tenant_id, [stub for stub in stubs if stub.deleted_at], None)
+
+    async def _past_retention(self, tenant_id: int, form_id: int, days: int) -> list[Stub]:
+        async with self._db.read(tenant_id) as work:
+            form = await work.forms.get(form_id)
+            # Someone who sees their mistake can still save the rest.
+            if form and form.retention_days != days:
+                return []
+            cutoff = self._clock() - timedelta(days=days)
+            return await work.submissions.older_than(form_id, cutoff, _BATCH_ROWS)
+
+    async def _erase(self, tenant_id: int, stubs: Sequence[Stub], actor: Actor | None) -> None:
+        for form_id, its_stubs in groupby(sorted(stubs, key=_FORM), _FORM):
+            for batch in by_size(its_stubs, _BATCH_ROWS):
+                async with self._db.write(tenant_id) as work:
+                    await work.forms.lock(form_id, shared=True)
+                    held = await work.submissions.by_id([s.id for s in batch], to_change=True)
+                    # One that has been restored or completed meanwhile is no longer due.
+                    planned = {(stub.id, stub.revision) for stub in batch}
+                    held = [s for s in held if actor or (s.id, s.revision) in planned]
+                    upload_ids, export_ids = await self._remove_rows(work, form_id, held, actor)
+                # Their rows stay until this has worked, so the worker comes back for them.
+                with suppress(BusyError):
+                    await self._sweep.remove(tenant_id, upload_ids)
+                    for job_id in export_ids:
+                        await self._files.remove(job_folder(tenant_id, job_id))
+
+    async def _remove_rows(
+        self, work: TenantWork, form_id: int, held: list[Submission], actor: Actor | None
+    ) -> tuple[list[int], list[int]]:
+        """Gives the uploads and the exports whose files must go."""
+        if not held:
+            return [], []
+        ids, now = [submission.id for submission in held], self._clock()
+        places = await Places.of(work, self._conditions, form_id)
+        await places.shift(await places.held_by(held), Counter())
+        await work.outbox.hold_about(ids)
+        await self._mail_folder.remove(await work.jobs.delete_about(ids, now))
+        await work.outbox.remove_about(ids)
+        last_in_reach = max(submission.deleted_at or now for submission in held)
+        export_ids = await work.jobs.withdraw_exports(form_id, last_in_reach, now)
+        upload_ids = await work.uploads.give_up_all(ids, now)
+        for rows in (work.history, work.submission_links, work.receipts, work.flat_rows):
+            await rows.remove(ids)
+        await work.submissions.remove(ids)
+        form = await work.forms.get(form_id)
+        # A deleted form's own event has told of all that it had.
+        if form or actor:
+            await work.outbox.add([submission.erasure(now) for submission in held])
+        if actor:
+            name = form.name if form else "A deleted form"
+            await work.audit.add(actor, Action.SUBMISSION_ERASED, ids[0], name, str(ids[0]))
+        return upload_ids, export_ids

@@ -1,0 +1,1 @@
+"""Files that respondents attach, and that members bring for an import."""

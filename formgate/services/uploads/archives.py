@@ -1,0 +1,150 @@
+"""Submissions' files as a ZIP: those that were uploaded, and those inside the answers."""
+
+import asyncio
+import base64
+import mimetypes
+import re
+from collections.abc import AsyncIterable, AsyncIterator, Sequence
+from contextlib import suppress
+from itertools import chain, count
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+import msgspec
+
+from formgate.adapters.archives import Entry, safe_name, zipped
+from formgate.adapters.files import FileStore
+from formgate.adapters.sheets import csv
+from formgate.domain.documents import Document
+from formgate.domain.submissions import Submission
+from formgate.domain.text import fold
+from formgate.domain.uploads import Upload, upload_at, upload_key
+from formgate.persistence.database import Database
+from formgate.services.batches import by_size
+from formgate.services.exports.attempt import Attempt
+from formgate.services.tables import Tables
+from formgate.surveyjs.files import Attached, attached
+from formgate.surveyjs.table.transcript import transcript
+
+_BATCH_ROWS = 200
+_EMBEDDED = re.compile(r"data:([\w.+/-]*)[^,]{0,200};base64,")
+
+
+class _Packed(NamedTuple):
+    source: Attached
+    name: str
+    # None for a file that is elsewhere, or gone.
+    entry: Entry | None
+
+
+class Archives:
+    def __init__(self, db: Database, files: FileStore, tables: Tables) -> None:
+        self._db = db
+        self._files = files
+        self._tables = tables
+
+    async def of_one(self, tenant_id: int, submission: Submission) -> AsyncIterator[Entry]:
+        """With its answers, for programs and for people."""
+        async with self._db.read(tenant_id) as work:
+            uploads = await work.uploads.of_submission(submission.id)
+        layout = await self._tables.layout(tenant_id, submission.version_id)
+        about = {
+            "id": str(submission.id),
+            "phase": submission.phase,
+            "startedAt": submission.started_at,
+            "completedAt": submission.completed_at,
+            "answers": submission.answers,
+        }
+        text = await asyncio.to_thread(transcript, layout, submission.answers.value, is_whole=True)
+        when = submission.modified_at
+        yield Entry("response.json", when, msgspec.json.format(Document.of(about).text.encode()))
+        yield Entry("response.txt", when, f"{text}\n".encode())
+        async for packed in self._files_of(tenant_id, submission, uploads, "files"):
+            if packed.entry:
+                yield packed.entry
+
+    async def export(self, attempt: Attempt, path: Path) -> None:
+        with path.open("wb") as file:
+            async for chunk in zipped(self._of_many(attempt, path.with_name("index"))):
+                await asyncio.to_thread(file.write, chunk)
+
+    async def _of_many(self, attempt: Attempt, index_path: Path) -> AsyncIterator[Entry]:
+        tenant_id, wanted, missing = attempt.form.tenant_id, attempt.request.columns, 0
+        table = await self._tables.table(tenant_id, attempt.form.id)
+        keys = {
+            table.question(name, ()).stored_at[0] for name in wanted or () if name != "unlisted"
+        }
+        attempt.row_count = 0
+        with index_path.open("w+", encoding="utf-8-sig", newline="") as index:
+            index.write(csv.line(["Id", "Question", "Name", "Path", "Address"]))
+            async for submission, uploads in self._selected(attempt):
+                attempt.row_count += 1
+                folder = str(submission.id)
+                async for file, name, entry in self._files_of(
+                    tenant_id, submission, uploads, folder
+                ):
+                    if wanted is None or file.path[0] in keys:
+                        address = "" if file.content.startswith("data:") else file.content
+                        place = entry.path if entry else ""
+                        index.write(csv.line([folder, "__".join(file.path), name, place, address]))
+                        missing += entry is None
+                        if entry:
+                            yield entry
+        if missing:
+            attempt.notes.append(f"{missing:,} files aren't on this server. files.csv lists them.")
+        yield Entry(
+            "files.csv", attempt.form.modified_at, await asyncio.to_thread(index_path.read_bytes)
+        )
+
+    async def _selected(self, attempt: Attempt) -> AsyncIterator[tuple[Submission, list[Upload]]]:
+        tenant_id, last, done = attempt.form.tenant_id, None, 0
+        selection = await self._tables.select(tenant_id, attempt.form.id, attempt.request.where)
+        async with self._db.read(tenant_id) as work:
+            total = await work.submissions.count(selection)
+        while True:
+            async with self._db.read(tenant_id) as work:
+                rows = await work.submissions.rows(selection, last, _BATCH_ROWS)
+            if not rows:
+                return
+            for batch in by_size(rows, _BATCH_ROWS):
+                async with self._db.read(tenant_id) as work:
+                    submissions = await work.submissions.by_id([row.id for row in batch])
+                    uploads = await work.uploads.of_submissions([row.id for row in batch])
+                for submission in submissions:
+                    yield submission, uploads[submission.id]
+                    done += 1
+                    await attempt.report(done / max(total, done))
+            last = rows[-1]
+
+    async def _files_of(
+        self, tenant_id: int, submission: Submission, uploads: Sequence[Upload], folder: str
+    ) -> AsyncIterator[_Packed]:
+        own, taken = {(u.id, u.code): u for u in uploads if u.is_stored}, set[str]()
+        for file in attached(submission.answers.value):
+            address = upload_at(file.content)
+            upload = own.get(address) if address else None
+            embedded = _EMBEDDED.match(file.content)
+            if not (address or embedded or file.name):
+                continue
+            ending = mimetypes.guess_extension(embedded[1]) if embedded else None
+            # The upload's own name is the one that passed the question's limits.
+            name = upload.name if upload else file.name or f"{file.path[-1]}{ending or ''}"
+            content: AsyncIterable[bytes] | bytes | None = None
+            if upload and (stored := await self._files.read(upload_key(tenant_id, upload.id))):
+                content = stored.chunks
+            elif embedded:
+                with suppress(ValueError):
+                    content = base64.b64decode(file.content[embedded.end() :])
+            place = _free(
+                PurePosixPath(folder, safe_name("__".join(file.path)), safe_name(name)), taken
+            )
+            entry = None if content is None else Entry(place, submission.modified_at, content)
+            yield _Packed(file, name, entry)
+
+
+def _free(path: PurePosixPath, taken: set[str]) -> str:
+    """Some file systems ignore case."""
+    numbered = (path.with_stem(f"{path.stem} ({number})") for number in count(2))
+    free = next(str(each) for each in chain([path], numbered) if fold(str(each)) not in taken)
+    taken.add(fold(free))
+    return free

@@ -1,0 +1,106 @@
+"""Lists uploads, and gives them out."""
+
+from collections.abc import AsyncIterable, Collection
+from dataclasses import dataclass
+from datetime import timedelta
+
+from formgate.adapters.archives import zipped
+from formgate.adapters.files import FileStore
+from formgate.auth.callers import Caller
+from formgate.auth.form_rules import SubmissionAction, require_for_submissions
+from formgate.auth.tokens import FileGrant, Tokens
+from formgate.domain.clock import Clock
+from formgate.domain.errors import LimitExceededError, NotFoundError
+from formgate.domain.submissions import Submission
+from formgate.domain.uploads import Upload, megabytes, upload_key
+from formgate.persistence.database import Database
+from formgate.services.uploads.archives import Archives
+from formgate.services.uploads.references import named_in
+
+_LINK_LIFETIME = timedelta(minutes=15)
+
+
+@dataclass(frozen=True, slots=True)
+class Offered:
+    name: str
+    media_type: str
+    size: int | None
+    chunks: AsyncIterable[bytes]
+
+
+class UploadService:
+    def __init__(
+        self,
+        db: Database,
+        files: FileStore,
+        archives: Archives,
+        tokens: Tokens,
+        clock: Clock,
+        public_url: str,
+    ) -> None:
+        self._db = db
+        self._files = files
+        self._archives = archives
+        self._tokens = tokens
+        self._clock = clock
+        self._public_url = public_url
+
+    async def get(self, caller: Caller, upload_id: int) -> Upload | None:
+        require_for_submissions(caller, SubmissionAction.VIEW)
+        async with self._db.read(caller.tenant_id) as work:
+            upload = await work.uploads.get(upload_id)
+            if upload is None or not (upload.is_stored and upload.submission_id):
+                return None
+            submission = await work.submissions.get(upload.submission_id, or_deleted=True)
+        return upload if submission else None
+
+    async def of_submissions(self, caller: Caller, ids: Collection[int]) -> dict[int, list[Upload]]:
+        require_for_submissions(caller, SubmissionAction.VIEW)
+        async with self._db.read(caller.tenant_id) as work:
+            return await work.uploads.of_submissions(ids)
+
+    async def of_response(self, tenant_id: int, submission: Submission) -> list[Upload]:
+        """For someone who has been shown its answers."""
+        async with self._db.read(tenant_id) as work:
+            return named_in(submission.answers, await work.uploads.of_submission(submission.id))
+
+    async def own_content(self, caller: Caller, upload_id: int, most: int) -> bytes:
+        """Of a file that the caller brought for an import."""
+        async with self._db.read(caller.tenant_id) as work:
+            upload = await work.uploads.get(upload_id)
+        is_own = upload and upload.is_stored and upload.owner_id == caller.user_id
+        stored = await self._files.read(upload_key(caller.tenant_id, upload_id)) if is_own else None
+        if stored is None:
+            raise NotFoundError("You have no such upload. One is kept for a day.", ["uploadId"])
+        if stored.size > most:
+            raise LimitExceededError(f"This file may have {megabytes(most)}.")
+        return b"".join([chunk async for chunk in stored.chunks])
+
+    def url(self, upload: Upload) -> str:
+        """What answers hold. By itself it opens nothing."""
+        return self._public_url + upload.path
+
+    def download_url(self, grant: FileGrant) -> str:
+        token = self._tokens.file.issue(grant, self._clock() + _LINK_LIFETIME)
+        return f"{self._public_url}/files/{token}"
+
+    async def by_link(self, token: str) -> Offered | None:
+        verified = self._tokens.file.verify(token)
+        return await self.offer(verified[0]) if verified else None
+
+    async def offer(self, grant: FileGrant) -> Offered | None:
+        async with self._db.read(grant.tenant_id) as work:
+            link = await work.submission_links.get(grant.link_id) if grant.link_id else None
+            submission = await work.submissions.get(grant.submission_id, or_deleted=not link)
+            upload = await work.uploads.get(grant.upload_id) if grant.upload_id else None
+        if submission is None or (link and not link.is_live(self._clock())):
+            return None
+        if grant.upload_id is None:
+            archive = zipped(self._archives.of_one(grant.tenant_id, submission))
+            return Offered(f"response-{submission.id}.zip", "application/zip", None, archive)
+        if upload is None or not upload.is_stored:
+            return None
+        stored = await self._files.read(upload_key(grant.tenant_id, upload.id))
+        return (
+            Offered(upload.name, upload.media_type, stored.size, stored.chunks) if stored else None
+        )

@@ -1,0 +1,102 @@
+"""What differs between two definitions of a form."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from formgate.surveyjs.custom_types import expanded
+from formgate.surveyjs.definitions import Element, item_text, questions
+from formgate.surveyjs.table import Layout, Question
+
+_CHILDREN = ("pages", "elements", "questions")
+
+
+class ChangeKind(Enum):
+    REMOVED = "REMOVED"
+    RETYPED = "RETYPED"
+    CHOICES_REMOVED = "CHOICES_REMOVED"
+    ADDED = "ADDED"
+    EDITED = "EDITED"
+
+
+@dataclass(frozen=True, slots=True)
+class QuestionChange:
+    kind: ChangeKind
+    name: str
+    title: str
+    # The two types, the labels of the choices, or the names of the properties.
+    details: tuple[str, ...] = ()
+    # Of the removed choices.
+    values: tuple[Any, ...] = ()
+
+    @property
+    def affects_answers(self) -> bool:
+        return self.kind not in (ChangeKind.ADDED, ChangeKind.EDITED)
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    # In the order of their kinds, so those that affect answers come first.
+    questions: list[QuestionChange]
+    # The form's own properties. `pages` stands for pages, panels, texts and the order of it all.
+    properties: list[str]
+
+
+def changes(before: Element, after: Element) -> Changes:
+    old, new = Layout(before).questions, Layout(after).questions
+    found = list(_of_answers(old, new))
+    told = {change.name for change in found if change.kind is ChangeKind.RETYPED}
+    was, now = (_by_name(expanded(side)) for side in (before, after))
+    for name in (name for name in now if name in was and name not in told):
+        if differing := _differing(was[name], now[name]):
+            title = new[name].title() if name in new else name
+            found.append(QuestionChange(ChangeKind.EDITED, name, title, tuple(differing)))
+    properties = [name for name in _differing(before, after) if name not in _CHILDREN]
+    both = was.keys() & now.keys()
+    if _frame(before, both, was.keys() - both) != _frame(after, both, now.keys() - both):
+        properties.append("pages")
+    return Changes(sorted(found, key=lambda c: list(ChangeKind).index(c.kind)), properties)
+
+
+def _of_answers(old: dict[str, Question], new: dict[str, Question]) -> Iterator[QuestionChange]:
+    retyped = {name for name in old.keys() & new.keys() if _type(old[name]) != _type(new[name])}
+    for kind, these, others in ((ChangeKind.REMOVED, old, new), (ChangeKind.ADDED, new, old)):
+        for name, question in these.items():
+            parent = question.parent
+            # A question's parts go without saying.
+            is_part = parent is not None and (parent not in others or parent in retyped)
+            if name not in others and not is_part:
+                yield QuestionChange(kind, name, question.title())
+    for name, question in ((name, q) for name, q in old.items() if name in new):
+        if name in retyped:
+            types = (_type(question), _type(new[name]))
+            yield QuestionChange(ChangeKind.RETYPED, name, question.title(), types)
+        elif gone := [c for key, c in question.choices.items() if key not in new[name].choices]:
+            labels, values = tuple(c.label["default"] for c in gone), tuple(c.value for c in gone)
+            yield QuestionChange(ChangeKind.CHOICES_REMOVED, name, question.title(), labels, values)
+
+
+def _type(question: Question) -> str:
+    return f"{'repeated ' if question.is_repeated else ''}{question.kind.value.lower()}"
+
+
+def _by_name(definition: Element) -> dict[str, Element]:
+    return {item_text(element["name"]): element for element in questions(definition)}
+
+
+def _differing(before: Element, after: Element) -> list[str]:
+    return [name for name in after | before if before.get(name) != after.get(name)]
+
+
+def _frame(container: Element, kept: set[str], left_out: set[str]) -> list[Any]:
+    """Everything between the form and its questions, which stand in it by name."""
+    frame: list[Any] = []
+    for child in (child for name in _CHILDREN for child in container.get(name) or ()):
+        name = item_text(child.get("name"))
+        if name in kept:
+            frame.append(name)
+        elif name not in left_out:
+            own = {key: value for key, value in child.items() if key not in _CHILDREN}
+            frame.append((own, _frame(child, kept, left_out)))
+    return frame
