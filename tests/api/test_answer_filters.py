@@ -144,6 +144,7 @@ async def test_other_is_found_where_its_text_takes_the_place_of_the_pick(admin, 
     assert [(c, await who(admin, form, c)) for c, _ in expected] == expected
 
 
+@pytest.mark.any_database
 async def test_a_condition_that_makes_no_sense_says_why(admin, form):
     query = """query($id: ID!, $f: SubmissionFilter) {
         submissions(formId: $id, filter: $f) { totalCount } }"""

@@ -95,6 +95,7 @@ async def test_after_three_days_of_failures_the_admins_are_told_that_it_is_off(
     assert len({request.headers["webhook-id"] for request in receiver.requests}) == 1
 
 
+@pytest.mark.any_database
 async def test_410_switches_it_off_at_once_but_a_test_changes_nothing(
     admin, webhook, deliver, receiver, inbox, clock
 ):

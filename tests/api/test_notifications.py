@@ -82,6 +82,7 @@ async def test_a_digest_comes_once_at_the_local_hour_and_counts_each_response_on
     ]
 
 
+@pytest.mark.any_database
 async def test_slack_gets_text_that_mentions_no_one(site, admin, receiver, clock):
     form = await admin.live_form(name="<!channel> R&D")
     assert codes(await admin.mutate("testSlack", formId=form["id"])) == [("CONFLICT", "formId")]
@@ -104,6 +105,7 @@ async def test_slack_gets_text_that_mentions_no_one(site, admin, receiver, clock
     assert await notify(admin, form, slackUrl=None) == settings | {"hasSlack": False}
 
 
+@pytest.mark.any_database
 async def test_wrong_settings_are_named_and_change_nothing(admin, form):
     before = await notify(admin, form)
     wrong = [

@@ -46,6 +46,7 @@ async def test_an_event_waits_for_a_worker_and_reaches_another_node(start_site):
                 assert (await next_change(socket))["answers"] == {"a": "while no worker ran"}
 
 
+@pytest.mark.any_database
 async def test_no_event_follows_the_tokens_expiry(admin, anyone, form, clock):
     async with admin.socket() as socket:
         await subscribe(socket, form)
@@ -78,6 +79,7 @@ async def test_no_event_follows_signing_out(start_site):
     assert (refusal(error), error["data"]) == ("UNAUTHENTICATED", None)
 
 
+@pytest.mark.any_database
 async def test_without_a_token_the_answer_is_prompt_and_stopping_is_harmless(anyone, form):
     over_sse = [reply async for reply in anyone.events(CHANGED, id=form["id"])]
     async with anyone.socket() as socket:

@@ -95,6 +95,7 @@ async def test_secrets_are_shown_once_and_stored_encrypted(site, admin, form, re
     assert "key-0123456789" not in stored
 
 
+@pytest.mark.any_database
 async def test_a_rotated_secret_signs_until_its_overlap_ends(admin, receiver, clock):
     webhook = await admin.webhook(receiver.url())
 
@@ -133,6 +134,7 @@ async def test_an_api_key_does_not_follow_a_webhook_to_another_server(admin, rec
     assert (await update(url=elsewhere, apiKey=None))["webhook"]["apiKeyHeader"] is None
 
 
+@pytest.mark.any_database
 async def test_what_is_wrong_with_a_webhook_is_named(admin, form, receiver):
     good = {"url": receiver.url(), "events": ["submission.completed"]}
     wrong = [

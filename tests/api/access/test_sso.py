@@ -203,6 +203,7 @@ async def test_a_removed_user_stays_out_until_invited_and_an_erased_one_may_retu
     assert await viewer(await sign_in(anyone)) == {"email": "ada@example.test"}
 
 
+@pytest.mark.any_database
 async def test_only_the_providers_own_tokens_for_this_api_are_accepted(
     admin, anyone, provider, clock
 ):
