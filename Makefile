@@ -11,7 +11,7 @@ run: setup
 	$(BIN)/formgate serve $(ARGS)
 
 test: setup
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist load --maxschedchunk 1 $(ARGS)
 
 bench: setup
 	$(foreach name,$(or $(ARGS),checking reporting deliveries mayhem access),$(BIN)/python -m bench.$(name) &&) true

@@ -10,11 +10,14 @@ import hypothesis
 import pytest
 import sqlalchemy as sa
 import trustme
+import uvloop
 
+from formgate.auth import passwords
 from formgate.persistence.database import Database
 from tests.support.peers import LOOPBACK, run_inbox, run_receiver
 from tests.support.postgres import find_binaries, run_postgres
-from tests.support.site import Clock, run_site
+from tests.support.site import CHEAP_HASHER, Clock, run_site
+from tests.support.statement_cache import share_compiled_statements
 from tests.support.tsql import Gate
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -22,11 +25,22 @@ hypothesis.settings.load_profile("seeded")
 
 # At the default of 700, every test pays for walks through all that has been imported.
 gc.set_threshold(50_000)
+share_compiled_statements()
 
 # A developer's own settings might name a real database.
 for name in list(os.environ):
     if name.startswith("FORMGATE_") and not name.startswith("FORMGATE_TEST_"):
         del os.environ[name]
+
+
+def pytest_asyncio_loop_factories():
+    """The loop that `formgate serve` runs on."""
+    return {"uvloop": uvloop.new_event_loop}
+
+
+def pytest_collection_finish():
+    # Hypothesis and pytest ask for full collections, which needn't walk what has been imported.
+    gc.freeze()
 
 
 def unavailable(reason):
@@ -63,7 +77,11 @@ def pytest_collection_modifyitems(items):
         backend = getattr(item, "callspec", None) and item.callspec.params.get("backend")
         return backend == "postgres" and item.get_closest_marker("any_database")
 
-    items[:] = [item for item in items if not repeats(item)]
+    def turn(item):
+        """Long tests go first, so that no worker is left alone with one at the end."""
+        return {"browser": 0, "server": 1, "api": 2}.get(item.nodeid.split("/")[1], 3)
+
+    items[:] = sorted((item for item in items if not repeats(item)), key=turn)
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -102,7 +120,8 @@ async def storage(backend, templates, tmp_path, tmp_path_factory):
         yield {"data_dir": data_dir}
         return
     name = f"test_{secrets.token_hex(6)}"
-    await backend.execute(f"CREATE DATABASE {name} TEMPLATE migrated")
+    # The default strategy logs each page, and takes twice as long.
+    await backend.execute(f"CREATE DATABASE {name} TEMPLATE migrated STRATEGY FILE_COPY")
     yield {"data_dir": data_dir, "database_url": backend.url(name)}
     await backend.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
@@ -170,11 +189,12 @@ def site_settings():
 
 
 @pytest.fixture
-def start_site(storage, backend, clock, faults, site_settings, request):
+def start_site(storage, backend, clock, faults, site_settings, request, monkeypatch):
     """Starts a node on this test's database.
 
     The core must work without the reporting module, so on SQLite its tests run without it.
     """
+    monkeypatch.setattr(passwords, "_argon2", CHEAP_HASHER)
     is_core = "reporting" not in request.path.parts and not request.node.get_closest_marker("whole")
     reporting = bool(backend) or not is_core
     return partial(run_site, clock, reporting=reporting, **site_settings, **storage)

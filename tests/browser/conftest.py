@@ -5,13 +5,16 @@ import shutil
 
 import pytest
 import pytest_asyncio
+import sqlalchemy as sa
 from playwright.async_api import async_playwright, expect
 
+from formgate.persistence import tables
 from tests.browser.steps import DESKTOP, sign_in
 from tests.conftest import unavailable
 from tests.support.api import ADMIN_ENV, open_api
 from tests.support.peers import LOOPBACK, run_receiver
 from tests.support.process import serve
+from tests.support.site import CHEAP_HASH
 
 FLAGS = [
     "--disable-gpu",
@@ -23,6 +26,8 @@ FLAGS = [
     "--host-resolver-rules=MAP lan.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     "--no-proxy-server",
 ]
+# No context has a cache, so the server would compress the same scripts for each.
+UNCOMPRESSED = {"extra_http_headers": {"accept-encoding": "identity"}}
 
 expect.set_options(timeout=15_000)
 
@@ -31,6 +36,8 @@ expect.set_options(timeout=15_000)
 async def browser():
     names = (
         os.environ.get("FORMGATE_TEST_BROWSER"),
+        # It opens no window for each context, and takes a third less CPU for it.
+        "chromium-headless-shell",
         "chromium",
         "chromium-browser",
         "google-chrome",
@@ -51,6 +58,10 @@ def data_dir(tmp_path_factory):
 async def server(data_dir):
     env = ADMIN_ENV | {"FORMGATE_WEBHOOK_ALLOWED_NETWORKS": LOOPBACK}
     async with serve(data_dir, env) as server:
+        # Most tests sign in twice, and a hash states what it costs to check.
+        engine = sa.create_engine(f"sqlite:///{data_dir}/formgate.db", poolclass=sa.NullPool)
+        with engine.begin() as connection:
+            connection.execute(tables.users.update().values(password_hash=CHEAP_HASH))
         yield server
 
 
@@ -85,7 +96,7 @@ async def new_page(browser, page_errors):
 
     async def new_page(**options):
         context = await browser.new_context(
-            **DESKTOP | options, locale="en-GB", reduced_motion="reduce"
+            **DESKTOP | UNCOMPRESSED | options, locale="en-GB", reduced_motion="reduce"
         )
         context.on(
             "weberror",

@@ -24,7 +24,7 @@ REMARK = 'Quicker replies, "please"\nZoë 日本'
 @pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
 async def test_from_first_start_to_the_csv(new_page, tmp_path, device):
     async with serve(tmp_path / "data") as server:
-        hub = await new_page(**device)
+        hub = await new_page(**device, extra_http_headers={})  # With compression.
         await create_account(hub, server)
         url = await publish_sample(hub)
         await link(hub, "See responses").click()

@@ -5,9 +5,10 @@ from contextlib import asynccontextmanager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-import argon2
 import sqlalchemy as sa
 import uvicorn
+from pwdlib import PasswordHash
+from pwdlib.hashers.argon2 import Argon2Hasher
 
 from formgate import Settings, create_app
 from formgate.domain.ids import random_code
@@ -20,8 +21,9 @@ from formgate.server.runtime import Runtime
 from formgate.server.serving import listen
 from tests.support.api import PASSWORD, Api, open_api
 
-# At the least cost, which the hash itself states.
-_HASH = argon2.PasswordHasher(time_cost=1, memory_cost=8, parallelism=1).hash(PASSWORD)
+# Argon2 at its least cost. Servers that run as processes pay the real one.
+CHEAP_HASHER = PasswordHash([Argon2Hasher(time_cost=1, memory_cost=8, parallelism=1)])
+CHEAP_HASH = CHEAP_HASHER.hash(PASSWORD)
 
 
 class Clock:
@@ -56,7 +58,7 @@ class Site:
                 await work.roles.add(Role(db.new_id(), role, None, permissions))
             roles = roles_named((await work.roles.all()).values(), [role])
             email, now = f"{random_code(8)}@example.test", tenant.created_at
-            user = replace(User(db.new_id(), tenant.id, email, "Sam", _HASH, now), **details)
+            user = replace(User(db.new_id(), tenant.id, email, "Sam", CHEAP_HASH, now), **details)
             await work.users.add(user)
             await work.users.set_roles(user, roles)
         client = self.api.using(None)
