@@ -12,7 +12,13 @@ SEED = int(os.environ.get("FORMGATE_TEST_SEED", "1"))
 
 def ask(script, **request):
     done = subprocess.run(
-        ["node", Path(__file__).parent / script],
+        # survey-core's garbage is short-lived, and a larger young heap is collected less often.
+        [
+            "node",
+            "--min-semi-space-size=64",
+            "--single-threaded-gc",
+            Path(__file__).parent / script,
+        ],
         input=json.dumps({"now": NOW.isoformat(), "seed": SEED, **request}),
         capture_output=True,
         text=True,
