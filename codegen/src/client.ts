@@ -3,6 +3,7 @@ import { print } from "graphql";
 import { createRequester, fetchWith, type Credentials, type Requester } from "./http.js";
 import { SessionKeeper } from "./session.js";
 import { follow, type SubscribeOptions } from "./subscriptions.js";
+import { createUploader, type Uploader } from "./uploads.js";
 
 export interface ClientOptions {
   /** The absolute address of the GraphQL endpoint. */
@@ -26,6 +27,8 @@ export interface Client {
     variables: NoInfer<Variables>,
     options?: SubscribeOptions,
   ) => AsyncGenerator<Data, void>;
+  /** Sends a file. A refusal is thrown, as a `FormgateError`. */
+  readonly upload: Uploader;
   /** `fetch` with the key or the session's token, for urql, Apollo and the like. */
   readonly fetch: typeof fetch;
   /** As `fetch`, but it fails once the session has another user or tenant than it has now. */
@@ -51,6 +54,7 @@ export function createClient({ url, apiKey, useCookie = false, webSocket }: Clie
         { query: print(document), variables },
         options,
       ),
+    upload: createUploader(url, fetchAsUser),
     fetch: fetchAsUser,
     pinnedFetch,
   };

@@ -6,3 +6,4 @@ export type { RequestOptions } from "./http.js";
 export { backoff } from "./retry.js";
 export { identityOf, type SessionKeeper } from "./session.js";
 export type { SubscribeOptions } from "./subscriptions.js";
+export type { UploadedAnswer, UploadedFile, UploadOptions, UploadTarget } from "./uploads.js";

@@ -5,8 +5,12 @@ import {
   SurveyModel,
   type LocalizableString,
 } from "survey-core";
+import { connectFiles, type FileSource } from "./files";
 import type { JsonObject } from "./json";
+import { connectLists, withLazyLists, type ListSource } from "./lists";
+import { registerQuestionTypes } from "./questionTypes";
 import { isWebUrl, renderHtml, sanitizeHtml } from "./sanitize";
+import { themeFrom } from "./theme";
 
 class SafeHtmlQuestion extends QuestionHtmlModel {
   constructor() {
@@ -36,10 +40,7 @@ const YOUTUBE = /^https:\/\/((www\.|m\.)?youtube\.com|youtu\.be)\//i;
 Serializer.overrideClassCreator("html", () => new SafeHtmlQuestion());
 Serializer.overrideClassCreator("image", () => new SafeImageQuestion());
 
-// Nothing here takes uploads, so a file that wasn't kept in the answer could not be given at all.
-for (const type of ["file", "signaturepad"]) {
-  Serializer.findProperty(type, "storeDataAsText").onSetValue = () => undefined;
-}
+Serializer.addProperty("survey", "screenOutIf:condition");
 
 class SafeSurvey extends SurveyModel {
   constructor() {
@@ -67,18 +68,27 @@ class SafeSurvey extends SurveyModel {
   }
 }
 
+export interface SurveyOptions {
+  /** A SurveyJS theme. */
+  theme?: unknown;
+  /** Without it, a question on a data list has no choices and shows its stored values. */
+  lists?: ListSource;
+  /** Without it, new files are kept in the answer, and uploaded ones show only their names. */
+  files?: FileSource;
+}
+
 /** The one way to turn a definition into a model. What the model renders cannot run script. */
-export function createSurvey(definition: JsonObject): SurveyModel {
+export function createSurvey(
+  definition: JsonObject,
+  { theme, lists, files }: SurveyOptions = {},
+): SurveyModel {
+  // A copy, since SurveyJS keeps and changes parts of the object that it is given.
+  const { questionTypes, ...json } = withLazyLists(definition);
+  registerQuestionTypes(questionTypes);
   const survey = new SafeSurvey();
-  // SurveyJS keeps and changes parts of the object that it is given.
-  survey.setJsonObject(structuredClone(definition));
-  survey.applyTheme({
-    cssVariables: {
-      "--sjs2-color-project-brand-600": "var(--fg-accent)",
-      "--sjs2-color-utility-surface-survey": "var(--fg-paper)",
-      "--sjs2-typography-font-family-text": "var(--fg-font)",
-      "--sjs2-typography-font-family-component-survey-header-title": "var(--fg-heading-font)",
-    },
-  });
+  connectFiles(survey, files);
+  if (lists) connectLists(survey, lists);
+  survey.setJsonObject(json);
+  survey.applyTheme(themeFrom(theme));
   return survey;
 }

@@ -1,0 +1,57 @@
+import type { FormattedExecutionResult } from "graphql";
+import { errorFrom, FormgateError, unreachable } from "./errors.js";
+
+/** `question` is the name of a file or signature question, or of such a column. */
+export type UploadTarget =
+  | { formCode: string; resumeToken: string; question: string }
+  | { submissionId: string; question: string };
+
+export interface UploadOptions {
+  signal?: AbortSignal;
+}
+
+export interface UploadedFile {
+  id: string;
+  name: string;
+  type: string;
+  size: number;
+}
+
+export interface UploadedAnswer extends UploadedFile {
+  /** The address that the answer holds. */
+  content: string;
+  /** Signed, and good for 15 minutes. */
+  downloadUrl: string;
+}
+
+export interface Uploader {
+  /** For an import, which takes the `id`. */
+  (file: File, target?: undefined, options?: UploadOptions): Promise<UploadedFile>;
+  /** For an answer: a respondent's with their token, or one that staff edit. */
+  (file: File, target: UploadTarget, options?: UploadOptions): Promise<UploadedAnswer>;
+}
+
+export function createUploader(graphqlUrl: string, send: typeof fetch): Uploader {
+  return async (file: File, target?: UploadTarget, { signal }: UploadOptions = {}) => {
+    const fields: Record<string, string> = { ...target, name: file.name };
+    const { resumeToken, ...query } = fields;
+    const url = new URL(`uploads?${new URLSearchParams(query).toString()}`, graphqlUrl);
+    const headers = new Headers({ "content-type": file.type || "application/octet-stream" });
+    if (resumeToken !== undefined) headers.set("x-resume-token", resumeToken);
+    let response: Response | undefined;
+    let reply: UploadedAnswer & FormattedExecutionResult;
+    try {
+      response = await send(url, { method: "POST", headers, body: file, signal });
+      reply = (await response.json()) as typeof reply;
+    } catch (cause) {
+      if (cause instanceof FormgateError) throw cause;
+      // A proxy in front of the server may have a lower limit, and answers in HTML.
+      if (response?.status === 413)
+        throw new FormgateError("LIMIT_EXCEEDED", "The file is too large.", { cause });
+      throw unreachable(cause);
+    }
+    if (reply.errors?.[0]) throw errorFrom(reply.errors[0]);
+    if (!response.ok) throw unreachable(new Error(`The server answered ${response.status}.`));
+    return reply;
+  };
+}
