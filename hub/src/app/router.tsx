@@ -23,6 +23,12 @@ const submissions = async () =>
   (await import("../features/submissions/SubmissionsPage")).SubmissionsPage;
 const submission = async () =>
   (await import("../features/submissions/SubmissionPage")).SubmissionPage;
+const trash = async () => (await import("../features/submissions/TrashPage")).TrashPage;
+const newResponse = async () =>
+  (await import("../features/submissions/editing/NewResponsePage")).NewResponsePage;
+const editResponse = async () =>
+  (await import("../features/submissions/editing/EditResponsePage")).EditResponsePage;
+const upload = async () => (await import("../features/submissions/files/UploadPage")).UploadPage;
 const summary = async () => (await import("../features/summaries/SummaryPage")).SummaryPage;
 const jobs = async () => (await import("../features/jobs/JobsPage")).JobsPage;
 const webhooks = async () => (await import("../features/webhooks/WebhooksPage")).WebhooksPage;
@@ -59,6 +65,9 @@ const formScreens = [
     children: [
       { path: "responses", lazy: { Component: submissions } },
       { path: "responses/:submissionId", lazy: { Component: submission } },
+      { path: "responses/:submissionId/edit", lazy: { Component: editResponse } },
+      { path: "responses/new", lazy: { Component: newResponse } },
+      { path: "responses/trash", lazy: { Component: trash } },
       { path: "summary", lazy: { Component: summary } },
     ],
   },
@@ -94,6 +103,10 @@ const screens = [
     SECTIONS.webhooks,
     { path: "webhooks", lazy: { Component: webhooks } },
     { path: "webhooks/:webhookId", lazy: { Component: webhook } },
+  ),
+  guarded(
+    { needs: ["submissions.view"] },
+    { path: "uploads/:address", lazy: { Component: upload } },
   ),
   guarded(SECTIONS.mail, { path: "mail", lazy: { Component: mail } }),
   guarded(SECTIONS.jobs, { path: "jobs", lazy: { Component: jobs } }),

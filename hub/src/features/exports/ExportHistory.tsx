@@ -43,6 +43,7 @@ function PastExport({ listed }: { listed: JobFieldsFragment }): ReactNode {
   const { id, file, status } = job;
   const download = useDownload(id);
   const format = job.exportOptions ? FORMATS[job.exportOptions.format].label : "Export";
+  const counted = job.exportOptions?.format === "FILES" ? "response" : "row";
 
   return (
     <Paper component="article" p="sm">
@@ -56,7 +57,7 @@ function PastExport({ listed }: { listed: JobFieldsFragment }): ReactNode {
               {status === "CANCELED" && "Export canceled"}
               {file &&
                 [
-                  file.rowCount !== null && formatCount(file.rowCount, "row"),
+                  file.rowCount !== null && formatCount(file.rowCount, counted),
                   formatSize(file.size),
                   job.expiresAt && `kept until ${formatTime(job.expiresAt)}`,
                 ]

@@ -12,9 +12,11 @@ const COMPLETED: SubmissionPhase = "COMPLETED";
 export function ExportScope({
   formId,
   selection,
+  isFiles,
 }: {
   formId: string;
   selection: Selection;
+  isFiles: boolean;
 }): ReactNode {
   const { search, filter } = selection;
   const all = useLoad(SubmissionCountDocument, { formId, search, filter });
@@ -37,7 +39,8 @@ export function ExportScope({
   const unfinished = total - (takesCompleted ? completed.data.submissions.totalCount : 0);
   return (
     <Alert color={total > 0 ? "pine" : "yellow"} role="status">
-      Exports the <b>{formatCount(total, "response")}</b> that the filters show.{" "}
+      Exports the {isFiles && "files of the "}
+      <b>{formatCount(total, "response")}</b> that the filters show.{" "}
       {unfinished > 0
         ? `That includes ${formatCount(unfinished, "unfinished one")}.`
         : total > 0 && "None is unfinished."}{" "}

@@ -48,7 +48,9 @@ export function NewExport({
 
   return (
     <Stack gap="sm">
-      {!isCodebook(options.format) && <ExportScope formId={formId} selection={selection} />}
+      {!isCodebook(options.format) && (
+        <ExportScope formId={formId} selection={selection} isFiles={options.format === "FILES"} />
+      )}
       {hasReporting && (
         <>
           <Presets options={options} onChoose={fields.setValues} />

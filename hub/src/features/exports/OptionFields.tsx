@@ -3,7 +3,7 @@ import { Autocomplete, Checkbox, NativeSelect, SimpleGrid, TextInput } from "@ma
 import type { UseFormReturnType } from "@mantine/form";
 import type { ReactNode } from "react";
 import { useHasReporting } from "../sessions/viewer";
-import { applies, FORMATS, headersFor, inEffect } from "./options";
+import { applies, FORMATS, headersFor, inEffect, WITHOUT_REPORTING } from "./options";
 
 const TIME_ZONES = [...new Set(["UTC", ...Intl.supportedValuesOf("timeZone")])];
 const VALUES = [
@@ -21,15 +21,15 @@ export function OptionFields({ fields }: { fields: UseFormReturnType<ExportOptio
   const chosen = fields.getValues();
   return (
     <>
-      {hasReporting && (
-        <NativeSelect
-          label="Format"
-          description={FORMATS[chosen.format].hint}
-          inputWrapperOrder={["label", "input", "description", "error"]}
-          data={Object.entries(FORMATS).map(([value, { label }]) => ({ value, label }))}
-          {...fields.getInputProps("format")}
-        />
-      )}
+      <NativeSelect
+        label="Format"
+        description={FORMATS[chosen.format].hint}
+        inputWrapperOrder={["label", "input", "description", "error"]}
+        data={Object.entries(FORMATS)
+          .filter(([format]) => hasReporting || WITHOUT_REPORTING.includes(format))
+          .map(([value, { label }]) => ({ value, label }))}
+        {...fields.getInputProps("format")}
+      />
       <SimpleGrid cols={{ base: 1, xs: 2 }} verticalSpacing="sm">
         {applies("headers", chosen) && (
           <NativeSelect

@@ -45,7 +45,14 @@ export const FORMATS: Record<ExportFormat, { label: string; hint: string; option
     hint: "Describes the Shoji CSV to Crunch. It holds no responses.",
     options: ["headers", "locale"],
   },
+  FILES: {
+    label: "Attached files (ZIP)",
+    hint: "The files and signatures in the responses, with a list of whose each is.",
+    options: ["columns"],
+  },
 };
+
+export const WITHOUT_REPORTING: string[] = ["CSV", "FILES"] satisfies ExportFormat[];
 
 export const DEFAULT_OPTIONS: ExportOptions = {
   format: "CSV",

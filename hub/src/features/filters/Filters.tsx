@@ -1,9 +1,10 @@
 import { Button, Group, NativeSelect, Pill, Text, TextInput } from "@mantine/core";
-import { ListFilter } from "lucide-react";
-import type { ReactNode } from "react";
+import { ListFilter, SlidersHorizontal } from "lucide-react";
+import { useState, type ReactNode } from "react";
 import { SearchInput } from "../../ui/SearchInput";
 import { conditionsOf, SHOWN, withConditions, type Address, type ChangeAddress } from "./address";
 import { Conditions, type EditConditions } from "./Conditions";
+import { FactFilters } from "./FactFilters";
 import type { Questions } from "./questions";
 
 const TESTS = [
@@ -14,12 +15,19 @@ const TESTS = [
 const FILLS_A_PHONE = { base: "1 1 9rem", sm: "none" };
 
 interface Props {
+  formId: string;
   questions: Questions;
   address: Address;
   onChange: ChangeAddress;
 }
 
-export function Filters({ questions, address, onChange }: Props): ReactNode {
+export function Filters({ formId, questions, address, onChange }: Props): ReactNode {
+  const usesFacts = Boolean(
+    address.status || address.review || address.submitter || address.version,
+  );
+  // A filter that is in effect is never hidden, and its field stays when it is emptied.
+  const [showsFacts, setShowsFacts] = useState(false);
+  if (usesFacts && !showsFacts) setShowsFacts(true);
   const editConditions: EditConditions = (edit) =>
     onChange((current) => withConditions(edit(conditionsOf(current))));
   const day = (end: "from" | "to", label: string): ReactNode => (
@@ -73,7 +81,18 @@ export function Filters({ questions, address, onChange }: Props): ReactNode {
         >
           Filter by answer
         </Button>
+        {!showsFacts && (
+          <Button
+            variant="default"
+            flex={FILLS_A_PHONE}
+            leftSection={<SlidersHorizontal size={16} />}
+            onClick={() => setShowsFacts(true)}
+          >
+            More filters
+          </Button>
+        )}
       </Group>
+      {showsFacts && <FactFilters formId={formId} address={address} onChange={onChange} />}
       {address.also && (
         <Group>
           <Pill

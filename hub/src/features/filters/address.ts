@@ -1,6 +1,7 @@
 /** Translates between what the address says about a form's responses and what the API takes. */
 import type {
   AnswerCondition,
+  ReviewStatus,
   SubmissionFilter,
   SubmissionPhase,
   SubmissionSort,
@@ -17,6 +18,13 @@ export const UNFILTERED = {
   from: "",
   to: "",
   tests: "EXCLUDE",
+  /** Collection statuses, with commas between them. */
+  status: "",
+  /** Review statuses, likewise. */
+  review: "",
+  submitter: "",
+  /** A version's id. */
+  version: "",
   /** Answer conditions, as JSON. */
   where: "",
   /** What a view that was saved through the API filters by and the Hub has no control for. */
@@ -64,9 +72,17 @@ export function selectionOf(address: Address): Selection {
       tests: address.tests as TestResponses,
       created: { from: address.from || null, to: address.to || null },
       answers: conditionsOf(address).filter(isComplete),
+      collectionStatuses: address.status ? codesIn(address.status) : undefined,
+      reviewStatuses: address.review ? (codesIn(address.review) as ReviewStatus[]) : undefined,
+      submitter: address.submitter.trim() || undefined,
+      versionId: address.version || undefined,
       ...(isJsonObject(also) && also),
     },
   };
+}
+
+export function codesIn(list: string): string[] {
+  return [...new Set(list.split(",").filter(Boolean))];
 }
 
 export function isFiltered(address: Address): boolean {
@@ -109,7 +125,8 @@ export function settingsOf(address: Address): ViewSettingsInput {
 }
 
 export function addressOf(view: SubmissionViewFieldsFragment): Address {
-  const { phases, isFlagged, tests, created, answers, ...rest } = view.filter as SubmissionFilter;
+  const { phases, isFlagged, tests, created, answers, ...more } = view.filter as SubmissionFilter;
+  const { collectionStatuses, reviewStatuses, submitter, versionId, ...rest } = more;
   const shown = SHOWN.find(
     (choice) =>
       choice.isFlagged === isFlagged &&
@@ -122,6 +139,10 @@ export function addressOf(view: SubmissionViewFieldsFragment): Address {
     from: created?.from ?? "",
     to: created?.to ?? "",
     tests: tests ?? UNFILTERED.tests,
+    status: collectionStatuses?.join() ?? "",
+    review: reviewStatuses?.join() ?? "",
+    submitter: submitter ?? "",
+    version: versionId ?? "",
     also: also === "{}" ? "" : also,
     // One order of keys and no nulls, so that equal conditions make equal addresses.
     ...withConditions(

@@ -104,7 +104,7 @@ function Controls({
           )}
         </Group>
       </Group>
-      <Filters questions={questions} address={address} onChange={onChange} />
+      <Filters formId={form.id} questions={questions} address={address} onChange={onChange} />
       <Content {...exploration} />
     </>
   );

@@ -1,30 +1,34 @@
-import type { SubmissionFieldsFragment, SubmissionPhase } from "@formgate/client";
+import type { ReviewStatus, SubmissionFieldsFragment } from "@formgate/client";
 import { Badge, Group } from "@mantine/core";
 import type { ReactNode } from "react";
+import { PHASES, REVIEWS, type Statuses } from "./statuses";
 
-const PHASES: Record<SubmissionPhase, { label: string; color: string }> = {
-  PENDING: { label: "Opened", color: "gray" },
-  ACTIVE: { label: "In progress", color: "yellow" },
-  COMPLETED: { label: "Completed", color: "pine" },
-  CLOSED: { label: "Closed", color: "gray" },
-  LAPSED: { label: "Lapsed", color: "gray" },
-};
-
-function statusOf({ phase, collectionStatus, isFlagged }: SubmissionFieldsFragment) {
-  if (collectionStatus === "quota_full") return { label: "Over quota", color: "gray" };
-  return isFlagged ? { label: "Flagged", color: "red" } : PHASES[phase];
+interface Props {
+  submission: SubmissionFieldsFragment;
+  statuses: Statuses;
 }
 
-export function StatusBadges({ submission }: { submission: SubmissionFieldsFragment }): ReactNode {
-  const { label, color } = statusOf(submission);
+export function StatusBadges({ submission, statuses }: Props): ReactNode {
+  const label = statuses.labelOf(submission.collectionStatus);
   return (
-    <Group gap={4} wrap="nowrap">
-      <Badge color={color}>{label}</Badge>
+    <Group gap={4}>
+      <Badge color={PHASES[submission.phase].color} title={label} miw={0} maw="100%">
+        {label}
+      </Badge>
+      {submission.isFlagged && <Badge color="red">Flagged</Badge>}
       {submission.isTest && (
         <Badge color="gray" variant="outline">
           Test
         </Badge>
       )}
     </Group>
+  );
+}
+
+export function ReviewBadge({ status }: { status: ReviewStatus }): ReactNode {
+  return (
+    <Badge variant="dot" color={REVIEWS[status].color}>
+      {REVIEWS[status].label}
+    </Badge>
   );
 }

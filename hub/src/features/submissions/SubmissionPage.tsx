@@ -1,35 +1,31 @@
 import { Anchor, Button, Group, Paper, Stack, Title } from "@mantine/core";
 import { Printer } from "lucide-react";
-import type { ReactNode } from "react";
+import { useEffect, useState, type ReactNode } from "react";
 import { Link, useLocation, useNavigate, useParams } from "react-router";
 import { useCurrentForm } from "../forms/FormLayout";
+import classes from "./detail/detail.module.css";
+import { SubmissionDetail } from "./detail/SubmissionDetail";
 import { Neighbours } from "./Neighbours";
-import { SubmissionDetail } from "./SubmissionDetail";
-
-/** Navigation state from the grid. It stays out of the address, which is for sharing. */
-export interface CameFrom {
-  ids: string[];
-  search: string;
-}
+import { listPath, responsePath, type Arrival } from "./paths";
 
 export function SubmissionPage(): ReactNode {
   const form = useCurrentForm();
   const { submissionId = "" } = useParams();
   const navigate = useNavigate();
-  const cameFrom = useLocation().state as CameFrom | null;
+  const { cameFrom, isHandedOver } = (useLocation().state ?? {}) as Arrival;
+  const [handedOverId] = useState(isHandedOver && submissionId);
+  useEffect(() => {
+    // Navigation state outlasts a reload, which must not offer another link.
+    if (isHandedOver) void navigate(".", { replace: true });
+  }, [isHandedOver, navigate]);
+  const list = cameFrom?.list ?? listPath(form.id);
   const go = (id: string): void =>
-    void navigate(`../responses/${id}`, { state: cameFrom, replace: true });
+    void navigate(responsePath(form.id, id), { state: { cameFrom }, replace: true });
 
   return (
     <Stack maw={760}>
       <Group gap="xs" className="screen-only">
-        <Anchor
-          component={Link}
-          to={{ pathname: "../responses", search: cameFrom?.search }}
-          size="sm"
-          c="dimmed"
-          mr="auto"
-        >
+        <Anchor component={Link} to={list} size="sm" c="dimmed" mr="auto">
           ← Back to the list
         </Anchor>
         <Neighbours ids={cameFrom?.ids ?? []} id={submissionId} onGo={go} />
@@ -42,11 +38,17 @@ export function SubmissionPage(): ReactNode {
           Print
         </Button>
       </Group>
-      <Paper component="article" p="lg">
+      <Paper component="article" className={classes.sheet}>
         <Title order={2} mb="sm">
           Response
         </Title>
-        <SubmissionDetail key={submissionId} formId={form.id} id={submissionId} />
+        <SubmissionDetail
+          key={submissionId}
+          id={submissionId}
+          cameFrom={cameFrom}
+          isHandedOver={handedOverId === submissionId}
+          onGone={() => void navigate(list)}
+        />
       </Paper>
     </Stack>
   );

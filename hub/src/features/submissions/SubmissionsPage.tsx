@@ -1,42 +1,65 @@
 import { SubmissionsDocument } from "@formgate/client";
-import { Button, Drawer, Group } from "@mantine/core";
-import { Maximize2 } from "lucide-react";
-import { lazy, Suspense, type ReactNode } from "react";
-import { useNavigate, useSearchParams } from "react-router";
+import { ActionIcon, Button } from "@mantine/core";
+import { Plus, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link } from "react-router";
 import { useLoad } from "../../app/api";
-import { Loading } from "../../ui/Loaded";
 import { pageInput, Pager } from "../../ui/Pager";
 import { useUrlState } from "../../ui/useUrlState";
 import { sortOf, withSort } from "../filters/address";
+import { allows } from "../forms/tabs";
+import { BulkBar } from "./bulk/BulkBar";
+import { LiveActions } from "./bulk/LiveActions";
+import { useTicks } from "./bulk/useTicks";
 import { shownColumns } from "./cells";
 import { ColumnChooser } from "./ColumnChooser";
 import { Explorer, type Exploration } from "./Explorer";
-import { Neighbours } from "./Neighbours";
+import { ResponseDrawer } from "./ResponseDrawer";
 import { Results } from "./Results";
-import type { CameFrom } from "./SubmissionPage";
+import { useStatuses } from "./statuses";
 import { SubmissionsTable } from "./SubmissionsTable";
-import { useReloadOn } from "./useChanges";
-
-// It needs SurveyJS, which the grid does without.
-const SubmissionDetail = lazy(async () => ({
-  default: (await import("./SubmissionDetail")).SubmissionDetail,
-}));
+import { CHANGE_REPLIES, useReloadOn } from "./useChanges";
 
 export function SubmissionsPage(): ReactNode {
-  return <Explorer Tools={ColumnChooser} Content={Grid} />;
+  return <Explorer Tools={Tools} Content={Grid} />;
+}
+
+function Tools(exploration: Exploration): ReactNode {
+  return (
+    <>
+      {allows(exploration.form, "ANSWER_ON_BEHALF") && (
+        <Button component={Link} to="new" variant="default" leftSection={<Plus size={16} />}>
+          Enter a response
+        </Button>
+      )}
+      <ActionIcon
+        component={Link}
+        to="trash"
+        variant="default"
+        size="input-sm"
+        aria-label="Trash"
+        title="Trash"
+      >
+        <Trash2 size={16} />
+      </ActionIcon>
+      <ColumnChooser {...exploration} />
+    </>
+  );
 }
 
 function Grid(exploration: Exploration): ReactNode {
   const { form, questions, address, onChange, selection, changes } = exploration;
-  const [{ page, response }, move] = useUrlState({ response: "" });
+  const [{ page }, move] = useUrlState({});
   const sort = sortOf(address);
-  const load = useLoad(SubmissionsDocument, {
-    formId: form.id,
-    ...selection,
-    sort,
-    page: pageInput(page),
-  });
+  const scope = { formId: form.id, ...selection, inTrash: false };
+  const load = useLoad(
+    SubmissionsDocument,
+    { ...scope, sort, page: pageInput(page) },
+    CHANGE_REPLIES,
+  );
   useReloadOn(changes, load);
+  const statuses = useStatuses();
+  const ticks = useTicks(scope, changes);
 
   return (
     <>
@@ -50,6 +73,8 @@ function Grid(exploration: Exploration): ReactNode {
             <SubmissionsTable
               columns={shownColumns(questions, address)}
               submissions={submissions.items}
+              statuses={statuses}
+              ticks={ticks}
               sort={sort}
               onSort={(changed) => onChange(withSort(changed))}
             />
@@ -57,60 +82,10 @@ function Grid(exploration: Exploration): ReactNode {
           </>
         )}
       </Results>
-      <Drawer
-        title="Response"
-        size="lg"
-        opened={response !== ""}
-        onClose={() => move({ response: "", page })}
-      >
-        {response && (
-          <Peek
-            formId={form.id}
-            id={response}
-            ids={load.data?.submissions.items.map(({ id }) => id) ?? []}
-            onGo={(id) => move({ response: id, page })}
-          />
-        )}
-      </Drawer>
-    </>
-  );
-}
-
-function Peek({
-  formId,
-  id,
-  ids,
-  onGo,
-}: {
-  formId: string;
-  id: string;
-  ids: string[];
-  onGo: (id: string) => void;
-}): ReactNode {
-  const navigate = useNavigate();
-  const [params] = useSearchParams();
-  const openPage = (): void => {
-    const search = new URLSearchParams(
-      [...params].filter(([key]) => key !== "response"),
-    ).toString();
-    void navigate(id, { state: { ids, search } satisfies CameFrom });
-  };
-  return (
-    <>
-      <Group gap="xs" mb="md">
-        <Neighbours ids={ids} id={id} onGo={onGo} />
-        <Button
-          variant="default"
-          size="xs"
-          leftSection={<Maximize2 size={14} />}
-          onClick={openPage}
-        >
-          Open as a page
-        </Button>
-      </Group>
-      <Suspense fallback={<Loading />}>
-        <SubmissionDetail key={id} formId={formId} id={id} />
-      </Suspense>
+      <BulkBar ticks={ticks} total={load.data?.submissions.totalCount ?? 0}>
+        <LiveActions ticks={ticks} statuses={statuses} />
+      </BulkBar>
+      <ResponseDrawer ids={load.data?.submissions.items.map(({ id }) => id) ?? []} />
     </>
   );
 }

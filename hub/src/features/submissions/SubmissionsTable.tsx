@@ -1,15 +1,25 @@
 import type { SubmissionFieldsFragment, SubmissionSort } from "@formgate/client";
-import { Anchor, Group, Paper, Table, Text, UnstyledButton } from "@mantine/core";
+import { Anchor, Checkbox, Group, Paper, Table, Text, UnstyledButton } from "@mantine/core";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useSearchParams } from "react-router";
 import { formatTime } from "../../ui/format";
 import rows from "../../ui/rows.module.css";
 import type { Question } from "../filters/questions";
+import { isTickable, type Ticks } from "./bulk/useTicks";
 import { cellText } from "./cells";
-import { StatusBadges } from "./StatusBadges";
+import { ReviewBadge, StatusBadges } from "./StatusBadges";
+import type { Statuses } from "./statuses";
 
-const WIDTH = { opened: 180, status: 124, testBadge: 52, answer: 170 };
+const WIDTH = {
+  tick: 36,
+  opened: 170,
+  status: 124,
+  badge: 68,
+  review: 116,
+  submitter: 180,
+  answer: 150,
+};
 
 interface Sorting {
   sort: SubmissionSort;
@@ -19,27 +29,61 @@ interface Sorting {
 interface Props extends Sorting {
   columns: Question[];
   submissions: SubmissionFieldsFragment[];
+  statuses: Statuses;
+  ticks: Ticks;
 }
 
-export function SubmissionsTable({ columns, submissions, ...sorting }: Props): ReactNode {
+export function SubmissionsTable({
+  columns,
+  submissions,
+  statuses,
+  ticks,
+  ...sorting
+}: Props): ReactNode {
   const [params] = useSearchParams();
   const linkTo = (id: string): string =>
     `?${new URLSearchParams({ ...Object.fromEntries(params), response: id })}`;
   const statusWidth =
-    WIDTH.status + (submissions.some(({ isTest }) => isTest) ? WIDTH.testBadge : 0);
+    WIDTH.status +
+    (submissions.some(({ isTest, isFlagged }) => isTest || isFlagged) ? WIDTH.badge : 0);
+  const hasTicks = submissions.some(isTickable);
+  const hasSubmitters = submissions.some(({ submitter }) => submitter);
+  const isTrash = submissions.some(({ deletedAt }) => deletedAt);
+  const tickable = submissions.filter(isTickable);
+  const ticked = tickable.filter(({ id }) => ticks.rows.has(id));
+  const width =
+    WIDTH.tick +
+    WIDTH.opened * (isTrash ? 2 : 1) +
+    statusWidth +
+    WIDTH.review +
+    (hasSubmitters ? WIDTH.submitter : 0) +
+    WIDTH.answer * columns.length;
 
   return (
     <Paper style={{ overflowX: "auto" }} role="region" aria-label="Responses" tabIndex={0}>
-      <Table miw={WIDTH.opened + statusWidth + WIDTH.answer * columns.length}>
+      <Table miw={width}>
         <Table.Thead>
           <Table.Tr>
+            {hasTicks && (
+              <Table.Th w={WIDTH.tick} pr={0}>
+                <Checkbox
+                  aria-label="Select this page"
+                  checked={ticked.length === tickable.length}
+                  indeterminate={ticked.length > 0 && ticked.length < tickable.length}
+                  onChange={() => ticks.set(tickable, ticked.length < tickable.length)}
+                />
+              </Table.Th>
+            )}
             <SortingHeader
               title="Opened"
               width={WIDTH.opened}
               own={{ by: "CREATED_AT", question: null }}
               {...sorting}
             />
+            {isTrash && <Table.Th w={WIDTH.opened}>Deleted</Table.Th>}
             <Table.Th w={statusWidth}>Status</Table.Th>
+            <Table.Th w={WIDTH.review}>Review</Table.Th>
+            {hasSubmitters && <Table.Th w={WIDTH.submitter}>Submitter</Table.Th>}
             {columns.map(({ name, title, kind }) =>
               kind === "GROUP" || kind === "FILE" ? (
                 <Table.Th key={name} title={title}>
@@ -61,9 +105,25 @@ export function SubmissionsTable({ columns, submissions, ...sorting }: Props): R
         <Table.Tbody>
           {submissions.map((submission) => {
             const cells = columns.map((question) => cellText(question, submission.answers));
+            const isTicked = ticks.rows.has(submission.id);
             return (
-              <Table.Tr key={submission.id} className={rows.row}>
-                <Table.Td>
+              <Table.Tr
+                key={submission.id}
+                className={rows.row}
+                bg={isTicked ? "pine.0" : undefined}
+              >
+                {hasTicks && (
+                  // Above the row's link, so that a near miss doesn't open the response.
+                  <Table.Td pr={0} pos="relative" style={{ zIndex: 1 }}>
+                    <Checkbox
+                      aria-label={`Select the response of ${formatTime(submission.createdAt)}`}
+                      disabled={!isTickable(submission)}
+                      checked={isTicked}
+                      onChange={() => ticks.set([submission], !isTicked)}
+                    />
+                  </Table.Td>
+                )}
+                <Table.Td pr={0}>
                   <Anchor
                     component={Link}
                     to={linkTo(submission.id)}
@@ -77,11 +137,22 @@ export function SubmissionsTable({ columns, submissions, ...sorting }: Props): R
                     {cells.filter(Boolean).join(" · ")}
                   </Text>
                 </Table.Td>
-                <Table.Td>
-                  <StatusBadges submission={submission} />
+                {submission.deletedAt && <Table.Td>{formatTime(submission.deletedAt)}</Table.Td>}
+                <Table.Td pr={0}>
+                  <StatusBadges submission={submission} statuses={statuses} />
                 </Table.Td>
+                <Table.Td pr={0}>
+                  <ReviewBadge status={submission.reviewStatus} />
+                </Table.Td>
+                {hasSubmitters && (
+                  <Table.Td>
+                    <Text inherit truncate>
+                      {submission.submitter}
+                    </Text>
+                  </Table.Td>
+                )}
                 {cells.map((cell, column) => (
-                  <Table.Td key={column}>
+                  <Table.Td key={column} data-question={columns[column]?.name}>
                     <Text inherit truncate>
                       {cell}
                     </Text>

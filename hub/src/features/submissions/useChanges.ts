@@ -1,21 +1,38 @@
-import { SubmissionChangedDocument } from "@formgate/client";
+import { SubmissionChangedDocument, type SubmissionFieldsFragment } from "@formgate/client";
 import { useThrottledCallback } from "@mantine/hooks";
-import { useEffect, useEffectEvent, useState } from "react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { useLive, type Live, type Load } from "../../app/api";
 
 export interface Changes extends Live {
   /** Goes up, at most once a second, when the form's responses may have changed. */
   count: number;
+  /** Those that changed since the count before, oldest change first. */
+  recent: SubmissionFieldsFragment[];
 }
 
 export function useChanges(formId: string): Changes {
-  const [count, setCount] = useState(0);
-  const note = useThrottledCallback(() => setCount((before) => before + 1), 1000);
-  return {
-    ...useLive(SubmissionChangedDocument, { formId }, { onData: note, onConnect: note }),
-    count,
-  };
+  const [batch, setBatch] = useState<Omit<Changes, keyof Live>>({ count: 0, recent: [] });
+  const arrived = useRef<Changes["recent"]>([]);
+  const note = useThrottledCallback(() => {
+    const recent = arrived.current.splice(0);
+    setBatch(({ count }) => ({ count: count + 1, recent }));
+  }, 1000);
+  const live = useLive(
+    SubmissionChangedDocument,
+    { formId },
+    {
+      onData: ({ submissionChanged }) => {
+        arrived.current.push(submissionChanged);
+        note();
+      },
+      onConnect: note,
+    },
+  );
+  return { ...live, ...batch };
 }
+
+/** For `useLoad`: the replies to changes of status, deleting, restoring and erasing hold no submission. */
+export const CHANGE_REPLIES = ["SubmissionsPayload", "DeletePayload"];
 
 /**
  * Reloads after changes, since only the server knows where they fall under the filters. It waits

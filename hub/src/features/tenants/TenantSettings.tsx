@@ -1,9 +1,4 @@
-import {
-  RolesDocument,
-  unwrap,
-  UpdateTenantDocument,
-  type TenantFieldsFragment as Tenant,
-} from "@formgate/client";
+import { RolesDocument, type TenantFieldsFragment as Tenant } from "@formgate/client";
 import {
   Button,
   Input,
@@ -15,16 +10,15 @@ import {
   type NativeSelectProps,
 } from "@mantine/core";
 import { useForm } from "@mantine/form";
-import { notifications } from "@mantine/notifications";
 import type { ReactNode } from "react";
-import { reloadViewer, useLoad, useMutate } from "../../app/api";
+import { useLoad } from "../../app/api";
 import { CopyField } from "../../ui/CopyField";
 import { ErrorAlert } from "../../ui/ErrorAlert";
 import { REQUIRED } from "../../ui/fields";
 import { Panel } from "../../ui/Section";
 import { UnsavedGuard } from "../../ui/UnsavedGuard";
-import { useAction } from "../../ui/useAction";
 import { NoSmtpNotice } from "../mail/NoSmtpNotice";
+import { useSaveSettings } from "./useSaveSettings";
 
 function settingsOf({ name, description, allowsRegistration, registrationRoleId }: Tenant) {
   return {
@@ -36,23 +30,9 @@ function settingsOf({ name, description, allowsRegistration, registrationRoleId 
 }
 
 export function TenantSettings({ tenant }: { tenant: Tenant }): ReactNode {
-  const mutate = useMutate();
   const fields = useForm({ initialValues: settingsOf(tenant) });
   const maySetRegistration = tenant.allowedActions.includes("SET_REGISTRATION");
-  const save = useAction(async () => {
-    // Only what was changed here is sent, so others' changes are kept.
-    const changes = Object.entries(fields.getValues())
-      .filter(([name]) => fields.isDirty(name))
-      .map(([name, value]) => [name, value === "" ? null : value] as const);
-    const { updateTenant } = await mutate(UpdateTenantDocument, {
-      input: { id: tenant.id, ...Object.fromEntries(changes) },
-    });
-    const saved = settingsOf(unwrap(updateTenant, "tenant"));
-    fields.setValues(saved);
-    fields.resetDirty(saved);
-    notifications.show({ message: "Settings saved" });
-    await reloadViewer();
-  }, fields);
+  const save = useSaveSettings(tenant.id, fields, settingsOf);
 
   return (
     <Panel title="Details">

@@ -1,9 +1,11 @@
 import { TenantDocument } from "@formgate/client";
-import { SimpleGrid } from "@mantine/core";
+import { SimpleGrid, Stack } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useLoad } from "../../app/api";
 import { Loaded } from "../../ui/Loaded";
 import { useCan, useUser } from "../sessions/viewer";
+import { CollectingSettings } from "./CollectingSettings";
+import { CustomStatuses } from "./CustomStatuses";
 import { TenantSettings } from "./TenantSettings";
 import { Usage } from "./Usage";
 
@@ -14,8 +16,16 @@ export function WorkspaceSettingsPage(): ReactNode {
     <Loaded load={useLoad(TenantDocument, { id })}>
       {({ tenant }) => (
         <SimpleGrid cols={{ base: 1, md: 2 }} style={{ alignItems: "start" }}>
-          {tenant?.allowedActions.includes("EDIT") && <TenantSettings tenant={tenant} />}
-          {can("tenant.usage.view") && <Usage tenantId={id} />}
+          {tenant?.allowedActions.includes("EDIT") && (
+            <Stack>
+              <TenantSettings tenant={tenant} />
+              <CollectingSettings tenant={tenant} />
+            </Stack>
+          )}
+          <Stack>
+            {can("tenant.usage.view") && <Usage tenantId={id} />}
+            {can("tenant.settings.manage") && <CustomStatuses />}
+          </Stack>
         </SimpleGrid>
       )}
     </Loaded>

@@ -1,11 +1,13 @@
-import { Anchor, Image, Stack, Text } from "@mantine/core";
+import { Image, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import { isJsonObject } from "../../survey/json";
-import { isFileUrl } from "../../survey/sanitize";
-import { isFile, isPicture, summarize } from "./answers";
+import { isJsonObject } from "../../../survey/json";
+import { isFile, isPicture, summarize } from "../answers";
+import { FileValue, useUploadAt } from "../files/FileValue";
 
 /** An answer of any shape. Whatever a respondent wrote is shown as text. */
 export function AnswerValue({ value }: { value: unknown }): ReactNode {
+  // A signature is its bare address.
+  const signature = useUploadAt(value);
   if (value == null)
     return (
       <Text c="dimmed" fs="italic">
@@ -13,13 +15,8 @@ export function AnswerValue({ value }: { value: unknown }): ReactNode {
       </Text>
     );
   if (isPicture(value)) return <Image src={value} alt="The respondent's picture" maw={280} />;
-  if (isFile(value) && isFileUrl(value.content)) {
-    return (
-      <Anchor href={value.content} download={value.name} target="_blank" rel="noreferrer">
-        {value.name}
-      </Anchor>
-    );
-  }
+  if (isFile(value)) return <FileValue file={value} />;
+  if (signature) return <FileValue file={signature} />;
   if (Array.isArray(value)) {
     return (
       <Stack gap="xs">
@@ -29,7 +26,7 @@ export function AnswerValue({ value }: { value: unknown }): ReactNode {
       </Stack>
     );
   }
-  if (isJsonObject(value) && !isFile(value)) {
+  if (isJsonObject(value)) {
     return (
       <Stack gap={6} pl="sm" mt={4} style={{ borderLeft: "2px solid var(--fg-line)" }}>
         {Object.entries(value).map(([label, part]) => (

@@ -1,0 +1,85 @@
+import type { CollectionStatusFieldsFragment as Status } from "@formgate/client";
+import { Button, Menu, Text } from "@mantine/core";
+import { ChevronDown } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { ConfirmAction, type Confirmation } from "../../../ui/ConfirmAction";
+import { useAction } from "../../../ui/useAction";
+import { hasEnded, mayMove, REVIEW_OPTIONS, type Statuses } from "../statuses";
+import { closing } from "./confirmations";
+import { showFailure, useBulk, type StatusChange } from "./useBulk";
+import { idsOf, type Ticked } from "./useTicks";
+
+interface Props {
+  /** Those that may be edited. */
+  rows: Ticked[];
+  statuses: Statuses;
+  onDone?: () => void;
+}
+
+/** Sets the review status or the collection status of one response, or of many. */
+export function StatusMenus({ rows, statuses, onDone }: Props): ReactNode {
+  const bulk = useBulk();
+  const [asked, ask] = useState<Confirmation>();
+  const apply = (changed: Ticked[], change: StatusChange): Promise<void> =>
+    bulk.setStatus(idsOf(changed), change).then(onDone);
+  const change = useAction((...what: Parameters<typeof apply>) =>
+    apply(...what).catch(showFailure),
+  );
+  const move = (movable: Ticked[], status: Status): void => {
+    const to = { collectionStatus: status.code };
+    const ending = status.phase === "CLOSED" ? movable.filter(({ phase }) => !hasEnded(phase)) : [];
+    if (ending.length === 0) change.run(movable, to);
+    else ask({ ...closing(ending.length, status), perform: () => apply(movable, to) });
+  };
+  const moves = statuses.all
+    .map((status) => ({ status, movable: rows.filter(({ phase }) => mayMove(phase, status)) }))
+    .filter(({ movable }) => movable.length > 0);
+  const opener = (label: string): ReactNode => (
+    <Menu.Target>
+      <Button
+        variant="default"
+        size="xs"
+        loading={change.isPending}
+        rightSection={<ChevronDown size={14} />}
+      >
+        {label}
+      </Button>
+    </Menu.Target>
+  );
+
+  return (
+    <>
+      <Menu position="bottom-start">
+        {opener("Mark as")}
+        <Menu.Dropdown>
+          {REVIEW_OPTIONS.map(({ value, label }) => (
+            <Menu.Item key={value} onClick={() => change.run(rows, { reviewStatus: value })}>
+              {label}
+            </Menu.Item>
+          ))}
+        </Menu.Dropdown>
+      </Menu>
+      <Menu position="bottom-start">
+        {opener("Set status")}
+        <Menu.Dropdown mah="60vh" maw="90vw" style={{ overflowY: "auto" }}>
+          {moves.map(({ status, movable }) => (
+            <Menu.Item
+              key={status.code}
+              rightSection={
+                movable.length < rows.length && (
+                  <Text span size="xs" c="dimmed">
+                    {movable.length.toLocaleString()} of {rows.length.toLocaleString()}
+                  </Text>
+                )
+              }
+              onClick={() => move(movable, status)}
+            >
+              {status.label}
+            </Menu.Item>
+          ))}
+        </Menu.Dropdown>
+      </Menu>
+      {asked && <ConfirmAction {...asked} onClose={() => ask(undefined)} />}
+    </>
+  );
+}

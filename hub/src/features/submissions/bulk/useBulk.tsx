@@ -1,0 +1,99 @@
+import {
+  check,
+  DeleteSubmissionsDocument,
+  EraseSubmissionDocument,
+  RestoreSubmissionsDocument,
+  SetSubmissionStatusDocument,
+  type SetSubmissionStatusInput,
+  type UserError,
+} from "@formgate/client";
+import { Button, Group } from "@mantine/core";
+import { randomId } from "@mantine/hooks";
+import { notifications } from "@mantine/notifications";
+import { useMutate } from "../../../app/api";
+import { describeError } from "../../../ui/ErrorAlert";
+import { formatCount } from "../../../ui/format";
+
+// The most that the server takes at once.
+const MOST_IDS = 1000;
+const UNDO_MS = 12_000;
+
+export type StatusChange = Omit<SetSubmissionStatusInput, "ids">;
+
+/** Changes to any number of responses. Each says how it went, and throws if not all changed. */
+export interface Bulk {
+  setStatus: (ids: string[], change: StatusChange) => Promise<void>;
+  remove: (ids: string[]) => Promise<void>;
+  restore: (ids: string[]) => Promise<void>;
+  erase: (ids: string[]) => Promise<void>;
+}
+
+export function showFailure(error: unknown): void {
+  notifications.show({ color: "red", message: describeError(error), autoClose: false });
+}
+
+export function useBulk(): Bulk {
+  const mutate = useMutate();
+  const say = (outcome: string) => (changed: string[]) =>
+    notifications.show({ message: `${formatCount(changed.length, "response")} ${outcome}` });
+
+  const restore: Bulk["restore"] = (ids) =>
+    inBatches(ids, MOST_IDS, say("restored"), async (ids) => {
+      return (await mutate(RestoreSubmissionsDocument, { input: { ids } })).restoreSubmissions;
+    });
+  const offerUndo = (changed: string[]): void => {
+    const id = randomId();
+    const undo = (): void => {
+      notifications.hide(id);
+      restore(changed).catch(showFailure);
+    };
+    const message = (
+      <Group component="span" justify="space-between">
+        {formatCount(changed.length, "response")} moved to the trash
+        <Button variant="light" size="compact-sm" onClick={undo}>
+          Undo
+        </Button>
+      </Group>
+    );
+    notifications.show({ id, message, autoClose: UNDO_MS });
+  };
+
+  return {
+    restore,
+    setStatus: (ids, change) =>
+      inBatches(ids, MOST_IDS, say("updated"), async (ids) => {
+        const input = { ids, ...change };
+        return (await mutate(SetSubmissionStatusDocument, { input })).setSubmissionStatus;
+      }),
+    remove: (ids) =>
+      inBatches(ids, MOST_IDS, offerUndo, async (ids) => {
+        return (await mutate(DeleteSubmissionsDocument, { input: { ids } })).deleteSubmissions;
+      }),
+    erase: (ids) =>
+      inBatches(ids, 1, say("erased"), async ([id = ""]) => {
+        const { eraseSubmission } = await mutate(EraseSubmissionDocument, { input: { id } });
+        // Trying again after a failure meets those that went the first time.
+        const errors = eraseSubmission.errors.filter(({ code }) => code !== "NOT_FOUND");
+        return { errors, changedIds: errors.length > 0 ? [] : [id] };
+      }),
+  };
+}
+
+/** What did change is reported even if a later batch fails. */
+async function inBatches(
+  ids: string[],
+  size: number,
+  report: (changed: string[]) => void,
+  send: (ids: string[]) => Promise<{ changedIds: string[]; errors: UserError[] }>,
+): Promise<void> {
+  const changed: string[] = [];
+  try {
+    for (let start = 0; start < ids.length; start += size) {
+      const reply = await send(ids.slice(start, start + size));
+      changed.push(...reply.changedIds);
+      check(reply);
+    }
+  } finally {
+    if (changed.length > 0) report(changed);
+  }
+}

@@ -1,0 +1,100 @@
+import { ActiveDefinitionDocument, CreateSubmissionDocument } from "@formgate/client";
+import { Button, Checkbox, Paper, Stack, Text, TextInput } from "@mantine/core";
+import { useForm } from "@mantine/form";
+import { useDisclosure } from "@mantine/hooks";
+import { useState, type ReactNode } from "react";
+import { Link, useNavigate } from "react-router";
+import { useLoad, useMutate } from "../../../app/api";
+import { NoAccess } from "../../../app/Fallbacks";
+import type { JsonObject } from "../../../survey/json";
+import { Loaded } from "../../../ui/Loaded";
+import { Section } from "../../../ui/Section";
+import { useHold } from "../../../ui/unsaved";
+import { useAction } from "../../../ui/useAction";
+import { useCurrentForm } from "../../forms/FormLayout";
+import { allows } from "../../forms/tabs";
+import { listPath, responsePath, type Arrival } from "../paths";
+import { announceSaved } from "./outcome";
+import { Sheet } from "./sheet";
+import { SheetView } from "./SheetView";
+
+export function NewResponsePage(): ReactNode {
+  const form = useCurrentForm();
+  // Unsaved work outlasts a lost permission.
+  const [isAllowed] = useState(allows(form, "ANSWER_ON_BEHALF"));
+  const load = useLoad(ActiveDefinitionDocument, { id: form.id });
+  if (!isAllowed) return <NoAccess />;
+  return (
+    <Loaded load={load}>
+      {(data) =>
+        data.form?.activeVersion ? (
+          <Entry formId={form.id} definition={data.form.activeVersion.definition as JsonObject} />
+        ) : (
+          <Text>Publish the form first.</Text>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Entry({ formId, definition }: { formId: string; definition: JsonObject }): ReactNode {
+  const mutate = useMutate();
+  const navigate = useNavigate();
+  const [sheet] = useState(() => new Sheet(definition));
+  const [isEdited, { open: noteEdit }] = useDisclosure();
+  const fields = useForm({ initialValues: { submitter: "", isTest: false } });
+  const release = useHold("changes", isEdited || fields.isDirty());
+
+  const save = useAction(async (complete: boolean) => {
+    const { submitter, isTest } = fields.getValues();
+    const { createSubmission } = await mutate(CreateSubmissionDocument, {
+      input: {
+        formId,
+        answers: sheet.answers(),
+        complete,
+        isTest,
+        submitter: submitter.trim() || null,
+      },
+    });
+    sheet.refuse(createSubmission.errors);
+    const { id, allowedActions } = announceSaved(createSubmission);
+    const state: Arrival = { isHandedOver: !complete && allowedActions.includes("EDIT") };
+    release();
+    await navigate(responsePath(formId, id), { state, replace: true });
+  }, fields);
+
+  return (
+    <Stack maw={860}>
+      <Section
+        title="Enter a response"
+        text="Complete it for someone, or fill in what you know and hand them a link to finish it."
+      >
+        <Paper p="md">
+          <Stack gap="sm">
+            <TextInput
+              label="Submitter (optional)"
+              description="A member's address, or any name or ID for someone else."
+              {...fields.getInputProps("submitter")}
+            />
+            <Checkbox
+              label="It is a test"
+              description="Tests fill no quota, and the list leaves them out unless asked."
+              {...fields.getInputProps("isTest", { type: "checkbox" })}
+            />
+          </Stack>
+        </Paper>
+      </Section>
+      <SheetView sheet={sheet} error={save.error} onEdit={noteEdit}>
+        <Button component={Link} to={listPath(formId)} variant="subtle" color="gray">
+          Cancel
+        </Button>
+        <Button variant="default" disabled={save.isPending} onClick={() => save.run(false)}>
+          Save as prefilled
+        </Button>
+        <Button loading={save.isPending} onClick={() => save.run(true)}>
+          Save and complete
+        </Button>
+      </SheetView>
+    </Stack>
+  );
+}
