@@ -37,7 +37,7 @@ async def pick(page, control, option):
 
 
 async def listed(page, *names):
-    await expect(page.locator("tbody tr td:nth-child(3)")).to_have_text(list(names))
+    await expect(page.locator("td[data-question=name]")).to_have_text(list(names))
 
 
 async def add_condition(page, question, operator):
@@ -115,7 +115,7 @@ async def test_the_grid_sorts_and_filters_by_answer(api, hub, server):
         await hub.get_by_role("checkbox", name=title, exact=True).click()
     await check_screen(hub, "columns")
     await button(hub, "Apply").click()
-    cells = hub.locator("tbody tr").first.locator("td:nth-child(n+3)")
+    cells = hub.locator("tbody tr").first.locator("td[data-question]")
     await expect(cells).to_have_text(
         ["Cleo", "Researcher", "51", "Talks: Fair; Food: Fair", "Kim | Lou"]
     )
@@ -355,7 +355,9 @@ async def test_without_the_module_there_are_filters_and_csv(page, tmp_path):
         await expect(link(page, "Summary").or_(combobox(page, "View"))).to_have_count(0)
         await button(page, "Export").click()
         await expect(combobox(page, "Headers")).to_be_visible()
-        for name in ("Preset", "Format", "Profile"):
+        formats = combobox(page, "Format").locator("option")
+        await expect(formats).to_have_text(["CSV", "Attached files (ZIP)"])
+        for name in ("Preset", "Profile"):
             await expect(combobox(page, name)).to_have_count(0)
         await button(page, "Start export").click()
         await see(page, "1 row")

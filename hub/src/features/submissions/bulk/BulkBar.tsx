@@ -25,7 +25,8 @@ export function BulkBar({ ticks, total, children }: Props): ReactNode {
       p="xs"
       pl="md"
       mr="auto"
-      shadow="md"
+      shadow="lg"
+      bd="1px solid var(--fg-accent)"
       style={{ zIndex: 3 }}
     >
       <Stack gap="xs">

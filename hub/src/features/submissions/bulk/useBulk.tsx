@@ -9,7 +9,7 @@ import {
 } from "@formgate/client";
 import { Button, Group } from "@mantine/core";
 import { randomId } from "@mantine/hooks";
-import { notifications } from "@mantine/notifications";
+import { notifications, type NotificationData } from "@mantine/notifications";
 import { useMutate } from "../../../app/api";
 import { describeError } from "../../../ui/ErrorAlert";
 import { formatCount } from "../../../ui/format";
@@ -28,14 +28,19 @@ export interface Bulk {
   erase: (ids: string[]) => Promise<void>;
 }
 
+/** At the foot of a narrow screen, it would cover the selection's buttons. */
+function notify(notification: NotificationData): void {
+  notifications.show({ ...notification, position: "top-center" });
+}
+
 export function showFailure(error: unknown): void {
-  notifications.show({ color: "red", message: describeError(error), autoClose: false });
+  notify({ color: "red", message: describeError(error), autoClose: false });
 }
 
 export function useBulk(): Bulk {
   const mutate = useMutate();
   const say = (outcome: string) => (changed: string[]) =>
-    notifications.show({ message: `${formatCount(changed.length, "response")} ${outcome}` });
+    notify({ message: `${formatCount(changed.length, "response")} ${outcome}` });
 
   const restore: Bulk["restore"] = (ids) =>
     inBatches(ids, MOST_IDS, say("restored"), async (ids) => {
@@ -55,7 +60,7 @@ export function useBulk(): Bulk {
         </Button>
       </Group>
     );
-    notifications.show({ id, message, autoClose: UNDO_MS });
+    notify({ id, message, autoClose: UNDO_MS });
   };
 
   return {
