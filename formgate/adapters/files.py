@@ -62,7 +62,8 @@ class FileStore:
 
     async def write(self, key: str, source: Path) -> None:
         """The file appears whole, or not at all."""
-        with _reaching():
+        # A bucket that doesn't exist is a missing file to obstore.
+        with _reaching(*([FileNotFoundError] if self._bucket else [])):
             await obstore.put_async(self._store, key, source, max_concurrency=1)
 
     async def receive(self, folder: str, key: str, chunks: AsyncIterator[bytes]) -> int:
@@ -79,7 +80,7 @@ class FileStore:
         """With whatever a killed process left there."""
         await asyncio.to_thread(shutil.rmtree, self._directory / folder, ignore_errors=True)
         if self._bucket:
-            with _reaching():
+            with _reaching(), suppress(FileNotFoundError):
                 for found in await obstore.list(self._bucket, folder).collect_async():
                     await obstore.delete_async(self._bucket, found["path"])
 
@@ -107,9 +108,9 @@ class FileStore:
 
 
 @contextmanager
-def _reaching() -> Iterator[None]:
+def _reaching(*also: type[Exception]) -> Iterator[None]:
     try:
         yield
-    except BaseError as error:
+    except (BaseError, *also) as error:
         log.warning("The file store failed: %s", error)
         raise BusyError("The file store can't be reached.") from error

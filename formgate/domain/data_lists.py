@@ -125,7 +125,7 @@ class Choices:
 
     def __init__(self, items: Sequence[ListItem]) -> None:
         self.items = items
-        self.values = frozenset(item.value for item in items)
+        self.labels = {item.value: item.labels for item in items}
 
     @cached_property
     def _keys(self) -> list[dict[str, str]]:

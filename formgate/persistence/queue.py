@@ -14,6 +14,9 @@ from formgate.persistence.dialects import Engines, is_postgres, lasting_connecti
 
 Queue = Queries | InMemoryQueries
 
+# asyncpg's termination listener can miss a connection that is closed in the middle of a query.
+_WATCH_EVERY_SECONDS = 0.1
+
 
 @dataclass(frozen=True, slots=True)
 class Ticket:
@@ -53,10 +56,18 @@ async def install(connection: AsyncConnection) -> None:
 @asynccontextmanager
 async def open_queue(engines: Engines) -> AsyncIterator[tuple[Queue, asyncio.Future[None]]]:
     """With a future that is done once its connection has closed."""
-    lost: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+    loop = asyncio.get_running_loop()
+    lost: asyncio.Future[None] = loop.create_future()
     if engines.postgres_url is None:
         yield InMemoryQueries(InMemoryDriver()), lost
         return
     async with lasting_connection(engines.postgres_url) as connection:
-        connection.add_termination_listener(lambda _: lost.set_result(None))
+
+        def watch() -> None:
+            if connection.is_closed():
+                lost.set_result(None)
+            else:
+                loop.call_later(_WATCH_EVERY_SECONDS, watch)
+
+        watch()
         yield Queries.from_asyncpg_connection(connection), lost

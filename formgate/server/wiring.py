@@ -77,7 +77,8 @@ def wire(
     presets, link_mailer = PresetService(db), LinkMailer(db, orders, tokens, links, clock)
     # With the module off too, so that the presets are there if it is switched on.
     access = wire_access(settings, db, orders, link_mailer, tokens, presets.add_defaults, clock)
-    live, tables, choices = Live(bus, access.callers), Tables(db), ListChoices(db)
+    choices, mail_folder = ListChoices(db), mail.Folder(settings.mail_dir)
+    live, tables = Live(bus, access.callers), Tables(db, choices)
     checking, conditions = Checking(db, choices, clock), Conditions(db)
     sweep, archives = Sweep(db, files, clock), Archives(db, files, tables)
     uploads = UploadService(db, files, archives, tokens, clock, url)
@@ -116,14 +117,14 @@ def wire(
         bulk=BulkService(db, conditions, clock),
         statuses=StatusService(db, clock),
         submission_links=SubmissionLinkService(db, tokens, links, clock),
-        erasure=ErasureService(db, conditions, files, sweep, mail.Folder(settings.mail_dir), clock),
+        erasure=ErasureService(db, conditions, files, sweep, mail_folder, clock),
         uploads=uploads,
         upload_receiver=UploadReceiver(db, admission, files, sweep, limits, clock),
         sweep=sweep,
         submissions=SubmissionService(db, tables, live),
         quotas=QuotaService(db, conditions),
         exports=ExportService(db, files, tables, clock, orders, exporter, archives.export),
-        jobs=JobService(db, files, live, access.callers, orders, tokens, clock, url),
+        jobs=JobService(db, files, mail_folder, live, access.callers, orders, tokens, clock, url),
         webhooks=WebhookService(db, orders, poster, vault, clock),
         mail=MailService(
             db, orders, tables, _transport(settings), mail_from, links, link_mailer, clock

@@ -41,7 +41,7 @@ class Checking:
                 return await work.versions.definition(submission.version_id)
 
         checker = await self._checkers.get(submission.version_id, load)
-        lists = await self._choices.values(form.tenant_id, checker.data_lists)
+        lists = await self._choices.labels(form.tenant_id, checker.data_lists)
         judge = partial(_judge, checker, lists, form.answer_checking, submission)
         return await asyncio.to_thread(judge, answers, self._clock())
 

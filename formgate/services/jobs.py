@@ -3,6 +3,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from formgate.adapters.files import FileStore, StoredFile
+from formgate.adapters.mail import Folder
 from formgate.auth.callers import Caller
 from formgate.auth.tokens import Download, Tokens
 from formgate.domain.audit import Action
@@ -44,6 +45,7 @@ class JobService:
         self,
         db: Database,
         files: FileStore,
+        mail_folder: Folder,
         live: Live,
         callers: Callers,
         orders: Orders,
@@ -53,6 +55,7 @@ class JobService:
     ) -> None:
         self._db = db
         self._files = files
+        self._mail_folder = mail_folder
         self._live = live
         self._callers = callers
         self._orders = orders
@@ -142,6 +145,7 @@ class JobService:
             # The files go first: without the row, nothing would come back for them.
             for ticket in (ticket for ticket in tickets if ticket.kind is JobKind.EXPORT):
                 await self._files.remove(job_folder(ticket.tenant_id, ticket.job_id))
+            await self._mail_folder.remove(t.job_id for t in tickets if t.kind is JobKind.MAIL)
             for tenant_id in {ticket.tenant_id for ticket in tickets}:
                 async with self._db.write(tenant_id) as work:
                     await work.jobs.delete_finished([t.job_id for t in tickets])

@@ -1,6 +1,7 @@
 """A form's columns and questions, across all of its versions."""
 
 import asyncio
+from collections.abc import Iterable
 from functools import partial
 
 from cachetools import LRUCache
@@ -10,6 +11,8 @@ from formgate.domain.selections import Selection, SubmissionFilter
 from formgate.persistence.database import Database
 from formgate.services.compiled import Compiled
 from formgate.services.forms import existing
+from formgate.services.library.choices import ListChoices
+from formgate.surveyjs.columns import ListLabels
 from formgate.surveyjs.table import Layout, Table
 from formgate.surveyjs.table.conditions import answer_test
 
@@ -18,8 +21,9 @@ _TABLES_KEPT = 16
 
 
 class Tables:
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, choices: ListChoices) -> None:
         self._db = db
+        self._choices = choices
         self._layouts = Compiled(Layout)
         self._tables: LRUCache[tuple[int, ...], Table] = LRUCache(_TABLES_KEPT)
 
@@ -42,6 +46,9 @@ class Tables:
             layouts = {version_id: await self.layout(tenant_id, version_id) for version_id in ids}
             table = self._tables[ids] = await asyncio.to_thread(Table, layouts)
         return table
+
+    async def list_labels(self, tenant_id: int, keys: Iterable[str]) -> ListLabels:
+        return await self._choices.labels(tenant_id, set(keys) - {""})
 
     async def select(self, tenant_id: int, form_id: int, where: SubmissionFilter) -> Selection:
         """Raises `InvalidError` for a condition that doesn't suit the form."""

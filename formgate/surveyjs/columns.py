@@ -7,6 +7,8 @@ from typing import Any
 
 # Text by locale. "default" is always there.
 Wording = Mapping[str, str]
+# Of data lists' items, by the list's key and then by value.
+ListLabels = Mapping[str, Mapping[str, Wording]]
 
 
 class CellType(Enum):
@@ -41,6 +43,8 @@ class Column:
     root: str = ""
     # The values that its cells, or the items of a list in a cell, are expected to be.
     categories: tuple[Category, ...] = ()
+    # The key of the data list that its values come from. Lists change, so they have no codes.
+    data_list: str = ""
 
     def title(self, locale: str | None = None) -> str:
         return title_in(self.titles, locale)

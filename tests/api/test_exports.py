@@ -8,7 +8,7 @@ from formgate.services.exports import attempt
 from tests.support.api import codes, csv_rows, questions
 
 LEADING = """FormId Id IsComplete CreatedAt ModifiedAt StartedAt CompletedAt DurationSeconds
-    FormVersion IsFlagged IsTest Phase"""
+    FormVersion IsFlagged IsTest Phase CollectionStatus ReviewStatus Submitter Metadata"""
 
 
 def answer_cells(rows):
@@ -36,6 +36,10 @@ async def test_a_row_says_whose_it_is_and_when(admin, anyone, form, clock):
         "IsFlagged": "false",
         "IsTest": "false",
         "Phase": "COMPLETED",
+        "CollectionStatus": "complete",
+        "ReviewStatus": "NEW",
+        "Submitter": "",
+        "Metadata": "",
         "a": "x",
         "b": "",
     }

@@ -53,7 +53,9 @@ async def disk(monkeypatch):
 
 
 def stored_files(storage):
-    return [path.name for path in (storage["data_dir"] / "files").rglob("*") if path.is_file()]
+    return [
+        path.parent.name for path in (storage["data_dir"] / "files").rglob("*") if path.is_file()
+    ]
 
 
 async def test_progress_starts_with_the_current_state_and_ends_with_the_last(admin, form, disk):

@@ -4,6 +4,7 @@ from collections import Counter
 from formgate.services.quotas.conditions import Conditions
 from formgate.services.quotas.places import Claim
 from tests.support.api import codes, questions
+from tests.support.races import overlap, pause_after
 
 QUOTA = "id limit when used isFull revision problem"
 FULL = [("QUOTA_FULL",)]
@@ -24,21 +25,6 @@ async def listed(admin, form, field="used"):
 
 async def complete(anyone, form, **answers):
     return codes(await anyone.save(form, answers, complete=True))
-
-
-def pause_after(monkeypatch, owner, name):
-    """The first call stops once it has its result. Gives the events for reaching and going on."""
-    original, reached, go_on = getattr(owner, name), asyncio.Event(), asyncio.Event()
-
-    async def pausing(*arguments, **options):
-        result = await original(*arguments, **options)
-        if not reached.is_set():
-            reached.set()
-            await go_on.wait()
-        return result
-
-    monkeypatch.setattr(owner, name, pausing)
-    return reached, go_on
 
 
 async def test_two_hundred_at_once_against_fifty_accept_fifty(admin, anyone, form):
@@ -177,16 +163,6 @@ async def test_a_completion_during_a_new_quotas_count_is_counted(admin, form, mo
     assert (await making)["used"] == 2
 
 
-async def overlap(first, second, reached, go_on):
-    """Starts `second` while `first` is paused, and gives it time to overtake if it can."""
-    tasks = [asyncio.create_task(first)]
-    await asyncio.wait_for(reached.wait(), 20)
-    tasks.append(asyncio.create_task(second))
-    await asyncio.wait(tasks, timeout=0.5)
-    go_on.set()
-    return await asyncio.gather(*tasks)
-
-
 async def test_the_last_place_goes_to_one_of_two(admin, anyone, form, monkeypatch):
     await quota(admin, form, 1)
     pause = pause_after(monkeypatch, Claim, "has_room")
@@ -204,3 +180,38 @@ async def test_a_new_quota_waits_for_a_completion_that_is_being_stored(
     _, made = await overlap(complete(anyone, form, a="x"), quota(admin, form, 5), *pause)
 
     assert made["used"] == 1
+
+
+async def test_edits_deletions_and_restorings_move_places_and_never_overfill(admin, form):
+    await quota(admin, form, 1, "{a} = 'x'")
+    await quota(admin, form, 9)
+    x, y = [await admin.submit(form, {"a": a}) for a in "xy"]
+    to_x = {"id": y["id"], "revision": 1, "answers": {"a": "x"}}
+
+    assert codes(await admin.mutate("updateSubmission", **to_x)) == FULL
+    await admin.mutate("deleteSubmissions", ids=[x["id"]])
+    assert await listed(admin, form) == [0, 1]
+    assert codes(await admin.mutate("updateSubmission", **to_x)) == []
+    assert codes(await admin.mutate("restoreSubmissions", ids=[x["id"]])) == FULL
+    assert await listed(admin, form) == [1, 1]
+    on_behalf = {"formId": form["id"], "answers": {"a": "x"}, "complete": True}
+    entered = await admin.mutate("createSubmission", "submission { collectionStatus }", **on_behalf)
+    assert (codes(entered), entered["submission"]) == (FULL, {"collectionStatus": "quota_full"})
+    for response in (x, y):
+        await admin.mutate("eraseSubmission", id=response["id"])
+    assert await listed(admin, form) == [0, 0]
+
+
+async def test_what_changes_during_a_new_quotas_count_is_counted_as_it_ends_up(
+    admin, form, monkeypatch
+):
+    deleted, edited, _ = [await admin.submit(form, {"a": "x"}) for _ in range(3)]
+    reached, go_on = pause_after(monkeypatch, Conditions, "count")
+    making = asyncio.create_task(quota(admin, form, 5, "{a} = 'x'"))
+    await asyncio.wait_for(reached.wait(), 20)
+
+    await admin.mutate("deleteSubmissions", ids=[deleted["id"]])
+    await admin.mutate("updateSubmission", id=edited["id"], revision=1, answers={"a": "y"})
+    go_on.set()
+
+    assert (await making)["used"] == 1

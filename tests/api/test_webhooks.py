@@ -31,15 +31,25 @@ async def test_every_event_is_sent_signed_and_as_it_was(start_site, receiver, cl
         done = await site.api.save(form, {"a": "é 😀"}, resumeToken=token, complete=True)
         await admin.mutate("createQuota", formId=form["id"], name="One", limit=1)
         await site.api.save(form, {"a": "over"}, complete=True)
+        left, gone = [await admin.submit(form, {}, complete=False) for _ in range(2)]
+        for status in ("not_started", "abandoned", "in_progress"):
+            await admin.mutate("setSubmissionStatus", ids=[left["id"]], collectionStatus=status)
+        await admin.mutate("updateSubmission", id=left["id"], revision=4, answers={"a": "edited"})
+        await admin.mutate("setSubmissionStatus", ids=[left["id"]], reviewStatus="READ")
+        for mutation in ("deleteSubmissions", "restoreSubmissions"):
+            await admin.mutate(mutation, ids=[left["id"]])
+        await admin.mutate("eraseSubmission", id=gone["id"])
         await admin.update_form(form, isEnabled=False)
         await admin.mutate("deleteForm", id=form["id"])
+        sent = [*names, "submission.created"]
 
         async with start_site():
-            requests = await receiver.received(len(names))
+            requests = await receiver.received(len(sent))
             logged = await admin.jobs(webhookId=webhook["id"])
 
     bodies = {body["type"]: body for body in (verified(r, webhook["secret"]) for r in requests)}
-    assert sorted(bodies) == sorted(names) == sorted(job["delivery"]["event"] for job in logged)
+    assert sorted(bodies) == sorted(names)
+    assert sorted(sent) == sorted(job["delivery"]["event"] for job in logged)
     assert {r.headers["webhook-id"] for r in requests} == {j["delivery"]["eventId"] for j in logged}
     assert bodies["form.created"]["data"]["name"] == "First"
     assert bodies["submission.started"]["data"]["answers"] == {"a": "draft"}

@@ -64,10 +64,13 @@ class Attempt:
     async def with_sheet(self, profile: Profile, use: Callable[[Sheet, list[Column]], T]) -> T:
         """`use` runs in a thread, and is stopped if the job is."""
         grid = await profile.grid(await self._collect(profile), self._wants)
+        lists = await self.tables.list_labels(
+            self.form.tenant_id, (c.data_list for c in grid.columns)
+        )
 
         def run() -> T:
             raw = Sheet(self.form.name, (), self.row_count or 0, lambda: self._read(grid), UTC)
-            return use(present(raw, grid.columns, self.options, self.notes), grid.columns)
+            return use(present(raw, grid.columns, lists, self.options, self.notes), grid.columns)
 
         running = asyncio.ensure_future(asyncio.to_thread(run))
         try:

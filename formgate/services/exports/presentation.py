@@ -14,7 +14,7 @@ from formgate.domain.exports import (
     ExportOptions,
     ExportValues,
 )
-from formgate.surveyjs.columns import CellType, Column, in_locale
+from formgate.surveyjs.columns import CellType, Column, ListLabels, in_locale
 from formgate.surveyjs.table.questions import choice_key
 
 Convert = Callable[[Any], Any]
@@ -24,7 +24,9 @@ _NAMES_IN_A_NOTE = 5
 _MICROSECOND = timedelta(microseconds=1)
 
 
-def present(raw: Sheet, columns: list[Column], options: ExportOptions, notes: list[str]) -> Sheet:
+def present(
+    raw: Sheet, columns: list[Column], lists: ListLabels, options: ExportOptions, notes: list[str]
+) -> Sheet:
     zone, locale = time_zone(options.time_zone), options.locale
     values = ExportValues.CODES if options.format is ExportFormat.SPSS else options.values
     coded = _codable(raw, columns, notes) if values is ExportValues.CODES else set()
@@ -41,9 +43,11 @@ def present(raw: Sheet, columns: list[Column], options: ExportOptions, notes: li
         elif place in coded:
             heading = replace(heading, type=CellType.NUMBER, value_labels=labels)
             conversions.append((place, _looked_up(codes)))
-        elif values is ExportValues.LABELS and labels:
+        elif values is ExportValues.LABELS:
             # The points of a plain scale are their own labels, and stay numbers.
             named = {key: labels[code] for key, code in codes.items() if labels[code] != key}
+            listed = lists.get(column.data_list, {})
+            named |= {value: in_locale(label, locale) for value, label in listed.items()}
             if named:
                 heading = replace(heading, type=CellType.TEXT)
                 conversions.append((place, _looked_up(named)))

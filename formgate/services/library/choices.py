@@ -8,6 +8,7 @@ from formgate.domain.data_lists import Choices, DataList, ListItem
 from formgate.domain.documents import Document
 from formgate.persistence.database import Database
 from formgate.services.compiled import Compiled
+from formgate.surveyjs.columns import ListLabels
 
 
 class ListChoices:
@@ -22,10 +23,10 @@ class ListChoices:
 
         return await self._cache.get((data_list.id, data_list.revision), load)
 
-    async def values(self, tenant_id: int, keys: Collection[str]) -> dict[str, frozenset[str]]:
+    async def labels(self, tenant_id: int, keys: Collection[str]) -> ListLabels:
         """An inactive list offers nothing, but what was chosen from it stays valid."""
         if not keys:
             return {}
         async with self._db.read(tenant_id) as work:
             found = await work.data_lists.by_key(list(keys))
-        return {key: (await self.of(tenant_id, each)).values for key, each in found.items()}
+        return {key: (await self.of(tenant_id, each)).labels for key, each in found.items()}

@@ -17,8 +17,8 @@ from formgate.services.rows import RowReader, decode
 from formgate.services.tables import Tables
 from formgate.surveyjs.columns import Wording
 from formgate.surveyjs.summary.amounts import Amounts
-from formgate.surveyjs.summary.crosstab import Crosstab
-from formgate.surveyjs.summary.tallies import Tallies
+from formgate.surveyjs.summary.crosstab import Crosstab, Side
+from formgate.surveyjs.summary.tallies import Tallies, Tally
 from formgate.surveyjs.table import Flat, Table
 
 # Each holds a batch of rows and keeps a processor busy, so more at once would only share it.
@@ -65,6 +65,7 @@ class SummaryService:
         table = await self._tables.table(caller.tenant_id, form_id)
         summary = Summary(await asyncio.to_thread(Tallies, table), table.pages, zone)
         await self._read(caller, form_id, where, table, summary.add)
+        await self._label(caller, list(summary.tallies.by_name.values()))
         return summary
 
     async def crosstab(
@@ -74,7 +75,17 @@ class SummaryService:
         table = await self._tables.table(caller.tenant_id, form_id)
         crosstab = await asyncio.to_thread(Crosstab, table, rows, columns)
         await self._read(caller, form_id, where, table, lambda batch: crosstab.add(decode(batch)))
+        await self._label(caller, [crosstab.rows, crosstab.columns])
         return crosstab
+
+    async def _label(self, caller: Caller, counted: Sequence[Tally | Side]) -> None:
+        """The values that came from data lists."""
+        keys = (each.question.data_list for each in counted)
+        lists = await self._tables.list_labels(caller.tenant_id, keys)
+        for each in counted:
+            labels = lists.get(each.question.data_list, {})
+            for key in each.choices.keys() & labels.keys():
+                each.choices[key] = each.choices[key]._replace(label=labels[key])
 
     async def _read(
         self,

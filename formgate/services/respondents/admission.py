@@ -74,7 +74,7 @@ class Admission:
     async def find(self, form_code: str) -> Venue:
         async with self._db.lookup() as lookup:
             found = await lookup.form(form_code.strip().lower())
-        if found is None or not found[0].is_enabled:
+        if found is None:
             raise unavailable()
         form, tenant = found
         return Venue(form, form.lifetimes(tenant))
@@ -120,6 +120,8 @@ class Admission:
         self, work: TenantWork, caller: Caller, form: Form, token: str, *, to_change: bool
     ) -> Holding:
         """The token is all the authority needed, on a private form too."""
+        if not form.is_enabled:
+            raise unavailable()
         if (link_id := named_link_id(token)) is not None:
             return await self._by_link(work, form, link_id, token, to_change)
         submission = await _get(work, resumed_submission_id(token), to_change)
@@ -151,7 +153,12 @@ class Admission:
         except (NotFoundError, UnauthenticatedError, ForbiddenError) as error:
             raise expired() from error
         if holding.is_new:
-            holding.submission.variables, holding.submission.metadata = old.variables, old.metadata
+            new = holding.submission
+            new.variables, new.metadata, new.started_at = (
+                old.variables,
+                old.metadata,
+                old.started_at,
+            )
         return replace(holding, predecessor_id=old.id)
 
     def token_of(self, holding: Holding) -> str:

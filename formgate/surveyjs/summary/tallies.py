@@ -101,7 +101,12 @@ class Tally:
         numbers: list[float] = []
         for value, times in counted:
             is_amount = kind is QuestionKind.CHOICE or type(value) is not str
-            if is_amount and (number := as_number(value)) is not None:
+            # A list's values are codes, such as a postcode, however numeric they look.
+            if (
+                is_amount
+                and not self.question.data_list
+                and (number := as_number(value)) is not None
+            ):
                 numbers += [number] * times
                 if kind is QuestionKind.OTHER:
                     continue

@@ -115,6 +115,7 @@ class Builder:
             question,
             kind=kind,
             choices=choices,
+            data_list=source.text("dataList") if kind in _WITH_CHOICES else "",
             cell_type=cell_type_of(source, kind, choices),
             stored_at=question.stored_at + (wrapper,) * bool(wrapper),
         )
@@ -243,7 +244,8 @@ def _simple(source: Source, question: Question, around: _Around, *, is_shared: b
         return Pick(question, other_text)
     if question.kind is QuestionKind.NUMBER:
         return Amount(question)
-    if around.spreads and question.kind in (QuestionKind.CHOICES, QuestionKind.RANKING):
+    has_columns = around.spreads and not question.data_list
+    if has_columns and question.kind in (QuestionKind.CHOICES, QuestionKind.RANKING):
         return Picks(question, other_text, source.text("valuePropertyName"), is_shared)
     is_file = around.spreads and question.kind is QuestionKind.FILE
     return Files(question) if is_file else Shape(question)

@@ -48,6 +48,7 @@ class Question:
     # Set where text typed for "other" is stored in the pick's place, both on the question and on
     # its part for that text: the values that are not such text.
     listed_beside_other: tuple[str, ...] | None = None
+    data_list: str = ""
 
     def title(self, locale: str | None = None) -> str:
         return title_in(self.titles, locale)

@@ -90,7 +90,8 @@ class Table:
         column = Column(key, found.type, found.titles, self.root_of(question))
         if not found.is_answer:
             return column
-        return replace(column, type=question.cell_type, categories=self._categories[question.name])
+        categories, key = self._categories[question.name], question.data_list
+        return replace(column, type=question.cell_type, categories=categories, data_list=key)
 
     @cached_property
     def _categories(self) -> dict[str, tuple[Category, ...]]:
@@ -144,7 +145,9 @@ def _arranger(own: list[Path], wanted: Sequence[Path]) -> Callable[[list[Any]], 
 def _merged(old: Question, new: Question) -> Question:
     choices = {**new.choices, **{k: c for k, c in old.choices.items() if k not in new.choices}}
     cell_type = new.cell_type if new.cell_type is old.cell_type else CellType.ANY
-    return replace(new, choices=choices, cell_type=cell_type)
+    return replace(
+        new, choices=choices, cell_type=cell_type, data_list=new.data_list or old.data_list
+    )
 
 
 def _assign_codes(codes: dict[str, int], question: Question) -> None:

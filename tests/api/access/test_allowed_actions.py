@@ -47,14 +47,14 @@ async def test_a_forms_actions_follow_the_callers_permissions(site, admin, form)
         (["forms.view"], []),
         (["forms.edit"], editing),
         (["forms.delete", "webhooks.manage"], ["DELETE", "VIEW_SUBMISSIONS", "MANAGE_WEBHOOKS"]),
-        ("Creator", editing + reading),
+        ("Creator", [*editing, *reading, "ANSWER_ON_BEHALF"]),
     ):
         member = await site.add_user(role, beside=admin)
         (listed,) = (await member.query("{ forms { items { allowedActions } } }"))["items"]
         assert listed["allowedActions"] == expected
 
     reader = await site.add_user(["submissions.view"], beside=admin)
-    for client, expected in ((reader, ["VIEW"]), (member, ["VIEW", "EXPORT"])):
+    for client, expected in ((reader, ["VIEW"]), (member, ["VIEW", "EXPORT", "EDIT"])):
         assert await client.submissions(form, "items { allowedActions }") == {
             "items": [{"allowedActions": expected}]
         }

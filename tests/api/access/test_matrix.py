@@ -31,7 +31,8 @@ def selection(field):
     fields = getattr(graphql.get_named_type(field.type), "fields", None)
     if fields is None:
         return ""
-    parts = {"errors": "errors { code }", "items": "items { id }", "id": "id"}
+    rows = "items { id }" if "pageInfo" in fields else "__typename"
+    parts = {"errors": "errors { code }", "id": "id", "items": rows}
     return f"{{ {next((part for name, part in parts.items() if name in fields), '__typename')} }}"
 
 
