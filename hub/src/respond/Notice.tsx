@@ -1,55 +1,71 @@
-import type { ReactNode } from "react";
-import { startAgain } from "./bookmark";
-import { formCode, isTest } from "./mode";
+import { useEffect, type ReactNode } from "react";
+import { useTexts } from "./language";
+import { formCode, isFramed, isTest, linkToken } from "./mode";
+import { amending, type NoticeScreen, type Show } from "./screens";
 
-const NOTICES = {
-  unavailable: [
-    "This form is not available",
-    "It may be closed or not meant for your account, or the link may be incomplete.",
-  ],
-  completed: [
-    "You have already answered",
-    "Your response was received, and can no longer be changed.",
-  ],
-  closed: ["This response is closed", "It no longer accepts answers."],
-  overQuota: [
-    "Thank you for your time",
-    "This survey already has enough responses like yours, so it can't take another. There is nothing more to do.",
-  ],
-  signedOut: [
-    "This form is not available",
-    "If it is for members, sign in to answer it. Otherwise it may be closed, or the link may be incomplete.",
-  ],
-  testSignedOut: [
-    "This is a link for testing",
-    "Sign in to use it. To answer for real, remove “?test” from the address.",
-  ],
-  failed: [
-    "The form could not be loaded",
-    "Check your connection. Any answers you gave earlier are kept.",
-  ],
-} as const;
+const DAY_MS = 86_400_000;
 
 /** Takes the place of a form that cannot be answered. */
-export function Notice({
-  kind,
-  bookmarkKey,
-}: {
-  kind: keyof typeof NOTICES;
-  bookmarkKey?: string;
-}): ReactNode {
-  const [title, explanation] = NOTICES[kind];
+export function Notice({ screen, show }: { screen: NoticeScreen; show: Show }): ReactNode {
+  const texts = useTexts();
+  const { kind } = screen;
+  const visit = "visit" in screen ? screen.visit : undefined;
+  const canEdit = visit?.remote.response.canEdit;
+  const [title, explanation] = texts.notices[kind === "completed" && canEdit ? "amendable" : kind];
+  const mayRepeat =
+    (kind === "completed" || kind === "received" || kind === "closed") &&
+    linkToken === null &&
+    (isTest || !visit?.remote.opened.form.limitOnePerPerson);
   return (
     <main className="notice">
       <h1>{title}</h1>
-      <p>{explanation}</p>
-      {kind === "failed" && <button onClick={() => location.reload()}>Try again</button>}
-      {(kind === "signedOut" || kind === "testSignedOut") && (
-        <a href={`sign-in/f/${formCode}${isTest ? "?test" : ""}`}>Sign in</a>
-      )}
-      {bookmarkKey && (kind === "completed" || kind === "closed") && (
-        <button onClick={() => startAgain(bookmarkKey)}>Start a new response</button>
-      )}
+      <p>
+        {explanation} {screen.kind === "notYetOpen" && <OpeningTime at={screen.opensAt} />}
+      </p>
+      {"hasKeptAnswers" in screen && screen.hasKeptAnswers && <p>{texts.keptForLater}</p>}
+      <div className="actions">
+        {kind === "failed" && <button onClick={() => location.reload()}>{texts.tryAgain}</button>}
+        {(kind === "signedOut" || kind === "testSignedOut") && <SignIn />}
+        {canEdit && <button onClick={() => show(amending(visit))}>{texts.amend}</button>}
+        {visit && mayRepeat && (
+          <button onClick={() => visit.store.startAgain()}>{texts.startAgain}</button>
+        )}
+      </div>
     </main>
   );
+}
+
+export function SignIn(): ReactNode {
+  // The Hub can't be framed.
+  const target = isFramed ? "_blank" : undefined;
+  return (
+    <a href={`sign-in/f/${formCode}${isTest ? "?test" : ""}`} target={target}>
+      {useTexts().signIn}
+    </a>
+  );
+}
+
+/** Someone who waits on the page gets the form when it opens. */
+function OpeningTime({ at }: { at: string }): ReactNode {
+  useEffect(() => {
+    const wait = Date.parse(at) - Date.now();
+    if (wait > DAY_MS) return undefined;
+    // This device's clock may be ahead, and those who wait shouldn't all return at once.
+    const timer = setTimeout(
+      () => location.reload(),
+      (wait > 0 ? wait : 30_000) + Math.random() * 5_000,
+    );
+    return () => clearTimeout(timer);
+  }, [at]);
+  const { lang } = document.documentElement;
+  const locale = navigator.languages.find((wish) => wish.startsWith(lang)) ?? lang;
+  const format = new Intl.DateTimeFormat(locale, {
+    year: "numeric",
+    month: "long",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+    timeZoneName: "short",
+  });
+  return <time dateTime={at}>{format.format(new Date(at))}</time>;
 }

@@ -1,52 +1,89 @@
 import { useEffect, useSyncExternalStore, type ReactNode } from "react";
 import type { SurveyModel } from "survey-core";
+import type { JsonObject } from "../survey/json";
 import { SurveyView } from "../survey/SurveyView";
-import { startAgain } from "./bookmark";
+import { tellParent } from "./frame";
+import { useTexts } from "./language";
+import { LanguageSwitch } from "./LanguageSwitch";
 import { isTest } from "./mode";
 import { Notice } from "./Notice";
 import { SaveStatus } from "./SaveStatus";
+import { amending, reviewing, type AnswerScreen, type Show } from "./screens";
 import type { ResponseSync } from "./sync";
 
-interface Props {
-  bookmarkKey: string;
-  survey: SurveyModel;
-  sync: ResponseSync;
-  isResumed: boolean;
-}
-
-export function Respond({ bookmarkKey, survey, sync, isResumed }: Props): ReactNode {
+export function Respond(props: AnswerScreen & { show: Show }): ReactNode {
+  const { visit, survey, locales, sync, isResumed, show } = props;
+  const texts = useTexts();
   const state = useSyncExternalStore(sync.subscribe, () => sync.state);
-
+  useEffect(() => saveAtTheRightMoments(sync), [sync]);
+  useEffect(() => keepParentInformed(survey), [survey]);
   useEffect(() => {
-    const listening = new AbortController();
-    const leave = (): void => {
-      // Masked inputs and the comments on choices can be read only once they lose focus.
-      (document.activeElement as HTMLElement | null)?.blur();
-      sync.flush();
-    };
-    // Phones may discard a hidden page without any further event.
-    document.addEventListener("visibilitychange", sync.flush, { signal: listening.signal });
-    addEventListener("pagehide", leave, { signal: listening.signal });
-    addEventListener("online", sync.flush, { signal: listening.signal });
-    return () => listening.abort();
-  }, [sync]);
+    if (state.kind === "submitted") tellParent({ type: "formgate:completed" });
+    if (state.kind === "submitted" || state.kind === "ended")
+      tellParent({ type: "formgate:scroll" });
+  }, [state.kind]);
 
-  if (state.kind === "ended") return <Notice kind={state.ending} bookmarkKey={bookmarkKey} />;
+  if (state.kind === "ended") return <Notice screen={{ kind: state.ending, visit }} show={show} />;
+  const isSubmitted = state.kind === "submitted";
+  const { remote, store } = visit;
+  const isSole = remote.opened.form.limitOnePerPerson && !isTest;
   return (
     <>
-      <main inert={state.kind === "submitting"}>
-        {isTest && <p className="resumed">This is a test. The results leave it out.</p>}
-        {isResumed && state.kind !== "submitted" && (
-          <p className="resumed">
-            This browser has earlier answers, which are filled in.{" "}
-            <button onClick={() => void sync.leave().then(() => startAgain(bookmarkKey))}>
-              Start a new response
-            </button>
-          </p>
-        )}
+      <main inert={sync.isFinishing} className={isSubmitted ? "submitted" : undefined}>
+        <div className="bar screen-only">
+          {isTest && <p>{texts.test}</p>}
+          {sync.copy.isAmending && !isSubmitted && <p>{texts.amending}</p>}
+          {isResumed && !isSubmitted && (
+            <p>
+              {isSole ? texts.resumedOwn : texts.resumed}{" "}
+              {!isSole && (
+                <button onClick={() => void sync.settle().then(() => store.startAgain())}>
+                  {texts.startAgain}
+                </button>
+              )}
+            </p>
+          )}
+          <LanguageSwitch survey={survey} locales={locales} />
+        </div>
         <SurveyView survey={survey} />
+        {isSubmitted && (
+          <div className="actions afterwards screen-only">
+            <button onClick={() => show(reviewing(visit, survey.data as JsonObject))}>
+              {texts.review}
+            </button>
+            {remote.response.canEdit && (
+              <button onClick={() => show(amending(visit))}>{texts.amend}</button>
+            )}
+          </div>
+        )}
       </main>
-      <SaveStatus state={state} survey={survey} />
+      <SaveStatus state={state} sync={sync} />
     </>
   );
+}
+
+function saveAtTheRightMoments(sync: ResponseSync): () => void {
+  const listening = new AbortController();
+  const { signal } = listening;
+  const leave = (): void => {
+    // Masked inputs and the comments on choices can be read only once they lose focus.
+    (document.activeElement as HTMLElement | null)?.blur();
+    sync.flush();
+  };
+  const warn = (event: Event): void => {
+    if (sync.isAtRisk) event.preventDefault();
+  };
+  // Phones may discard a hidden page without any further event.
+  document.addEventListener("visibilitychange", sync.flush, { signal });
+  addEventListener("pagehide", leave, { signal });
+  addEventListener("beforeunload", warn, { signal });
+  addEventListener("online", sync.flush, { signal });
+  return () => listening.abort();
+}
+
+function keepParentInformed(survey: SurveyModel): () => void {
+  const scroll = (): void => tellParent({ type: "formgate:scroll" });
+  const events = [survey.onCurrentPageChanged, survey.onStarted];
+  for (const event of events) event.add(scroll);
+  return () => events.forEach((event) => event.remove(scroll));
 }

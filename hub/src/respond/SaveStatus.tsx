@@ -1,50 +1,81 @@
 import type { ReactNode } from "react";
-import type { SurveyModel } from "survey-core";
 import { questionAt } from "../survey/places";
-import type { SyncState } from "./sync";
+import { CaptchaFailure } from "./captcha";
+import { useTexts } from "./language";
+import { SignIn } from "./Notice";
+import type { ResponseSync, SyncState } from "./sync";
 
-const LABELS: Partial<Record<SyncState["kind"], string>> = {
-  saving: "Saving…",
-  saved: "Saved",
-  retrying: "Not saved yet. Trying again…",
-  submitting: "Sending…",
-};
-
-export function SaveStatus({
-  state,
-  survey,
-}: {
-  state: SyncState;
-  survey: SurveyModel;
-}): ReactNode {
-  if (state.kind === "invalid") {
-    return (
-      <div role="alert" className="save-problem">
-        <strong>Some answers need another look. They are saved, but not yet sent.</strong>
-        {state.errors.map(({ path: [, ...path], message }, index) => {
-          const about = questionAt(survey, path)?.processedTitle ?? path[0];
-          return <span key={index}>{about ? `${about}: ${message}` : message}</span>;
-        })}
-      </div>
-    );
-  }
-  if (!("error" in state)) {
-    return (
-      <p role="status" className="save-status" data-state={state.kind}>
-        {LABELS[state.kind]}
-      </p>
-    );
-  }
-  const { error, kind } = state;
+function Banner({ isPassing, children }: { isPassing?: boolean; children: ReactNode }): ReactNode {
   return (
-    <div role="alert" className="save-problem">
-      <strong>
-        Your answers were not {kind === "submitFailed" ? "sent" : "saved"}, but they are still here.
-      </strong>
-      <span>{error.message}</span>
-      {kind === "submitFailed" && error.isTransient && (
-        <button onClick={() => survey.doComplete()}>Send again</button>
-      )}
+    <div role="alert" className={`save-problem screen-only${isPassing ? " passing" : ""}`}>
+      {children}
     </div>
   );
+}
+
+export function SaveStatus({ state, sync }: { state: SyncState; sync: ResponseSync }): ReactNode {
+  const texts = useTexts();
+  const { survey, isKept } = sync.copy;
+  switch (state.kind) {
+    case "invalid":
+      return (
+        <Banner>
+          <strong>{texts.invalid}</strong>
+          {state.errors.map(({ path: [, ...path], message }, index) => {
+            const about = questionAt(survey, path)?.processedTitle ?? path[0];
+            return <span key={index}>{about ? `${about}: ${message}` : message}</span>;
+          })}
+        </Banner>
+      );
+    case "retrying":
+    case "waiting": {
+      const { error, kind } = state;
+      const isOffline = !navigator.onLine;
+      const isBlocked = error instanceof CaptchaFailure && !isOffline;
+      const cause = isOffline
+        ? texts.offline
+        : isBlocked
+          ? texts.captchaBlocked
+          : texts.unreachable;
+      return (
+        <Banner isPassing>
+          <strong>
+            {kind === "waiting" ? texts.notSentYet : texts.notSavedYet} {cause}
+          </strong>
+          <span>
+            {kind === "waiting" ? texts.sendsLater : texts.savesLater}{" "}
+            {isKept ? texts.keptHere : texts.keepOpen}
+          </span>
+        </Banner>
+      );
+    }
+    case "blocked":
+      return (
+        <Banner>
+          <strong>{texts.obstacles[state.obstacle]}</strong>
+          <span>{isKept ? texts.keptHere : texts.onScreenOnly}</span>
+          {state.obstacle === "signInAgain" && <SignIn />}
+          {state.obstacle === "deleted" && !sync.copy.isAmending && (
+            <button onClick={sync.startAnew}>{texts.saveAsNew}</button>
+          )}
+        </Banner>
+      );
+    case "saveRefused":
+    case "submitFailed": {
+      const isCaptcha = state.error.userErrors[0]?.path[0] === "captchaToken";
+      return (
+        <Banner>
+          <strong>{state.kind === "submitFailed" ? texts.notSent : texts.notSaved}</strong>
+          <span>{isCaptcha ? texts.captchaRefused : state.error.message}</span>
+          {isCaptcha && <button onClick={() => survey.tryComplete()}>{texts.sendAgain}</button>}
+        </Banner>
+      );
+    }
+    default:
+      return (
+        <p role="status" className="save-status screen-only">
+          {(texts.status as Partial<Record<SyncState["kind"], string>>)[state.kind]}
+        </p>
+      );
+  }
 }

@@ -1,50 +1,149 @@
+import type { SaveSubmissionInput } from "@formgate/client";
+import { isJsonObject, type JsonObject } from "../survey/json";
 import type { Edit } from "./edits";
+import { dropShelf, readShelf, writeShelf, type Shelf } from "./fileShelf";
 import type { Position, TimeSpent } from "./progress";
+import { randomKey } from "./random";
 import type { TypedText } from "./typing";
+
+/** The two ways in which a save ends a response. */
+export type Finish = "complete" | "screenOut";
 
 /** What this browser remembers of a response, so that a reload carries on where it left off. */
 export interface Bookmark {
   resumeToken: string;
+  /** The expired token that this one took over from, which another tab may still hold. */
+  formerToken?: string;
+  sequence?: number;
+  /** All of them, since an expired token no longer opens the server's. */
+  answers?: JsonObject;
   /** Changes that the server has not confirmed. */
   unsaved?: Edit[];
+  /** A save that may have arrived, and that would make a second response under another key. */
+  inDoubt?: SaveSubmissionInput;
+  /** The respondent has finished, and the server has yet to hear of it. */
+  finish?: Finish;
+  /** The changes are to a completed response. */
+  isAmending?: boolean;
   typed?: TypedText;
   position?: Position;
   timeSpent?: TimeSpent;
 }
 
-// Browsers store about 5 MB for a site, which one photo can fill.
-const SMALL_ANSWER_LENGTH = 100_000;
+const SHELVED_LENGTH = 50_000;
+const MARK = "formgate-shelved:";
 
-export function readBookmark(key: string): Bookmark | null {
+/** Storage may be blocked or full. Answering still works: the server has every confirmed save. */
+export class BookmarkStore {
+  private isWritten = false;
+  private isShelved = true;
+  private isClosed = false;
+  /** By data URI. */
+  private marks = new Map<string, string>();
+
+  /** Without a key, it keeps nothing. */
+  constructor(private readonly key?: string) {}
+
+  /** Whether a reload would find all that was last written. */
+  get isKept(): boolean {
+    return this.isWritten && this.isShelved;
+  }
+
+  async read(): Promise<Bookmark | null> {
+    const text = this.text();
+    if (!this.key || !text?.includes(MARK)) return parse(text);
+    const shelf = await readShelf(this.key);
+    this.marks = new Map([...shelf].map(([mark, file]) => [file, mark]));
+    return parse(text, (_, part) => unshelved(part, shelf));
+  }
+
+  write(bookmark: Bookmark | null): void {
+    if (!this.key || this.isClosed) return;
+    const marks = new Map<string, string>();
+    const text = JSON.stringify(bookmark, (_, part: unknown) => {
+      if (typeof part !== "string" || part.length < SHELVED_LENGTH || !part.startsWith("data:"))
+        return part;
+      marks.set(part, marks.get(part) ?? this.marks.get(part) ?? MARK + randomKey());
+      return marks.get(part);
+    });
+    this.shelve(this.key, marks);
+    this.isWritten = this.store(bookmark && text);
+    // Older unsaved changes must go, or a reload would put them over newer answers.
+    if (!this.isWritten && bookmark)
+      this.store(JSON.stringify({ resumeToken: bookmark.resumeToken }));
+  }
+
+  /** An idle tab's clock must not write over what a busy one has put in the bookmark. */
+  writeTime(resumeToken: string, timeSpent: TimeSpent): void {
+    const bookmark = parse(this.text());
+    if (bookmark?.resumeToken === resumeToken && !this.isClosed)
+      this.store(JSON.stringify({ ...bookmark, timeSpent }));
+  }
+
+  onWriteElsewhere(listener: (bookmark: Bookmark) => void): void {
+    addEventListener("storage", ({ key, newValue }) => {
+      const bookmark = key === this.key ? parse(newValue) : null;
+      if (bookmark) listener(bookmark);
+    });
+  }
+
+  /** From here on, the bookmark is left alone. */
+  close(): void {
+    this.isClosed = true;
+  }
+
+  startAgain(): void {
+    this.write(null);
+    this.close();
+    location.reload();
+  }
+
+  private shelve(key: string, marks: Map<string, string>): void {
+    const before = this.marks;
+    this.marks = marks;
+    if (marks.size === before.size && [...marks.keys()].every((file) => before.has(file))) return;
+    this.isShelved = true;
+    if (marks.size === 0) dropShelf(key);
+    else {
+      const shelf = new Map([...marks].map(([file, mark]) => [mark, file]));
+      writeShelf(key, shelf).catch(() => (this.isShelved = false));
+    }
+  }
+
+  private text(): string | null {
+    try {
+      return this.key ? localStorage.getItem(this.key) : null;
+    } catch {
+      return null;
+    }
+  }
+
+  private store(text: string | null): boolean {
+    if (!this.key) return false;
+    try {
+      if (text) localStorage.setItem(this.key, text);
+      else localStorage.removeItem(this.key);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+}
+
+function parse(
+  text: string | null,
+  reviver?: (key: string, part: unknown) => unknown,
+): Bookmark | null {
   try {
-    return JSON.parse(localStorage.getItem(key) ?? "null") as Bookmark | null;
+    return JSON.parse(text ?? "null", reviver) as Bookmark | null;
   } catch {
     return null;
   }
 }
 
-/** Storage may be blocked or full. Answering still works: the server has every confirmed save. */
-function store(key: string, bookmark: Bookmark | null): boolean {
-  try {
-    if (bookmark) localStorage.setItem(key, JSON.stringify(bookmark));
-    else localStorage.removeItem(key);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-export function writeBookmark(key: string, bookmark: Bookmark | null): void {
-  if (store(key, bookmark) || !bookmark) return;
-  const small = bookmark.unsaved?.filter(
-    ({ value }) => JSON.stringify(value).length < SMALL_ANSWER_LENGTH,
-  );
-  if (store(key, { ...bookmark, unsaved: small })) return;
-  // Older unsaved changes must go, or a reload would put them over newer answers.
-  store(key, { ...bookmark, unsaved: undefined, typed: undefined });
-}
-
-export function startAgain(key: string): void {
-  writeBookmark(key, null);
-  location.reload();
+/** A file that is missing from the shelf is left out of its answer. */
+function unshelved(part: unknown, shelf: Shelf): unknown {
+  if (typeof part === "string" && part.startsWith(MARK)) return shelf.get(part) ?? null;
+  if (!Array.isArray(part)) return part;
+  return part.filter((item) => !isJsonObject(item) || item.content !== null);
 }

@@ -1,4 +1,5 @@
 /** Where bookmarks are stored. A private form's is its user's, and any other is the browser's. */
+import { dropShelf } from "./fileShelf";
 import { isTest } from "./mode";
 
 const OWNED = "formgate:user:";
@@ -24,5 +25,8 @@ export function hasOwnedBookmark(formCode: string): boolean {
 }
 
 export function forgetBookmarksOf(userId: string): void {
-  for (const key of keysFrom(`${OWNED}${userId}:`)) localStorage.removeItem(key);
+  for (const key of keysFrom(`${OWNED}${userId}:`)) {
+    localStorage.removeItem(key);
+    dropShelf(key);
+  }
 }

@@ -1,10 +1,11 @@
 import type { ResponseFieldsFragment } from "@formgate/client";
 
-export type Ending = "completed" | "closed" | "overQuota";
+export type Ending = "completed" | "closed" | "overQuota" | "screenedOut";
 
 /** Undefined while the response takes answers. */
 export function endingOf({ phase, collectionStatus }: ResponseFieldsFragment): Ending | undefined {
-  if (phase === "PENDING" || phase === "ACTIVE") return undefined;
+  if (phase === "COMPLETED") return "completed";
+  if (phase !== "CLOSED") return undefined;
   if (collectionStatus === "quota_full") return "overQuota";
-  return phase === "COMPLETED" ? "completed" : "closed";
+  return collectionStatus === "screen_out" ? "screenedOut" : "closed";
 }

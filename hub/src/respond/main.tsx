@@ -1,22 +1,15 @@
-import type { ReactNode } from "react";
 import { client, mount } from "../page";
 import "../style/theme.css";
-import { formCode } from "./mode";
-import { Notice } from "./Notice";
+import { reportHeightOf } from "./frame";
 import { openForm } from "./open";
-import { Respond } from "./Respond";
+import { Page } from "./Page";
 import "./respond.css";
+import "./print.css";
+import { firstScreen, type Screen } from "./screens";
 
-async function load(): Promise<ReactNode> {
-  try {
-    const opening = await openForm(client, formCode);
-    if (opening.kind !== "open") return <Notice {...opening} />;
-    document.title = opening.survey.processedTitle || document.title;
-    return <Respond {...opening} />;
-  } catch (error) {
-    console.error(error);
-    return <Notice kind="failed" />;
-  }
-}
+const load = (): Promise<Screen> => openForm(client).then(firstScreen);
 
-void load().then(mount);
+reportHeightOf(document.getElementById("root") as HTMLElement);
+// Another link to the same form differs only in its fragment, which loads nothing by itself.
+addEventListener("hashchange", () => location.reload());
+mount(<Page load={load} />);

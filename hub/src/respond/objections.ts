@@ -21,20 +21,3 @@ function showUntilChanged(question: Question, message: string): void {
   };
   question.registerPropertyChangedHandlers(["value"], forget, "formgate");
 }
-
-/** Takes out the largest file among the answers named. False if they hold none. */
-export function refuseLargestFile(survey: SurveyModel, names: string[]): boolean {
-  const [largest] = names
-    .flatMap((name) => (survey.getQuestionsByValueName(name) as Question[] | null) ?? [])
-    .flatMap((question) => [question, ...question.getNestedQuestions()])
-    .filter((question) => question.getType() === "file" && !question.isEmpty())
-    .flatMap((question) =>
-      (question.value as { name: string; content: string }[]).map((file) => ({ question, file })),
-    )
-    .sort((one, other) => other.file.content.length - one.file.content.length);
-  if (!largest) return false;
-  const { question, file } = largest;
-  question.value = (question.value as unknown[]).filter((kept) => kept !== file);
-  showUntilChanged(question, `“${file.name}” is too large to send. Choose a smaller file.`);
-  return true;
-}

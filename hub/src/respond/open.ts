@@ -1,99 +1,114 @@
-import { OpenSubmissionDocument, unwrap, type Client } from "@formgate/client";
-import type { SurveyModel } from "survey-core";
-import type { JsonObject } from "../survey/json";
-import { readBookmark, writeBookmark, type Bookmark } from "./bookmark";
+import { FormgateError, type Client } from "@formgate/client";
+import { barrierTo, restoreSession, type Barrier } from "./availability";
+import { BookmarkStore, type Bookmark } from "./bookmark";
 import { forgetBookmarksOf, hasOwnedBookmark, ownedKey, sharedKey } from "./bookmarkKeys";
-import { endingOf, type Ending } from "./ending";
-import { isTest } from "./mode";
-import { Saver } from "./saver";
-import { ResponseSync } from "./sync";
-import { WorkingCopy, type Opened } from "./workingCopy";
+import { carryOver } from "./carryOver";
+import { endingOf } from "./ending";
+import { formCode, isTest, linkToken } from "./mode";
+import { openResponse, Remote, type Opened } from "./remote";
+
+/** A response that this page has opened, and where the browser remembers it. */
+export interface Visit {
+  remote: Remote;
+  store: BookmarkStore;
+}
 
 export type Opening =
-  | {
-      kind: "open";
-      bookmarkKey: string;
-      survey: SurveyModel;
-      sync: ResponseSync;
-      isResumed: boolean;
-    }
-  | { kind: Ending; bookmarkKey: string }
-  | { kind: "unavailable" | "signedOut" | "testSignedOut" };
+  | ({ kind: "opened"; bookmark: Bookmark } & Visit)
+  | ((Barrier | { kind: "testSignedOut" | "deadLink" }) & { hasKeptAnswers?: boolean });
 
 interface Found {
+  store: BookmarkStore;
   bookmark: Bookmark | null;
   ownerId?: string;
 }
 
-const NOTHING: Found = { bookmark: null };
-
-/** Resumes this person's response to a form, or begins one. */
-export async function openForm(client: Client, formCode: string): Promise<Opening> {
-  const session = (isTest || hasOwnedBookmark(formCode)) && (await client.session.refresh());
-  if (isTest && !session) return { kind: "testSignedOut" };
-  const own = session && readBookmark(ownedKey(formCode, session.user.id));
-  return own
-    ? openWith(client, formCode, { bookmark: own, ownerId: session.user.id })
-    : openWith(client, formCode, { bookmark: readBookmark(sharedKey(formCode)) });
+/** Opens a link's response, resumes this person's, or begins one. */
+export async function openForm(client: Client): Promise<Opening> {
+  if (linkToken !== null) return openLink(client, linkToken);
+  const userId = isTest || hasOwnedBookmark(formCode) ? await restoreSession(client) : undefined;
+  if (isTest && !userId) return { kind: "testSignedOut" };
+  const own = userId ? await find(ownedKey(formCode, userId)) : undefined;
+  const found = own?.bookmark ? { ...own, ownerId: userId } : await find(sharedKey(formCode));
+  return found.bookmark ? resume(client, found, found.bookmark) : begin(client, found);
 }
 
-async function openWith(client: Client, formCode: string, found: Found): Promise<Opening> {
-  const { bookmark } = found;
-  const response = await openResponse(client, formCode, bookmark?.resumeToken);
-  if (!response) return { kind: client.session.current ? "unavailable" : "signedOut" };
+async function find(key: string): Promise<Found> {
+  const store = new BookmarkStore(key);
+  return { store, bookmark: await store.read() };
+}
 
-  const { resumeToken, phase, isPrivate } = response;
-  const isSame = bookmark?.resumeToken === resumeToken;
+async function openLink(client: Client, resumeToken: string): Promise<Opening> {
+  const opened = await openResponse(client, resumeToken).catch(refusalOf);
+  if (opened instanceof FormgateError) {
+    if (opened.code !== "CLOSED") return { kind: "deadLink" };
+    const barrier = await barrierTo(client);
+    return barrier?.kind === "notYetOpen" ? barrier : { kind: "formClosed" };
+  }
+  const visit = { remote: new Remote(client, opened), store: new BookmarkStore() };
+  return { kind: "opened", ...visit, bookmark: { resumeToken } };
+}
+
+async function begin(client: Client, found: Found): Promise<Opening> {
+  const barrier = await barrierTo(client);
+  // Only opening shows whether a member has begun their one response in another browser.
+  if (barrier && !(barrier.kind === "full" && barrier.limitOnePerPerson)) return barrier;
+  const opened = await openResponse(client).catch(refusalOf);
+  if (opened instanceof FormgateError)
+    return { kind: opened.code === "CLOSED" ? "formClosed" : "unavailable" };
+  if (barrier && opened.phase === "PENDING") return barrier;
+  return enter(client, found, opened, { resumeToken: opened.resumeToken });
+}
+
+async function resume(client: Client, found: Found, bookmark: Bookmark): Promise<Opening> {
+  const opened = await openResponse(client, bookmark.resumeToken).catch(refusalOf);
+  const hasAnswers = Object.keys(bookmark.answers ?? {}).length > 0;
+  if (opened instanceof FormgateError) {
+    if (opened.userErrors[0]?.path[0] === "formCode") {
+      const barrier = (await barrierTo(client)) ?? { kind: "unavailable" };
+      return { ...barrier, hasKeptAnswers: hasAnswers };
+    }
+    if (opened.code === "NOT_FOUND") found.store.write(null);
+    const isCarried = opened.code === "EXPIRED" && hasAnswers;
+    const carried = isCarried && (await carryOver(client.url, found.store, bookmark));
+    return carried ? resume(client, found, carried) : begin(client, found);
+  }
   // The form has become private, and nobody knows who gave these answers.
-  if (isSame && isPrivate && !found.ownerId) return openWith(client, formCode, NOTHING);
-  const ending = endingOf(response);
-  const kept: Bookmark = isSame && !ending ? bookmark : { resumeToken };
-  if (phase === "PENDING" && response.isOutdated && !kept.unsaved && bookmark) {
-    // Someone who only looked at an older version has nothing to finish on it.
-    return openWith(client, formCode, { ...found, bookmark: null });
+  if (opened.isPrivate && !found.ownerId) return begin(client, found);
+  if (opened.phase === "PENDING" && !bookmark.unsaved) {
+    // Someone who only looked has nothing to finish, on an older version or on a full form.
+    if (opened.isOutdated) return begin(client, found);
+    const barrier = await barrierTo(client);
+    if (barrier?.kind === "full") return barrier;
   }
-  const ownerId = found.ownerId ?? (isPrivate ? client.session.current?.user.id : undefined);
-  if (isPrivate && !ownerId) return { kind: "signedOut" };
-  const bookmarkKey = ownerId ? ownedKey(formCode, ownerId) : sharedKey(formCode);
-  writeBookmark(bookmarkKey, kept);
-  if (ending) {
-    if (ownerId) reloadWithout(client, ownerId);
-    return { kind: ending, bookmarkKey };
-  }
+  const { resumeToken } = opened;
+  return enter(client, found, opened, { ...bookmark, resumeToken, inDoubt: undefined });
+}
 
-  const { locale } = response.definition as JsonObject;
-  if (locale && locale !== "en") await import("survey-core/i18n");
-  const copy = new WorkingCopy(bookmarkKey, response, kept);
-  const sync = new ResponseSync(copy, new Saver(client, formCode, response, copy));
-  if (ownerId) reloadWithout(client, ownerId, sync);
-  return { kind: "open", bookmarkKey, survey: copy.survey, sync, isResumed: phase === "ACTIVE" };
+function enter(client: Client, found: Found, opened: Opened, bookmark: Bookmark): Opening {
+  const ownerId = found.ownerId ?? (opened.isPrivate ? client.session.current?.user.id : undefined);
+  if (opened.isPrivate && !ownerId) return { kind: "signedOut" };
+  const isNewlyOwned = ownerId && !found.ownerId;
+  const store = isNewlyOwned ? new BookmarkStore(ownedKey(formCode, ownerId)) : found.store;
+  const isOver = endingOf(opened) && !(opened.canEdit && bookmark.isAmending);
+  store.write(isOver ? { resumeToken: opened.resumeToken } : bookmark);
+  if (ownerId) reloadWithout(client, ownerId, store);
+  return { kind: "opened", remote: new Remote(client, opened), store, bookmark };
 }
 
 /** Closes the page when its owner signs out or is replaced. A session that expires changes nothing. */
-function reloadWithout(client: Client, ownerId: string, sync?: ResponseSync): void {
+function reloadWithout(client: Client, ownerId: string, store: BookmarkStore): void {
   client.session.onChange((session, { isSignOut }) => {
     if (!isSignOut && (!session || session.user.id === ownerId)) return;
-    void sync?.leave();
+    store.close();
     // This page may have written its bookmark since the tab that signed out dropped it.
     if (isSignOut) forgetBookmarksOf(ownerId);
     location.reload();
   });
 }
 
-async function openResponse(
-  client: Client,
-  formCode: string,
-  resumeToken?: string,
-): Promise<Opened | null> {
-  const { openSubmission } = await client.request(OpenSubmissionDocument, {
-    input: { formCode, resumeToken, isTest },
-  });
-  const missing = openSubmission.errors.find(({ code }) => code === "NOT_FOUND")?.path[0];
-  if (missing === "resumeToken" && resumeToken) return openResponse(client, formCode);
-  if (missing === "formCode") {
-    // A private form opens for those who are signed in to its tenant's Hub.
-    const hasSignedIn = !client.session.current && (await client.session.refresh());
-    return hasSignedIn ? openResponse(client, formCode, resumeToken) : null;
-  }
-  return unwrap(openSubmission, "response");
+/** The server's reason for opening nothing. Any other failure is thrown on. */
+function refusalOf(error: unknown): FormgateError {
+  if (error instanceof FormgateError && error.userErrors.length > 0) return error;
+  throw error;
 }

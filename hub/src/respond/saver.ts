@@ -1,91 +1,174 @@
 import {
-  OpenSubmissionDocument,
+  FormgateError,
   SaveSubmissionDocument,
   unwrap,
-  type Client,
-  type ResponseFieldsFragment,
   type SaveSubmissionInput,
+  type SaveSubmissionMutation,
 } from "@formgate/client";
 import type { JsonObject } from "../survey/json";
+import type { Finish } from "./bookmark";
+import { captchaToken, prepareCaptcha } from "./captcha";
 import { endingOf, type Ending } from "./ending";
+import { uploadInlineFiles, withoutInlineFiles } from "./inlineFiles";
+import { formCode, isTest, linkToken } from "./mode";
+import type { Visit } from "./open";
+import { randomKey } from "./random";
+import type { Opened, Remote } from "./remote";
 import type { WorkingCopy } from "./workingCopy";
 
-// A stalled connection must not hold back later saves for ever; large files need time, though.
-const TIMEOUT_MS = 120_000;
+// A stalled connection must not hold back later saves for ever.
+const TIMEOUT_MS = 60_000;
+// A token lasts an hour at least, from the last save.
+const SURELY_LIVE_MS = 30 * 60_000;
+
+type Purpose = Finish | "partial";
+
+interface Attempt {
+  purpose: Purpose;
+  input: SaveSubmissionInput;
+  confirm: () => void;
+  /** Why files were left out of it. */
+  uploadFailure?: FormgateError;
+}
 
 /** Sends the working copy to the server, catching up first if another tab got there before. */
 export class Saver {
-  private lastCompletion: { input: string; key: string } | undefined;
+  private readonly remote: Remote;
+  private readonly captcha: Opened["form"]["captcha"];
+  /** It got no reply, so it goes again as it was, and the server knows it by its key. */
+  private inDoubt: Attempt | undefined;
+  private savedAt = 0;
+  private startsAnew = false;
 
   constructor(
-    private readonly client: Client,
-    private readonly formCode: string,
-    private response: ResponseFieldsFragment,
+    { remote, store }: Visit,
     private readonly copy: WorkingCopy,
-  ) {}
+  ) {
+    this.remote = remote;
+    this.captcha = linkToken !== null || copy.isAmending ? null : remote.opened.form.captcha;
+    if (this.captcha) prepareCaptcha(this.captcha);
+    store.onWriteElsewhere(({ resumeToken, formerToken }) => {
+      if (formerToken === remote.response.resumeToken)
+        remote.response = { ...remote.response, resumeToken };
+    });
+  }
 
   /** How the response has ended, as of the last reply. */
   get ending(): Ending | undefined {
-    return endingOf(this.response);
+    const ending = endingOf(this.remote.response);
+    return this.copy.isAmending && ending === "completed" ? undefined : ending;
   }
 
-  async save({ complete }: { complete: boolean }): Promise<void> {
-    if ((await this.attempt(complete)) === "caughtUp") await this.save({ complete });
+  /** The next save makes a new response. */
+  startAnew(): void {
+    this.startsAnew = true;
   }
 
-  private async attempt(complete: boolean): Promise<"saved" | "caughtUp"> {
-    const { answers, currentPage, confirm } = complete
-      ? this.copy.finalSnapshot()
-      : this.copy.snapshot();
-    const { resumeToken, sequence } = this.response;
+  async save(purpose: Purpose): Promise<void> {
+    for (;;) {
+      const attempt = this.inDoubt ?? (await this.prepare(purpose));
+      const isRepeat = attempt === this.inDoubt;
+      if ((await this.send(attempt)) === "caughtUp") continue;
+      if (attempt.uploadFailure) {
+        // The files may only have lacked a live token, which this save has brought.
+        const hasNewToken = attempt.input.resumeToken !== this.remote.response.resumeToken;
+        if (!hasNewToken && !isRepeat) throw attempt.uploadFailure;
+      } else if (attempt.purpose === purpose) return;
+    }
+  }
+
+  private async prepare(wanted: Purpose): Promise<Attempt> {
+    const uploadFailure = await this.uploadFiles(wanted);
+    const purpose = uploadFailure ? "partial" : wanted;
+    const { answers, currentPage, confirm } =
+      purpose === "partial" ? this.copy.snapshot() : this.copy.finalSnapshot();
+    const { resumeToken, sequence } = this.remote.response;
+    // A save with an expired token makes a response, and so would each retry of it.
+    const needsKey =
+      purpose !== "partial" ||
+      this.startsAnew ||
+      uploadFailure !== undefined ||
+      Date.now() - this.savedAt > SURELY_LIVE_MS;
     const input: SaveSubmissionInput = {
-      formCode: this.formCode,
-      resumeToken,
-      answers,
+      formCode,
+      ...(this.startsAnew
+        ? { isTest, versionId: this.remote.opened.form.versionId }
+        : { resumeToken }),
+      answers: uploadFailure ? withoutInlineFiles(answers) : answers,
       currentPage,
       sequence: sequence + 1,
-      complete,
+      complete: purpose === "complete",
+      screenOut: purpose === "screenOut",
+      idempotencyKey: needsKey ? randomKey() : undefined,
     };
-    if (complete) input.idempotencyKey = this.keyFor(input);
+    return { purpose, input, confirm, uploadFailure };
+  }
+
+  /** Returns a passing failure, if the other answers can be saved meanwhile. */
+  private async uploadFiles(purpose: Purpose): Promise<FormgateError | undefined> {
     try {
-      const { saveSubmission } = await this.client.request(
-        SaveSubmissionDocument,
-        { input },
-        { keepalive: true, signal: AbortSignal.timeout(TIMEOUT_MS) },
-      );
-      const { response, errors } = saveSubmission;
-      const isBehind = errors[0]?.code === "CONFLICT" && response && response.sequence > sequence;
-      if (isBehind) await this.catchUp();
-      else this.response = response ?? this.response;
+      // Until then, a signature may get more strokes.
+      const withSignatures = purpose !== "partial";
+      await uploadInlineFiles(this.copy.survey, this.remote, { withSignatures });
+      return undefined;
+    } catch (error) {
+      if (!(error instanceof FormgateError && error.isTransient)) throw error;
+      if (!this.copy.isAmending) return error;
+      throw error.cause instanceof FormgateError ? error.cause : error;
+    }
+  }
+
+  private async send(attempt: Attempt): Promise<"saved" | "caughtUp"> {
+    const { purpose, input, confirm, uploadFailure } = attempt;
+    const before = this.remote.response;
+    try {
+      const payload = await this.request(attempt);
+      const { response, errors } = payload;
+      const isBehind =
+        errors[0]?.code === "CONFLICT" &&
+        response &&
+        (response.sequence > before.sequence || response.id !== before.id);
+      if (isBehind) {
+        const { answers } = await this.remote.reopen(response.resumeToken);
+        this.copy.rebase(answers as JsonObject);
+      } else this.remote.response = response ?? before;
+      if (response) this.startsAnew = false;
+      if (this.remote.response.resumeToken !== before.resumeToken)
+        this.copy.noteOutbox({ formerToken: before.resumeToken });
       if (isBehind && !this.ending) return "caughtUp";
-      unwrap(saveSubmission, "response");
+      unwrap(payload, "response");
+      this.savedAt = Date.now();
       confirm();
+      if (uploadFailure) this.copy.noteStored(input.answers as JsonObject);
       return "saved";
     } catch (error) {
       // A refused completion is stored as a partial, which lacks the page's hidden answers.
-      if (complete) this.copy.noteStored(answers);
+      if (purpose !== "partial") this.copy.noteStored(input.answers as JsonObject);
       throw error;
     }
   }
 
-  private async catchUp(): Promise<void> {
-    const { openSubmission } = await this.client.request(OpenSubmissionDocument, {
-      input: { formCode: this.formCode, resumeToken: this.response.resumeToken },
-    });
-    const response = unwrap(openSubmission, "response");
-    this.response = response;
-    this.copy.rebase(response.answers as JsonObject);
+  private async request(attempt: Attempt): Promise<SaveSubmissionMutation["saveSubmission"]> {
+    const input = { ...attempt.input };
+    // A token passes once, so a retry needs another.
+    if (this.captcha && input.complete) input.captchaToken = await captchaToken(this.captcha);
+    if (input.idempotencyKey) this.doubt(attempt);
+    try {
+      const { saveSubmission } = await this.remote.client.request(
+        SaveSubmissionDocument,
+        { input },
+        { keepalive: true, signal: AbortSignal.timeout(TIMEOUT_MS) },
+      );
+      this.doubt(undefined);
+      return saveSubmission;
+    } catch (error) {
+      if (!(error instanceof FormgateError && error.isTransient)) this.doubt(undefined);
+      throw error;
+    }
   }
 
-  /** A repeat of the same completion keeps its key, so the server replays its first reply. */
-  private keyFor(input: SaveSubmissionInput): string {
-    const serialized = JSON.stringify(input);
-    if (this.lastCompletion?.input !== serialized) {
-      // crypto.randomUUID is missing on plain http.
-      const bytes = crypto.getRandomValues(new Uint8Array(20));
-      const key = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
-      this.lastCompletion = { input: serialized, key };
-    }
-    return this.lastCompletion.key;
+  private doubt(attempt: Attempt | undefined): void {
+    this.inDoubt = attempt;
+    this.copy.noteOutbox({ inDoubt: attempt?.input });
   }
 }

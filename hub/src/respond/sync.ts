@@ -1,16 +1,23 @@
 import { backoff, FormgateError, type UserError } from "@formgate/client";
-import type { CompletingEvent } from "survey-core";
+import type { Finish } from "./bookmark";
 import type { Ending } from "./ending";
-import { refuseLargestFile, showInPlace } from "./objections";
+import { linkToken } from "./mode";
+import { showInPlace } from "./objections";
 import type { Saver } from "./saver";
+import { onScreenOut } from "./screenOut";
 import type { WorkingCopy } from "./workingCopy";
 
+/** Why the server takes no save, though the response hasn't ended. */
+export type Obstacle = "formClosed" | "deleted" | "deadLink" | "signInAgain";
+
 export type SyncState =
-  | { kind: "untouched" | "saving" | "saved" | "retrying" | "submitting" | "submitted" }
-  /** The response was over a quota, or was finished or closed elsewhere. */
+  | { kind: "untouched" | "saving" | "saved" | "unsent" | "submitting" | "submitted" }
+  /** The server is out of reach. `waiting` is after the respondent has finished. */
+  | { kind: "retrying" | "waiting"; error: FormgateError }
+  /** The response was screened out or over a quota, or was finished or closed elsewhere. */
   | { kind: "ended"; ending: Ending }
-  /** The server kept the answers as a partial. */
   | { kind: "invalid"; errors: readonly UserError[] }
+  | { kind: "blocked"; obstacle: Obstacle }
   | { kind: "saveRefused" | "submitFailed"; error: FormgateError };
 
 // A pause in typing, and the longest that steady typing can put a save off.
@@ -26,14 +33,33 @@ export class ResponseSync {
   private timer: number | undefined;
   private deadline: number | undefined;
   private inFlight: Promise<void> | undefined;
+  private stopWaiting: (() => void) | undefined;
 
   constructor(
-    private readonly copy: WorkingCopy,
+    readonly copy: WorkingCopy,
     private readonly saver: Saver,
   ) {
     copy.onChange = (what) => this.schedule(what);
-    copy.survey.onCompleting.add((_, options) => this.complete(options));
-    if (!copy.isSaved) this.schedule("answers");
+    // Holds SurveyJS on the last page until the server has accepted the answers.
+    copy.survey.onCompleting.add(async (_, options) => {
+      options.allow = false;
+      options.allow = await this.finish("complete");
+    });
+    onScreenOut(copy, () => void this.finish("screenOut"));
+    if (copy.finish === "complete") copy.survey.doComplete();
+    else if (copy.finish) void this.finish(copy.finish);
+    else if (!copy.isSaved) this.schedule("answers");
+  }
+
+  /** The respondent has finished, so the answers can't be changed. */
+  get isFinishing(): boolean {
+    return this.state.kind === "submitting" || this.state.kind === "waiting";
+  }
+
+  /** Whether closing the page now would lose answers. */
+  get isAtRisk(): boolean {
+    const isSafe = ["untouched", "saving", "saved"].includes(this.state.kind) || this.isOver;
+    return !isSafe && !this.copy.isKept && (!this.copy.isSaved || this.isFinishing);
   }
 
   readonly subscribe = (listener: () => void): (() => void) => {
@@ -41,30 +67,44 @@ export class ResponseSync {
     return () => this.listeners.delete(listener);
   };
 
-  /** Saves now, unless nothing changed or a save is under way. */
+  /** Sends now whatever is waiting, unless a save is under way. */
   readonly flush = (): void => {
+    this.stopWaiting?.();
+    if (this.isFinishing) return;
     clearTimeout(this.timer);
     this.deadline = undefined;
-    if (this.inFlight || this.isCompleting || this.copy.isSaved) return;
+    if (this.inFlight || this.isOver || this.copy.isSaved || this.copy.isAmending) return;
     this.inFlight = this.autosave().finally(() => (this.inFlight = undefined));
   };
 
-  /** Saves what it can, and then no longer writes the bookmark. */
-  async leave(): Promise<void> {
+  async settle(): Promise<void> {
     this.flush();
-    this.copy.close();
     await this.inFlight;
   }
 
-  private get isCompleting(): boolean {
-    return this.state.kind === "submitting" || this.state.kind === "submitted";
+  /** After the response was deleted, makes another of what is on screen. */
+  readonly startAnew = (): void => {
+    this.saver.startAnew();
+    this.report({ kind: "saving" });
+    this.copy.keepAgain();
+    this.flush();
+  };
+
+  private get isOver(): boolean {
+    return this.state.kind === "submitted" || this.state.kind === "ended";
   }
 
   private schedule(changed: "answers" | "position"): void {
+    const { kind } = this.state;
     // While saves fail, their backoff sets the pace.
-    if (this.isCompleting || this.state.kind === "retrying") return;
+    if (this.isFinishing || this.isOver || kind === "retrying") return;
     // The list of errors stays while the respondent looks for them.
-    if (changed === "answers" || this.state.kind !== "invalid") this.report({ kind: "saving" });
+    const keepsBanner = kind === "blocked" || (kind === "invalid" && changed === "position");
+    if (this.copy.isAmending) {
+      if (!keepsBanner && changed === "answers") this.report({ kind: "unsent" });
+      return;
+    }
+    if (!keepsBanner) this.report({ kind: "saving" });
     this.deadline ??= Date.now() + LONGEST_WAIT_MS;
     this.flushIn(Math.min(PAUSE_MS, this.deadline - Date.now()));
   }
@@ -76,58 +116,94 @@ export class ResponseSync {
 
   private async autosave(): Promise<void> {
     try {
-      do await this.saver.save({ complete: false });
+      do await this.saver.save("partial");
       while (!this.copy.isSaved && document.hidden);
       this.failures = 0;
+      if (this.isFinishing) return;
       if (!this.copy.isSaved) this.flushIn(PAUSE_MS);
-      if (!this.isCompleting && !["invalid", "submitFailed"].includes(this.state.kind))
+      if (!["invalid", "submitFailed"].includes(this.state.kind))
         this.report({ kind: this.copy.isSaved ? "saved" : "saving" });
     } catch (error) {
       if (!(error instanceof FormgateError)) throw error;
-      if (this.isCompleting) return;
+      if (this.isFinishing) return;
       if (error.isTransient) {
-        this.report({ kind: "retrying" });
+        this.report({ kind: "retrying", error });
         this.flushIn(backoff(++this.failures));
       } else {
         this.fail("saveRefused", error);
+        // A refused file has been taken out, and the other answers are still to be saved.
+        if (error.userErrors[0]?.path[1]) this.flushIn(backoff(++this.failures));
       }
     }
   }
 
-  /** Holds SurveyJS on the last page until the server has accepted the answers. */
-  private async complete(options: CompletingEvent): Promise<void> {
-    options.allow = false;
-    if (this.isCompleting) return;
+  /** Whether the response is now complete. */
+  private async finish(finish: Finish): Promise<boolean> {
+    if (this.isFinishing || this.isOver) return false;
+    clearTimeout(this.timer);
     this.report({ kind: "submitting" });
+    this.copy.noteOutbox({ finish });
     await this.inFlight;
     try {
-      await this.saver.save({ complete: true });
-      this.copy.close();
-      options.allow = true;
-      this.report({ kind: "submitted" });
+      await this.persist(finish);
     } catch (error) {
       if (!(error instanceof FormgateError)) throw error;
-      if (error.userErrors[0]?.path[0] === "answers") {
-        this.copy.dropSteeringAnswers();
-        showInPlace(this.copy.survey, error.userErrors);
-        this.report({ kind: "invalid", errors: error.userErrors });
-      } else {
-        this.fail("submitFailed", error);
+      this.copy.noteOutbox({ finish: undefined });
+      this.fail("submitFailed", error);
+      if (this.state.kind !== "blocked") this.flush();
+      return false;
+    }
+    const { ending = "completed" } = this.saver;
+    this.copy.end();
+    this.report(ending === "completed" ? { kind: "submitted" } : { kind: "ended", ending });
+    return ending === "completed";
+  }
+
+  /** Saves, however long the server is out of reach. */
+  private async persist(finish: Finish): Promise<void> {
+    for (let failures = 1; ; failures++) {
+      try {
+        await this.saver.save(finish);
+        return;
+      } catch (error) {
+        if (!(error instanceof FormgateError && error.isTransient)) throw error;
+        this.report({ kind: "waiting", error });
+        await new Promise<void>((resolve) => {
+          this.stopWaiting = resolve;
+          setTimeout(resolve, backoff(failures));
+        });
       }
-      if (!error.isTransient) this.flush();
     }
   }
 
   private fail(kind: "saveRefused" | "submitFailed", error: FormgateError): void {
     const { ending } = this.saver;
-    this.report(ending ? { kind: "ended", ending } : { kind, error });
-    // One file that is too large must not keep every other answer from being saved.
-    if (error.code === "LIMIT_EXCEEDED")
-      refuseLargestFile(this.copy.survey, this.copy.unsavedNames);
+    const obstacle = obstacleIn(error);
+    if (ending) {
+      this.copy.end();
+      this.report({ kind: "ended", ending });
+    } else if (obstacle) {
+      if (obstacle === "deleted") this.copy.forget();
+      this.report({ kind: "blocked", obstacle });
+    } else if (error.userErrors[0]?.path[0] === "answers") {
+      if (kind === "submitFailed") this.copy.dropSteeringAnswers();
+      showInPlace(this.copy.survey, error.userErrors);
+      this.report({ kind: "invalid", errors: error.userErrors });
+    } else {
+      this.report({ kind, error });
+    }
   }
 
   private report(state: SyncState): void {
     this.state = state;
     for (const listener of this.listeners) listener();
   }
+}
+
+function obstacleIn({ code, userErrors }: FormgateError): Obstacle | undefined {
+  if (userErrors[0]?.path[0] === "formCode") return "formClosed";
+  if (code !== "NOT_FOUND" && code !== "EXPIRED") return undefined;
+  if (linkToken !== null) return "deadLink";
+  // On a public form, a save with an expired token succeeds.
+  return code === "EXPIRED" ? "signInAgain" : "deleted";
 }

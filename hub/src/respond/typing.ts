@@ -1,7 +1,7 @@
 import { flushSync } from "react-dom";
 import { QuestionSelectBase, type PageModel, type Question, type SurveyModel } from "survey-core";
 import type { JsonObject } from "../survey/json";
-import { placesIn, questionAt, type Path } from "../survey/places";
+import { placesIn, questionAt, unwrapped, type Path } from "../survey/places";
 import { applyEdits, isSame, valueAt, type Edit } from "./edits";
 
 /** Text in a field that has not been left, so that the form's logic has not seen it. */
@@ -94,7 +94,7 @@ export class Typing {
 
 export function enter(survey: SurveyModel, { path, property, text }: TypedText): void {
   const question = questionAt(survey, path);
-  if (question) question[property] = text;
+  if (question) unwrapped(question)[property] = text;
 }
 
 function propertyBehind({ id }: Field, question: Question): TypedText["property"] | undefined {
@@ -122,7 +122,7 @@ function editFor(
     question instanceof QuestionSelectBase &&
     !question.getStoreOthersAsComment();
   if (!isAnswerItself) {
-    const key = question.getValueName() + survey.commentSuffix;
+    const key = String(path.at(-1)) + survey.commentSuffix;
     return { path: [...path.slice(0, -1), key], value: text || null };
   }
   const blank: unknown = question.otherItem.value;

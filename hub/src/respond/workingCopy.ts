@@ -1,14 +1,17 @@
-import type { OpenSubmissionMutation } from "@formgate/client";
 import type { SurveyModel } from "survey-core";
 import type { JsonObject } from "../survey/json";
-import { createSurvey } from "../survey/model";
-import { readBookmark, writeBookmark, type Bookmark } from "./bookmark";
+import type { Bookmark, BookmarkStore } from "./bookmark";
 import { appendEdits, applyEdits, editsBetween, type Edit } from "./edits";
 import { cleanedOn, dropSteeringAnswers } from "./hidden";
 import { positionOf, setTimeSpent, timeSpentOn, turnTo } from "./progress";
+import type { Remote } from "./remote";
 import { enter, Typing } from "./typing";
 
-export type Opened = NonNullable<OpenSubmissionMutation["openSubmission"]["response"]>;
+/** What the bookmark holds about sending. */
+type Outbox = Pick<Bookmark, "formerToken" | "inDoubt" | "finish">;
+
+// A completed response is changed from its first page, without the limits of a first go.
+const AMENDING = { cookieName: "", timeLimit: 0, timeLimitPerPage: 0, showTimer: false };
 
 export interface Snapshot {
   answers: JsonObject;
@@ -17,29 +20,36 @@ export interface Snapshot {
   confirm: () => void;
 }
 
-/** The response as this page has it. What the server has not confirmed is kept in the bookmark. */
+/** The response as this page has it. The bookmark keeps a copy until the response ends. */
 export class WorkingCopy {
   readonly survey: SurveyModel;
+  /** The response is complete, so its changes are sent only all together. */
+  readonly isAmending: boolean;
   onChange: ((what: "answers" | "position") => void) | undefined;
 
   private readonly typing: Typing;
   private answers: JsonObject;
   /** Undefined when all is saved. Empty when only the position isn't. */
   private unsaved: Edit[] | undefined;
+  private outbox: Outbox;
   private isClosed = false;
+  private isForgotten = false;
 
   constructor(
-    private readonly bookmarkKey: string,
-    private readonly opened: Opened,
-    { unsaved, typed, position, timeSpent }: Bookmark,
+    private readonly store: BookmarkStore,
+    private readonly remote: Remote,
+    { unsaved, typed, position, timeSpent, formerToken, finish }: Bookmark,
   ) {
-    const survey = (this.survey = this.newModel());
+    const { opened } = remote;
+    this.isAmending = opened.phase === "COMPLETED";
+    this.outbox = { formerToken, finish };
+    const survey = (this.survey = remote.newModel(this.isAmending ? AMENDING : {}));
     // Default values stand until the first save; after it, a missing answer was cleared on purpose.
     if (opened.phase === "PENDING") survey.mergeData(opened.answers);
     const stored = (opened.phase === "PENDING" ? survey.data : opened.answers) as JsonObject;
     const edits = [...(unsaved ?? []), ...(typed ? [typed.replaces] : [])];
     if (opened.phase !== "PENDING" || edits.length > 0) survey.data = applyEdits(stored, edits);
-    turnTo(survey, position ?? { page: opened.currentPage });
+    turnTo(survey, position ?? { page: this.isAmending ? null : opened.currentPage });
     if (timeSpent) setTimeSpent(survey, timeSpent);
     this.answers = survey.data as JsonObject;
     this.unsaved = unsaved;
@@ -48,17 +58,29 @@ export class WorkingCopy {
     survey.onValueChanged.add(() => this.noteAnswers());
     survey.onCurrentPageChanged.add(() => this.note([]));
     survey.onStarted.add(() => this.note([]));
-    survey.onTimerTick.add(() => this.rememberTime());
+    survey.onTimerTick.add(() => store.writeTime(remote.response.resumeToken, timeSpentOn(survey)));
     // The form's logic has yet to see this text, even if the server has it.
     if (typed) enter(survey, typed);
+    // Staff may have filled some in, or this person in another browser.
+    if (opened.phase !== "PENDING") this.remember();
   }
 
   get isSaved(): boolean {
     return this.unsaved === undefined;
   }
 
-  get unsavedNames(): string[] {
-    return [...new Set(this.unsaved?.map(({ path }) => String(path[0])))];
+  /** Whether a reload would bring back what the server lacks. */
+  get isKept(): boolean {
+    return this.store.isKept && !this.isForgotten;
+  }
+
+  get finish(): Bookmark["finish"] {
+    return this.outbox.finish;
+  }
+
+  noteOutbox(changes: Outbox): void {
+    this.outbox = { ...this.outbox, ...changes };
+    this.remember();
   }
 
   snapshot(): Snapshot {
@@ -80,7 +102,7 @@ export class WorkingCopy {
   finalSnapshot(): Snapshot {
     this.typing.finish();
     const snapshot = this.snapshot();
-    return { ...snapshot, answers: cleanedOn(this.newModel(), snapshot.answers) };
+    return { ...snapshot, answers: cleanedOn(this.remote.spareModel(), snapshot.answers) };
   }
 
   /** The server has, or may have, these answers in place of the page's. */
@@ -97,20 +119,33 @@ export class WorkingCopy {
   }
 
   dropSteeringAnswers(): void {
-    dropSteeringAnswers(this.survey, this.opened.definition as JsonObject);
+    dropSteeringAnswers(this.survey, this.remote.opened.definition as JsonObject);
   }
 
-  /** From here on, nothing is noted and the bookmark is left alone. */
-  close(): void {
+  /** Whether a condition holds on the answers that count, as the server would find. */
+  meets(condition: string): boolean {
+    if (!this.survey.runCondition(condition)) return false;
+    const spare = this.remote.spareModel();
+    spare.data = cleanedOn(this.remote.spareModel(), this.answers);
+    return spare.runCondition(condition);
+  }
+
+  /** The response has ended. From here on nothing is noted, and the browser keeps only the token. */
+  end(): void {
     this.isClosed = true;
+    this.store.write({ resumeToken: this.remote.response.resumeToken });
   }
 
-  private newModel(): SurveyModel {
-    const survey = createSurvey(this.opened.definition as JsonObject);
-    for (const [name, value] of Object.entries(this.opened.variables as JsonObject)) {
-      survey.setVariable(name, value);
-    }
-    return survey;
+  /** The response was deleted, so its answers stay on screen and nowhere else. */
+  forget(): void {
+    if (!this.isForgotten) this.store.write(null);
+    this.isForgotten = true;
+  }
+
+  /** Undoes `forget`, for a response that begins with these answers. */
+  keepAgain(): void {
+    this.isForgotten = false;
+    this.noteStored({});
   }
 
   private noteAnswers(): void {
@@ -129,20 +164,18 @@ export class WorkingCopy {
   }
 
   private remember(): void {
-    if (this.isClosed) return;
-    writeBookmark(this.bookmarkKey, {
-      resumeToken: this.opened.resumeToken,
+    if (this.isClosed || this.isForgotten) return;
+    const { resumeToken, sequence } = this.remote.response;
+    this.store.write({
+      ...this.outbox,
+      resumeToken,
+      sequence,
+      answers: this.answers,
       unsaved: this.unsaved,
+      isAmending: this.isAmending,
       typed: this.typing.typed,
       position: positionOf(this.survey),
       timeSpent: timeSpentOn(this.survey),
     });
-  }
-
-  /** An idle tab's clock must not write over what a busy one has put in the bookmark. */
-  private rememberTime(): void {
-    const bookmark = readBookmark(this.bookmarkKey);
-    if (bookmark?.resumeToken !== this.opened.resumeToken) return;
-    writeBookmark(this.bookmarkKey, { ...bookmark, timeSpent: timeSpentOn(this.survey) });
   }
 }

@@ -83,7 +83,7 @@ export function signatureFile(question: Question, dataUri: string): File | undef
 
 /** The name that the server knows. The one question inside a custom type has none of its own. */
 export function uploadName(question: Question): string {
-  const outer = question.parentQuestion;
+  const outer = question.parent;
   return outer instanceof QuestionCustomModel ? uploadName(outer) : question.name;
 }
 

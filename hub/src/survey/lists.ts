@@ -1,6 +1,7 @@
 import type { ChoiceSearch } from "@formgate/client";
 import { Serializer, type Question, type SurveyModel } from "survey-core";
 import { isJsonObject, type JsonObject } from "./json";
+import { unwrapped } from "./places";
 
 export interface ListPage {
   items: readonly { value: string; label: string }[];
@@ -50,6 +51,13 @@ export function connectLists(survey: SurveyModel, source: ListSource): void {
       items.map(({ value, label }) => ({ value, text: label })),
       totalCount,
     );
+  });
+
+  survey.onLocaleChangedEvent.add(() => {
+    for (const question of survey.getAllQuestions(false, false, true).map(unwrapped)) {
+      if (question.dataList)
+        (question.updateSelectedItemValues as (() => void) | undefined)?.call(question);
+    }
   });
 
   survey.onGetChoiceDisplayValue.add(async (_, { question, values, setItems }) => {

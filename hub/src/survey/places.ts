@@ -1,4 +1,9 @@
-import type { Question, SurveyModel } from "survey-core";
+import {
+  QuestionCompositeModel,
+  QuestionCustomModel,
+  type Question,
+  type SurveyModel,
+} from "survey-core";
 
 /** Keys into the answers. A number is the index of a row. */
 export type Path = readonly (string | number)[];
@@ -6,6 +11,11 @@ export type Path = readonly (string | number)[];
 interface Row {
   rowName?: unknown;
   questions: Question[];
+}
+
+/** What a custom type made of one question stands for. Any other question is itself. */
+export function unwrapped(question: Question): Question {
+  return question instanceof QuestionCustomModel ? unwrapped(question.contentQuestion) : question;
 }
 
 function rowsOf(question: Question): Row[] {
@@ -19,6 +29,7 @@ function rowKey(question: Question, row: Row, index: number): string | number {
 }
 
 function itemsOf(question: Question): Question[] {
+  if (question instanceof QuestionCompositeModel) return question.contentPanel.questions;
   if (!question.isDescendantOf("multipletext")) return [];
   return (question.items as { editor: Question }[]).map(({ editor }) => editor);
 }
@@ -31,11 +42,13 @@ function withRevealed(questions: Question[]): Question[] {
   return [...questions, ...revealed];
 }
 
-function within(question: Question, path: readonly string[]): Question {
-  if (question.isDescendantOf("multipletext")) return among(itemsOf(question), path) ?? question;
+function within(outer: Question, path: readonly string[]): Question {
+  const question = unwrapped(outer);
+  const items = itemsOf(question);
+  if (items.length > 0) return among(items, path) ?? outer;
   const [step, ...rest] = path;
   const row = rowsOf(question).find((row, index) => String(rowKey(question, row, index)) === step);
-  return (row && among(row.questions, rest)) ?? question;
+  return (row && among(row.questions, rest)) ?? outer;
 }
 
 function among(questions: Question[], [key, ...rest]: readonly string[]): Question | undefined {
@@ -54,8 +67,9 @@ export function questionAt(survey: SurveyModel, path: Path): Question | undefine
 
 /** These questions and all inside them, each with the path to its answer. */
 export function* placesIn(questions: Question[], outer: Path = []): Generator<[Question, Path]> {
-  for (const question of withRevealed(questions)) {
-    const path = [...outer, question.getValueName()];
+  for (const named of withRevealed(questions)) {
+    const path = [...outer, named.getValueName()];
+    const question = unwrapped(named);
     yield [question, path];
     yield* placesIn(itemsOf(question), path);
     for (const [index, row] of rowsOf(question).entries())

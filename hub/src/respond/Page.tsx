@@ -1,0 +1,52 @@
+import { backoff, FormgateError } from "@formgate/client";
+import { useEffect, useState, type ReactNode } from "react";
+import { tellParent } from "./frame";
+import { useTexts } from "./language";
+import { Notice } from "./Notice";
+import { Respond } from "./Respond";
+import { Review } from "./Review";
+import type { Screen, Show } from "./screens";
+
+/** Loads the first screen, and tries again for as long as the server is out of reach. */
+async function keepLoading(
+  load: () => Promise<Screen>,
+  show: (screen: Screen) => void,
+): Promise<void> {
+  for (let failures = 1; ; failures++) {
+    try {
+      show(await load());
+      return;
+    } catch (error) {
+      console.error(error);
+      show({ kind: "failed" });
+      if (!(error instanceof FormgateError && error.isTransient)) return;
+      await new Promise((resolve) => {
+        addEventListener("online", resolve, { once: true });
+        setTimeout(resolve, backoff(failures));
+      });
+    }
+  }
+}
+
+export function Page({ load }: { load: () => Promise<Screen> }): ReactNode {
+  const texts = useTexts();
+  const [screen, setScreen] = useState<Screen>();
+  // Each screen has a model of its own, which a component keeps for life.
+  const [turns, setTurns] = useState(0);
+  useEffect(() => void keepLoading(load, setScreen), [load]);
+
+  const show: Show = (next) =>
+    void next
+      .catch((): Screen => ({ kind: "failed" }))
+      .then((ready) => {
+        setScreen(ready);
+        setTurns((count) => count + 1);
+        scrollTo(0, 0);
+        tellParent({ type: "formgate:scroll" });
+      });
+
+  if (!screen) return <p className="notice loading">{texts.loading}</p>;
+  if (screen.kind === "answer") return <Respond key={turns} {...screen} show={show} />;
+  if (screen.kind === "review") return <Review key={turns} {...screen} show={show} />;
+  return <Notice screen={screen} show={show} />;
+}

@@ -1,0 +1,35 @@
+import { FormAvailabilityDocument, FormgateError, type Client } from "@formgate/client";
+import { formCode, isTest } from "./mode";
+
+export type Barrier =
+  | { kind: "unavailable" | "signedOut" | "formClosed" }
+  | { kind: "notYetOpen"; opensAt: string }
+  | { kind: "full"; limitOnePerPerson: boolean };
+
+/** What keeps someone from beginning a response, if anything does. */
+export async function barrierTo(client: Client): Promise<Barrier | undefined> {
+  const found = await client.request(FormAvailabilityDocument, { code: formCode });
+  if (!found.formAvailability) {
+    if (client.session.current) return { kind: "unavailable" };
+    // A private form opens for those who are signed in to its tenant's Hub.
+    return (await restoreSession(client)) ? barrierTo(client) : { kind: "signedOut" };
+  }
+  const { state, opensAt } = found.formAvailability;
+  if (isTest || state === "OPEN") return undefined;
+  if (state === "FULL")
+    return { kind: "full", limitOnePerPerson: found.publicForm?.limitOnePerPerson ?? false };
+  return state === "NOT_YET_OPEN" && opensAt
+    ? { kind: "notYetOpen", opensAt }
+    : { kind: "formClosed" };
+}
+
+/** The id of whoever is signed in to the Hub in this browser. */
+export async function restoreSession(client: Client): Promise<string | undefined> {
+  try {
+    return (await client.session.refresh())?.user.id;
+  } catch (error) {
+    if (error instanceof FormgateError) throw error;
+    // A frame whose storage is blocked is refused the lock, and has no cookie either.
+    return undefined;
+  }
+}

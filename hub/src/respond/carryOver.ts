@@ -1,0 +1,42 @@
+import { createClient, SaveSubmissionDocument, type SaveSubmissionInput } from "@formgate/client";
+import type { Bookmark, BookmarkStore } from "./bookmark";
+import { withoutInlineFiles } from "./inlineFiles";
+import { formCode } from "./mode";
+import { randomKey } from "./random";
+
+/**
+ * Goes on from an expired token: saving with it makes a new response on the same version, which
+ * takes over the uploads. Null if the server takes none.
+ */
+export async function carryOver(
+  url: string,
+  store: BookmarkStore,
+  bookmark: Bookmark,
+): Promise<Bookmark | null> {
+  const { resumeToken, answers = {}, position, sequence = 0, inDoubt } = bookmark;
+  const input: SaveSubmissionInput = inDoubt ?? {
+    formCode,
+    resumeToken,
+    answers: withoutInlineFiles(answers),
+    currentPage: position?.page,
+    sequence: sequence + 1,
+    idempotencyKey: randomKey(),
+  };
+  store.write({ ...bookmark, inDoubt: input });
+  // A member's own token doesn't expire, so these answers mustn't go to whoever is signed in.
+  const { saveSubmission } = await createClient({ url }).request(SaveSubmissionDocument, { input });
+  const { response } = saveSubmission;
+  if (!response) return inDoubt ? carryOver(url, store, { ...bookmark, inDoubt: undefined }) : null;
+
+  // The save may have been an older one, or have lacked files, so all answers count as unsaved.
+  const all = Object.entries(answers).map(([name, value]) => ({ path: [name], value }));
+  const carried: Bookmark = {
+    ...bookmark,
+    resumeToken: response.resumeToken,
+    formerToken: resumeToken,
+    unsaved: [...(bookmark.unsaved ?? []), ...all],
+    inDoubt: undefined,
+  };
+  store.write(carried);
+  return carried;
+}

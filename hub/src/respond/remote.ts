@@ -1,0 +1,114 @@
+import {
+  FormgateError,
+  OpenSubmissionDocument,
+  RespondentListChoicesDocument,
+  unwrap,
+  type Client,
+  type OpenSubmissionMutation,
+  type ResponseFieldsFragment,
+} from "@formgate/client";
+import type { SurveyModel } from "survey-core";
+import type { StoredFile } from "../survey/files";
+import type { JsonObject } from "../survey/json";
+import { createSurvey } from "../survey/model";
+import { formCode, isTest } from "./mode";
+
+export type Opened = NonNullable<OpenSubmissionMutation["openSubmission"]["response"]>;
+
+// The server signs an address for 15 minutes.
+const SIGNED_FOR_MS = 10 * 60_000;
+// A stalled upload must not hold the form for ever. This allows for 20 kB a second.
+const uploadTimeout = (file: File): number => Math.ceil(30_000 + file.size / 20);
+
+/** Without a token, it begins a response. */
+export async function openResponse(client: Client, resumeToken?: string): Promise<Opened> {
+  const { openSubmission } = await client.request(OpenSubmissionDocument, {
+    input: { formCode, resumeToken, isTest },
+  });
+  return unwrap(openSubmission, "response");
+}
+
+/** The response as the server has it, and what its token gives: files and data lists. */
+export class Remote {
+  /** As of the last reply. */
+  response: ResponseFieldsFragment;
+
+  private openedAt = Date.now();
+  private reopening: Promise<Opened> | undefined;
+  private readonly sent = new Map<string, string>();
+
+  constructor(
+    readonly client: Client,
+    public opened: Opened,
+  ) {
+    this.response = opened;
+  }
+
+  async reopen(resumeToken = this.response.resumeToken): Promise<Opened> {
+    this.response = this.opened = await openResponse(this.client, resumeToken);
+    this.openedAt = Date.now();
+    return this.opened;
+  }
+
+  /** `changes` replace settings of the definition. */
+  newModel(changes: JsonObject = {}): SurveyModel {
+    const survey = createSurvey(
+      { ...(this.opened.definition as JsonObject), ...changes },
+      {
+        theme: this.opened.form.theme,
+        files: { upload: this.upload, resolve: (content) => this.downloadUrl(content) },
+        lists: async (list, search) => {
+          const variables = { formCode, list, search, resumeToken: this.response.resumeToken };
+          return (await this.client.request(RespondentListChoicesDocument, variables)).listChoices;
+        },
+      },
+    );
+    return this.withVariables(survey);
+  }
+
+  /** For working something out. It asks the server for nothing. */
+  spareModel(): SurveyModel {
+    return this.withVariables(createSurvey(this.opened.definition as JsonObject));
+  }
+
+  /** Throws a transient error unless the file itself is at fault. A save finds out the rest. */
+  readonly upload = async (file: File, question: string): Promise<StoredFile> => {
+    const target = { formCode, question, resumeToken: this.response.resumeToken };
+    try {
+      const signal = AbortSignal.timeout(uploadTimeout(file));
+      const stored = await this.client.upload(file, target, { signal });
+      this.sent.set(stored.content, stored.downloadUrl);
+      return stored;
+    } catch (cause) {
+      const { code, message, isTransient } = cause as FormgateError;
+      if (isTransient || code === "INVALID" || code === "LIMIT_EXCEEDED") throw cause;
+      throw new FormgateError("BUSY", message, { cause });
+    }
+  };
+
+  /** With addresses that are still good, if the server can be reached. */
+  async withFreshUrls(): Promise<Opened> {
+    if (Date.now() - this.openedAt < SIGNED_FOR_MS) return this.opened;
+    // Not `reopen`: its sequence would hide another tab's save from this one's next.
+    this.reopening ??= openResponse(this.client, this.response.resumeToken)
+      .then((opened) => {
+        this.openedAt = Date.now();
+        return (this.opened = opened);
+      })
+      .catch(() => this.opened)
+      .finally(() => (this.reopening = undefined));
+    return this.reopening;
+  }
+
+  private async downloadUrl(content: string): Promise<string | undefined> {
+    const { uploads } = await this.withFreshUrls();
+    const known = uploads.find((upload) => upload.content === content);
+    return known?.downloadUrl ?? this.sent.get(content);
+  }
+
+  private withVariables(survey: SurveyModel): SurveyModel {
+    for (const [name, value] of Object.entries(this.opened.variables as JsonObject))
+      survey.setVariable(name, value);
+    return survey;
+  }
+}
