@@ -112,9 +112,8 @@ async def test_responses_are_sorted_out_in_bulk(team, page, server):
     await page.goto(f"{server.url}/forms/{form['id']}/responses?show=all")
     bar = page.get_by_role("region", name="Selected responses")
     await row(page, "Done 20").get_by_role("checkbox").check()
-    await button(bar, "Set status").click()
-    await expect(page.get_by_role("menuitem")).to_have_text(["Complete"])
-    await page.keyboard.press("Escape")
+    await expect(button(bar, "Mark as")).to_be_visible()
+    await expect(button(bar, "Set status")).to_have_count(0)
     await row(page, "Panelist 7").get_by_role("checkbox").check()
     await button(bar, "Set status").click()
     await check_widths(page, "bulk")
@@ -268,6 +267,8 @@ async def test_a_response_is_prefilled_handed_over_and_completed(team, page, ser
     opened = await api.anonymous.open(form, resumeToken=token)
     assert opened["response"]["answers"]["home"] == {"country": "pt"}
 
+    await link(page, "← Back to the list").click()
+    await row(page, "Case 12").get_by_role("link").click()
     await button(page, "Edit answers").click()
     await page.get_by_label("Your name").fill("Kim")
     # An autosave raises no revision, and must not be saved over all the same.

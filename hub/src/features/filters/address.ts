@@ -51,7 +51,7 @@ export const SHOWN: {
   { value: "unflagged", label: "Completed, not flagged", phases: ["COMPLETED"], isFlagged: false },
   { value: "active", label: "In progress", phases: ["ACTIVE"] },
   { value: "closed", label: "Closed", phases: ["CLOSED"] },
-  { value: "opened", label: "Only opened", phases: ["PENDING"] },
+  { value: "opened", label: "Opened or prefilled", phases: ["PENDING"] },
   { value: "all", label: "Everything" },
 ];
 

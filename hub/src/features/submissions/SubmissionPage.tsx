@@ -16,8 +16,8 @@ export function SubmissionPage(): ReactNode {
   const [handedOverId] = useState(isHandedOver && submissionId);
   useEffect(() => {
     // Navigation state outlasts a reload, which must not offer another link.
-    if (isHandedOver) void navigate(".", { replace: true });
-  }, [isHandedOver, navigate]);
+    if (isHandedOver) void navigate(".", { state: { cameFrom }, replace: true });
+  }, [isHandedOver, cameFrom, navigate]);
   const list = cameFrom?.list ?? listPath(form.id);
   const go = (id: string): void =>
     void navigate(responsePath(form.id, id), { state: { cameFrom }, replace: true });

@@ -33,7 +33,7 @@ export function StatusMenus({ rows, statuses, onDone }: Props): ReactNode {
   };
   const moves = statuses.all
     .map((status) => ({ status, movable: rows.filter(({ phase }) => mayMove(phase, status)) }))
-    .filter(({ movable }) => movable.length > 0);
+    .filter(({ status, movable }) => movable.some((row) => row.collectionStatus !== status.code));
   const opener = (label: string): ReactNode => (
     <Menu.Target>
       <Button
@@ -59,26 +59,28 @@ export function StatusMenus({ rows, statuses, onDone }: Props): ReactNode {
           ))}
         </Menu.Dropdown>
       </Menu>
-      <Menu position="bottom-start">
-        {opener("Set status")}
-        <Menu.Dropdown mah="60vh" maw="90vw" style={{ overflowY: "auto" }}>
-          {moves.map(({ status, movable }) => (
-            <Menu.Item
-              key={status.code}
-              rightSection={
-                movable.length < rows.length && (
-                  <Text span size="xs" c="dimmed">
-                    {movable.length.toLocaleString()} of {rows.length.toLocaleString()}
-                  </Text>
-                )
-              }
-              onClick={() => move(movable, status)}
-            >
-              {status.label}
-            </Menu.Item>
-          ))}
-        </Menu.Dropdown>
-      </Menu>
+      {moves.length > 0 && (
+        <Menu position="bottom-start">
+          {opener("Set status")}
+          <Menu.Dropdown mah="60vh" maw="90vw" style={{ overflowY: "auto" }}>
+            {moves.map(({ status, movable }) => (
+              <Menu.Item
+                key={status.code}
+                rightSection={
+                  movable.length < rows.length && (
+                    <Text span size="xs" c="dimmed">
+                      {movable.length.toLocaleString()} of {rows.length.toLocaleString()}
+                    </Text>
+                  )
+                }
+                onClick={() => move(movable, status)}
+              >
+                {status.label}
+              </Menu.Item>
+            ))}
+          </Menu.Dropdown>
+        </Menu>
+      )}
       {asked && <ConfirmAction {...asked} onClose={() => ask(undefined)} />}
     </>
   );

@@ -10,7 +10,10 @@ import { useAction, type Action } from "../../../ui/useAction";
 import type { Selection } from "../../filters/address";
 import type { Changes } from "../useChanges";
 
-export type Ticked = Pick<SubmissionFieldsFragment, "id" | "phase" | "allowedActions">;
+export type Ticked = Pick<
+  SubmissionFieldsFragment,
+  "id" | "phase" | "collectionStatus" | "allowedActions"
+>;
 
 export interface Scope extends Selection {
   formId: string;

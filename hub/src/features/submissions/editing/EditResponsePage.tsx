@@ -77,7 +77,7 @@ function Editor({ opened }: { opened: FullResponse }): ReactNode {
     return undefined;
   };
   const save = useAction(async (complete: boolean) => {
-    const answers = sheet.answers();
+    const answers = await sheet.answers();
     const revision = await catchUp();
     if (revision === undefined) return;
     const { updateSubmission: reply } = await mutate(UpdateSubmissionDocument, {
@@ -90,10 +90,14 @@ function Editor({ opened }: { opened: FullResponse }): ReactNode {
     release();
     await navigate(responsePath(form.id, id), { state, replace: true });
   });
+  const resume = (): void => {
+    sheet.reclaimTypes();
+    setOutdated(undefined);
+  };
   const takeTheirs = (): void => {
+    resume();
     sheet.load(base.answers as JsonObject);
     edited.close();
-    setOutdated(undefined);
   };
   const isFinal = hasEnded(base.phase);
 
@@ -129,12 +133,7 @@ function Editor({ opened }: { opened: FullResponse }): ReactNode {
         </SheetView>
       </Section>
       {outdated && (
-        <Conflict
-          before={outdated}
-          after={base}
-          onKeep={() => setOutdated(undefined)}
-          onDiscard={takeTheirs}
-        />
+        <Conflict before={outdated} after={base} onKeep={resume} onDiscard={takeTheirs} />
       )}
     </Stack>
   );

@@ -50,7 +50,7 @@ function Entry({ formId, definition }: { formId: string; definition: JsonObject 
     const { createSubmission } = await mutate(CreateSubmissionDocument, {
       input: {
         formId,
-        answers: sheet.answers(),
+        answers: await sheet.answers(),
         complete,
         isTest,
         submitter: submitter.trim() || null,
@@ -58,7 +58,15 @@ function Entry({ formId, definition }: { formId: string; definition: JsonObject 
     });
     sheet.refuse(createSubmission.errors);
     const { id, allowedActions } = announceSaved(createSubmission);
-    const state: Arrival = { isHandedOver: !complete && allowedActions.includes("EDIT") };
+    // The list leaves out tests and prefilled responses unless it is asked for them.
+    const search = new URLSearchParams({
+      ...(!complete && { show: "all" }),
+      ...(isTest && { tests: "INCLUDE" }),
+    }).toString();
+    const state: Arrival = {
+      cameFrom: { ids: [], list: { pathname: listPath(formId), search } },
+      isHandedOver: !complete && allowedActions.includes("EDIT"),
+    };
     release();
     await navigate(responsePath(formId, id), { state, replace: true });
   }, fields);

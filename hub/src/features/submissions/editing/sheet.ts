@@ -1,11 +1,13 @@
 import type { UserError } from "@formgate/client";
-import type { SurveyModel } from "survey-core";
+import { QuestionFileModelBase, type SurveyModel } from "survey-core";
 import { client } from "../../../page";
 import { applyEdits, editsBetween, type Edit } from "../../../respond/edits";
 import { showInPlace } from "../../../respond/objections";
 import type { JsonObject } from "../../../survey/json";
+import { withLazyLists } from "../../../survey/lists";
 import { createSurvey } from "../../../survey/model";
 import { placesIn } from "../../../survey/places";
+import { registerQuestionTypes } from "../../../survey/questionTypes";
 import { describeProblem } from "../detail/reading";
 import { findAttachment } from "../files/attachments";
 import { memberLists } from "../lists";
@@ -21,9 +23,22 @@ const FOR_STAFF = {
   showTimer: false,
   autoAdvanceEnabled: false,
   autoFocusFirstQuestion: false,
+  checkErrorsMode: "onNextPage",
   cookieName: "",
   widthMode: "responsive",
 };
+
+function uploaded(question: QuestionFileModelBase): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const settle = (_: unknown, { state }: { state: string }): void => {
+      question.onUploadStateChanged.remove(settle);
+      if (state === "error")
+        reject(new Error(`Nothing was saved. ${question.title}: a file was refused.`));
+      else resolve();
+    };
+    question.onUploadStateChanged.add(settle);
+  });
+}
 
 /** A form as staff fill it in. The server checks it, so that unfinished answers can be saved. */
 export class Sheet {
@@ -33,7 +48,10 @@ export class Sheet {
   private loaded: unknown = {};
 
   /** Without a response to upload to, files stay inside the answers. */
-  constructor(definition: JsonObject, submissionId?: string) {
+  constructor(
+    private readonly definition: JsonObject,
+    submissionId?: string,
+  ) {
     const own = Object.entries(definition).filter(([key]) => !Object.hasOwn(FOR_STAFF, key));
     this.survey = createSurvey(
       // These come last, since SurveyJS has older names for some of them.
@@ -51,6 +69,11 @@ export class Sheet {
     this.survey.onCompleting.add((_, options) => (options.allow = false));
   }
 
+  /** Question types are global, and a model for reading has replaced them with its own. */
+  reclaimTypes(): void {
+    registerQuestionTypes(withLazyLists(this.definition).questionTypes);
+  }
+
   /** Shows stored answers, with these edits on top. */
   load(stored: JsonObject, edits: Edit[] = []): void {
     this.stored = stored;
@@ -60,14 +83,26 @@ export class Sheet {
   }
 
   edits(): Edit[] {
-    return editsBetween(this.survey, this.loaded, structuredClone(this.survey.data));
+    // SurveyJS shows a value that is past its `min` or `max`, but keeps it out of the answers.
+    const heldBack = [...placesIn(this.survey.getAllQuestions())]
+      .filter(([question]) => question.getType() === "text" && question.isMinMaxType)
+      .filter(([question]) => question.isValueLessMin || question.isValueGreaterMax)
+      .map(([question, path]): Edit => ({ path, value: question.value }));
+    const shown = applyEdits(structuredClone(this.survey.data) as JsonObject, heldBack);
+    return editsBetween(this.survey, this.loaded, shown);
   }
 
   /** What to save. It also takes away the errors of the save before. */
-  answers(): JsonObject {
+  async answers(): Promise<JsonObject> {
     const questions = [...placesIn(this.survey.getAllQuestions())].map(([question]) => question);
-    if (questions.some((question) => question.isUploading))
-      throw new Error("A file is still being uploaded. Save again when it is there.");
+    // Pressing Save leaves a signature's pad, which starts its upload.
+    await Promise.all(
+      questions.flatMap((question) =>
+        question instanceof QuestionFileModelBase && question.isUploading
+          ? [uploaded(question)]
+          : [],
+      ),
+    );
     for (const question of questions) question.errors = [];
     return applyEdits(this.stored, this.edits());
   }
