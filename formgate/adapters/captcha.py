@@ -2,24 +2,19 @@
 
 import logging
 from dataclasses import dataclass, field
-from enum import StrEnum
 from functools import cache
 
 import httpx
 import msgspec
 
 from formgate.domain.errors import BusyError
+from formgate.domain.forms import CaptchaProvider
 
 log = logging.getLogger(__name__)
 
 _OUR_FAULTS = {"missing-input-secret", "invalid-input-secret", "internal-error"}
 # Turnstile's have at most 2,048 characters, and reCAPTCHA's a few thousand.
 _MAX_TOKEN_LENGTH = 20_000
-
-
-class CaptchaProvider(StrEnum):
-    RECAPTCHA = "recaptcha"
-    TURNSTILE = "turnstile"
 
 
 # Where each is, its script, and its check.

@@ -109,8 +109,9 @@ class FileStore:
 
 @contextmanager
 def _reaching(*also: type[Exception]) -> Iterator[None]:
+    failures: tuple[type[Exception], ...] = (BaseError, *also)
     try:
         yield
-    except (BaseError, *also) as error:
+    except failures as error:
         log.warning("The file store failed: %s", error)
         raise BusyError("The file store can't be reached.") from error

@@ -4,7 +4,8 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, zip_longest
 from typing import Any
@@ -13,7 +14,14 @@ from unicodedata import normalize
 import charset_normalizer
 
 from formgate.adapters.sheets.csv import as_typed, line
-from formgate.domain.data_lists import DEFAULT, MAX_ITEM_TEXT, MAX_ITEMS, ListItem, as_locale
+from formgate.domain.data_lists import (
+    DEFAULT,
+    MAX_ITEM_TEXT,
+    MAX_ITEMS,
+    DataList,
+    ListItem,
+    as_locale,
+)
 from formgate.domain.errors import InvalidError
 from formgate.domain.text import fold, storable
 from formgate.surveyjs.definitions import item_text
@@ -28,6 +36,8 @@ _MAX_REPORTED = 10
 
 # Where it is in the file, its value, and its labels.
 _Entry = tuple[str, str, dict[str, str]]
+# Each with its number.
+_Rows = Iterator[tuple[int, list[str]]]
 
 
 class ListFileError(InvalidError):
@@ -45,11 +55,24 @@ def decoded(data: bytes, encoding: str | None) -> str:
     return str(found)
 
 
-def read_items(text: str, default_locale: str) -> list[ListItem]:
-    text = storable(text).removeprefix("\ufeff")
-    is_json = re.match(r'\s*(\[\s*([\[\]{"]|[-0-9.]+\s*[,\]])|\{\s*")', text)
-    entries = _of_json(_parsed(text)) if is_json else _of_csv(text)
-    return _items(entries, default_locale)
+def read_items(text: str, data_list: DataList) -> tuple[list[ListItem], list[str]]:
+    """With the headings of the columns that were passed over."""
+    # Fixed-width exports pad with NUL.
+    text = text.replace("\0", "").removeprefix("\ufeff")
+    if re.match(r'\s*(\[\s*([\[\]{"]|[-0-9.]+\s*[,\]])|\{\s*")', text):
+        return items_of(_parsed(text), data_list.default_locale), []
+    rows, number, headings = _below_header(text)
+    names = _column_names(headings, number, (data_list.default_locale, *data_list.locales))
+    ignored = [
+        heading for heading, name in zip(headings, names, strict=True) if heading and not name
+    ]
+    if ignored and set(names) <= {"value", ""}:
+        raise ListFileError(
+            f'Row {number}: if "{ignored[0][:40]}" has the labels, call it "{DEFAULT}".'
+        )
+    if not (items := _items(_of_csv(rows, headings, names), data_list.default_locale)):
+        raise ListFileError("The file has no rows below its header.")
+    return items, ignored
 
 
 def items_of(value: Any, default_locale: str) -> list[ListItem]:
@@ -111,11 +134,12 @@ def _of_json(listed: Any) -> Iterator[_Entry]:
         yield place, value, {_label_name(name, place): _text(label) for name, label in named}
 
 
-def _of_csv(text: str) -> Iterator[_Entry]:
-    rows, names = _below_header(text)
-    has_labels = any(name not in ("", "value") for name in names)
+def _of_csv(rows: _Rows, headings: list[str], names: list[str]) -> Iterator[_Entry]:
+    has_labels = not set(names) <= {"value", ""}
     for number, cells in rows:
-        if stray := [cell for cell, name in zip_longest(cells, names) if cell and not name]:
+        if stray := [
+            cell for cell, heading in zip_longest(cells, headings) if cell and not heading
+        ]:
             raise ListFileError(
                 f'Row {number} has "{stray[0][:40]}" under no heading. Is a quote missing?'
             )
@@ -125,39 +149,48 @@ def _of_csv(text: str) -> Iterator[_Entry]:
             yield f"Row {number}", value, labels if has_labels else {DEFAULT: value}
 
 
-def _below_header(text: str) -> tuple[Iterator[tuple[int, list[str]]], list[str]]:
+def _below_header(text: str) -> tuple[_Rows, int, list[str]]:
     """The separator is the one by which the earliest row has a heading for values."""
     found = []
     for separator in ",;\t|":
         rows = _rows(text, separator)
         for number, cells in _head(rows):
             if any(cell.lower() in _FOR_VALUE for cell in cells):
-                found.append((number, -len(cells), separator, rows, cells))
+                found.append((rows, number, cells))
                 break
     if not found:
         raise ListFileError(
             'No row has the heading "value". Begin with one such as value,default,de.'
         )
-    number, _, _, rows, cells = min(found, key=lambda each: each[:3])
-    headings = [cell.lower() for cell in cells]
+    return min(found, key=lambda each: (each[1], -len(each[2])))
+
+
+def _column_names(headings: list[str], number: int, locales: Collection[str]) -> list[str]:
+    """Empty for a column that is neither the value nor a label."""
+
+    def name_of(heading: str) -> str:
+        locale = as_locale(heading) or ""
+        # Of three letters, "zip" or "url" is likelier than a language that the list lacks.
+        is_locale = locale in locales or len(locale.partition("-")[0]) == 2
+        return DEFAULT if heading in _FOR_LABEL else locale if is_locale else ""
+
+    lowered = [heading.lower() for heading in headings]
     # "id" is Indonesian too, so it is the value only where nothing else is.
-    at = headings.index(next(name for name in _FOR_VALUE if name in headings))
-    names = [
-        "value" if index == at else cell and _label_name(cell, f"Row {number}")
-        for index, cell in enumerate(cells)
-    ]
-    if twice := next((name for name in names if name and names.count(name) > 1), None):
-        raise ListFileError(f'Row {number} has two headings for "{twice}".')
-    return rows, names
+    at = lowered.index(next(name for name in _FOR_VALUE if name in lowered))
+    names = ["value" if index == at else name_of(text) for index, text in enumerate(lowered)]
+    for name, times in Counter(filter(None, names)).items():
+        if times > 1:
+            raise ListFileError(f'Row {number} has two headings for "{name}".')
+    return names
 
 
-def _head(rows: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
+def _head(rows: _Rows) -> _Rows:
     """By a wrong separator, quotes are out of place."""
     with suppress(ListFileError):
         yield from islice(rows, _HEADER_WITHIN)
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: str, separator: str) -> _Rows:
     lines, number = io.StringIO(text, newline=""), 0
     try:
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)

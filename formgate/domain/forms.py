@@ -48,6 +48,11 @@ class FormVersion:
     published_at: datetime
 
 
+class CaptchaProvider(Enum):
+    RECAPTCHA = "recaptcha"
+    TURNSTILE = "turnstile"
+
+
 class Availability(Enum):
     OPEN = "OPEN"
     NOT_YET_OPEN = "NOT_YET_OPEN"

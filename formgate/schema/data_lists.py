@@ -89,6 +89,7 @@ class ListImportReport:
     added_count: int
     changed_count: int
     removed_count: int
+    ignored_columns: list[str] = strawberry.field(description="Neither the value nor a label.")
     sample: list[ListChoice] = strawberry.field(description=f"The first {_SAMPLE_SIZE}, as read.")
 
 
@@ -103,6 +104,7 @@ class ImportDataListPayload(DataListPayload):
             added_count=imported.added_count,
             changed_count=imported.changed_count,
             removed_count=imported.removed_count,
+            ignored_columns=imported.ignored_columns,
             sample=list(map(ListChoice.of, imported.items[:_SAMPLE_SIZE])),
         )
         return ImportDataListPayload(data_list=DataList.of(imported.data_list), report=report)

@@ -3,8 +3,7 @@ from datetime import datetime
 import strawberry
 from strawberry.scalars import JSON
 
-from formgate.adapters.captcha import CaptchaProvider
-from formgate.domain.forms import Availability
+from formgate.domain.forms import Availability, CaptchaProvider
 from formgate.schema.context import Info
 from formgate.schema.fields import field
 from formgate.services.respondents.requests import Published

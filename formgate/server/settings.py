@@ -7,12 +7,13 @@ from urllib.parse import urlsplit
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from formgate.adapters.captcha import Captcha, CaptchaProvider
+from formgate.adapters.captcha import Captcha
 from formgate.adapters.files import Bucket
 from formgate.adapters.mail import Security
 from formgate.domain.destinations import Network
 from formgate.domain.emails import checked_email
 from formgate.domain.errors import InvalidError, StartupError
+from formgate.domain.forms import CaptchaProvider
 
 _PREFIX = "FORMGATE_"
 _NEEDS = (

@@ -19,7 +19,8 @@ SEARCH = """query($code: String!, $list: String!, $token: String, $search: Choic
 
 
 async def put(admin, data_list, **source):
-    selection = "dataList { revision } report { addedCount changedCount removedCount }"
+    selection = "dataList { revision } report { addedCount changedCount removedCount "
+    selection += "ignoredColumns }"
     reply = await admin.mutate("importDataList", selection, **data_list, **source)
     data_list |= reply["dataList"] or {}
     return reply
@@ -59,6 +60,7 @@ async def test_a_file_as_people_save_it_gives_the_clean_files_items(admin, count
         semicolons.replace(";", "\t").encode("utf-16"),
         CSV.replace("default", "en").replace("\n", "\r").encode(),
         json.dumps(ITEMS).encode(),
+        CSV.replace("Austria", "Austria\0\0").encode(),
         (await read(admin, countries, "csv")).encode(),
     ]
 
@@ -70,7 +72,7 @@ async def test_a_file_as_people_save_it_gives_the_clean_files_items(admin, count
     await put_file(admin, countries, "value\n=1+1\nЛяжь".encode("cp1251"), encoding="windows-1251")
     exported = await read(admin, countries, "csv")
     assert exported == "value,default,de\r\n'=1+1,'=1+1,\r\nЛяжь,Ляжь,\r\n"
-    assert set((await put(admin, countries, text=exported))["report"].values()) == {0}
+    assert not any((await put(admin, countries, text=exported))["report"].values())
 
 
 @pytest.mark.any_database
@@ -83,7 +85,8 @@ async def test_any_error_refuses_the_lot_and_names_its_place(admin, countries):
         ),
         ("value,default\na,Korea, South", 'Row 2 has "South" under no heading.'),
         ('value,default\na,"A\nb,B', "Row 2 has a quote"),
-        ("value,default,Population", '"Population" is neither'),
+        ("value,Country\na,Austria", 'if "Country" has the labels'),
+        ("value,default\n,", "no rows below"),
         ("value,de,DE", 'two headings for "de"'),
         ("a,Austria", 'No row has the heading "value".'),
         (f"value\n{'x' * 201}", "over 200 characters"),
@@ -97,8 +100,11 @@ async def test_any_error_refuses_the_lot_and_names_its_place(admin, countries):
     assert codes(
         await put(admin, countries, text="value,default,fr\na,A,B", addsLocales=False)
     ) == [("INVALID", "addsLocales")]
-    dry = await put(admin, countries, text="value,default\nat,Austria\nfr,France", isDryRun=True)
-    assert dry["report"] == {"addedCount": 1, "changedCount": 1, "removedCount": 2}
+    dry = await put(
+        admin, countries, text="code,ZIP,name\nat,1,Austria\nfr,2,France", isDryRun=True
+    )
+    counts = {"addedCount": 1, "changedCount": 1, "removedCount": 2}
+    assert dry["report"] == counts | {"ignoredColumns": ["ZIP"]}
     assert await read(admin, countries, "items") == ITEMS
     await admin.mutate("updateDataList", **countries, locales=[])
     assert (await read(admin, countries, "items"))[0]["labels"] == {"default": "Austria"}

@@ -1121,6 +1121,8 @@ export type ListImportReport = {
   addedCount: Scalars['Int']['output'];
   changedCount: Scalars['Int']['output'];
   removedCount: Scalars['Int']['output'];
+  /** Neither the value nor a label. */
+  ignoredColumns: Array<Scalars['String']['output']>;
   /** The first 20, as read. */
   sample: Array<ListChoice>;
 };

@@ -51,6 +51,7 @@ class Imported:
     added_count: int
     changed_count: int
     removed_count: int
+    ignored_columns: list[str]
 
 
 class DataListService:
@@ -125,7 +126,7 @@ class DataListService:
         self, caller: Caller, list_id: int, revision: int, given: ListImport
     ) -> Imported:
         before = await self._to_edit(caller, list_id, revision)
-        items = await self._read(caller, given, before.default_locale)
+        items, ignored = await self._read(caller, given, before)
         used = dict.fromkeys(locale for item in items for locale in item.labels)
         missing = [locale for locale in used if locale not in (DEFAULT, *before.locales)]
         if missing and not given.adds_locales:
@@ -139,7 +140,9 @@ class DataListService:
         kept = [item for item in items if item.value in old]
         changed = sum(item != old[item.value] for item in kept)
         shown = before if given.is_dry_run else new
-        return Imported(shown, items, len(items) - len(kept), changed, len(old) - len(kept))
+        return Imported(
+            shown, items, len(items) - len(kept), changed, len(old) - len(kept), ignored
+        )
 
     async def delete(self, caller: Caller, list_id: int) -> None:
         check_data_list(caller, EditAction.DELETE)
@@ -158,19 +161,23 @@ class DataListService:
         data_list.expect_revision(revision)
         return data_list
 
-    async def _read(self, caller: Caller, given: ListImport, locale: str) -> list[ListItem]:
+    async def _read(
+        self, caller: Caller, given: ListImport, data_list: DataList
+    ) -> tuple[list[ListItem], list[str]]:
         sources = {"items": given.items, "text": given.text, "uploadId": given.upload_id}
         named = [name for name, source in sources.items() if source is not None]
         if len(named) != 1:
             raise InvalidError("Give one of `items`, `text` and `uploadId`.")
         try:
             if given.items is not None:
-                return await asyncio.to_thread(list_files.items_of, given.items, locale)
+                return await asyncio.to_thread(
+                    list_files.items_of, given.items, data_list.default_locale
+                ), []
             text = given.text or ""
             if given.upload_id is not None:
                 data = await self._uploads.own_content(caller, given.upload_id, MAX_FILE_BYTES)
                 text = await asyncio.to_thread(list_files.decoded, data, given.encoding)
-            return await asyncio.to_thread(list_files.read_items, text, locale)
+            return await asyncio.to_thread(list_files.read_items, text, data_list)
         except list_files.ListFileError as error:
             raise InvalidError(error.message, named) from error
 

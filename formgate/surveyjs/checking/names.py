@@ -79,7 +79,7 @@ def _slot_meaning(slot: Slot, key: str, rest: list[Step], as_stored: bool) -> Me
 def _in_row(steps: list[Step], group: Group, as_stored: bool) -> Meaning | None:
     first, *rest = steps
     for prefix in group.prefixes:
-        if not rest and (found := _about_row(first, prefix, group)):
+        if not rest and prefix in _FIRST_INDEX and (found := _about_row(first, prefix, group)):
             return found
         if first == prefix:
             return _in_group(rest, group, as_stored)

@@ -74,6 +74,8 @@ function answer(q, value = plausible(q)) {
 
 function children(q) {
   if (q.getType() === "paneldynamic") return q.visiblePanels.flatMap((panel) => panel.questions);
+  if (q.contentPanel) return q.contentPanel.questions;
+  if (q.contentQuestion) return [q.contentQuestion];
   if (q.getType() === "multipletext") return q.items.map((item) => item.editor);
   if (!q.isDescendantOf("matrixdropdownbase")) return undefined;
   return q.visibleRows.flatMap((row) => {

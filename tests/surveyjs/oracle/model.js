@@ -1,6 +1,6 @@
 // survey-core with a stopped clock, no network and no chatter.
 import { readFileSync } from "node:fs";
-import { Model } from "survey-core-reference";
+import { ComponentCollection, Model } from "survey-core-reference";
 
 process.env.TZ = "UTC";
 delete globalThis.fetch;
@@ -14,6 +14,10 @@ export const request = JSON.parse(readFileSync(0, "utf8"), (key, value) =>
 export const copy = (value) => JSON.parse(JSON.stringify(value));
 
 export function load(form, { isExhaustive = true } = {}) {
+  for (const type of form.questionTypes ?? []) {
+    const types = ComponentCollection.Instance;
+    if (!types.getCustomQuestionByName(type.name)) types.add(copy(type));
+  }
   const model = new Model();
   model.dateProvider = { now: () => Date.parse(request.now) };
   model.randomSeed = 1;
