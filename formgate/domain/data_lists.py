@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
 from msgspec import UNSET, UnsetType
@@ -19,6 +19,8 @@ MAX_ITEMS = 50_000
 MAX_LOCALES = 20
 MAX_ITEM_TEXT = 200
 DEFAULT = "default"
+# One for each language that a list is being searched in.
+_INDEXES_KEPT = 8
 _LOCALE = re.compile("[a-z]{2,3}(-[a-z0-9]{2,8}){0,2}")
 
 
@@ -126,30 +128,32 @@ class Choices:
     def __init__(self, items: Sequence[ListItem]) -> None:
         self.items = items
         self.labels = {item.value: item.labels for item in items}
-
-    @cached_property
-    def _keys(self) -> list[dict[str, str]]:
-        """Folded, and without accents. The value is under no locale."""
-        texts = ({"": item.value, **item.labels} for item in self.items)
-        return [{locale: alphabetical(text) for locale, text in each.items()} for each in texts]
+        self._locales = {locale for item in items for locale in item.labels}
+        self._index = lru_cache(_INDEXES_KEPT)(self._make_index)
 
     def find(self, search: ChoiceSearch) -> list[ListItem]:
         """In the order of their labels."""
-        text, locale = alphabetical(search.text).strip(), as_locale(search.locale) or DEFAULT
-        language = locale.partition("-")[0]
-        among = {"", DEFAULT, locale, language, *map(as_locale, search.also_in)}
-        wanted = None if search.values is None else set(search.values)
+        locale = as_locale(search.locale) or DEFAULT
+        wanted = (locale, locale.partition("-")[0], DEFAULT)
+        shown = tuple(dict.fromkeys(each for each in wanted if each in self._locales))
+        searched = frozenset(self._locales.intersection([*shown, *map(as_locale, search.also_in)]))
+        text = " ".join(alphabetical(search.text).split())
+        start = "" if search.match is MatchMode.CONTAINS else "\n"
+        piece = text and start + text + "\n" * (search.match is MatchMode.EXACT)
+        found = [item for item, lines in self._index(shown, searched) if piece in lines]
+        values = set(search.values or ())
+        return found if search.values is None else [i for i in found if i.value in values]
 
-        def matches(keys: dict[str, str]) -> bool:
-            texts = (key for name, key in keys.items() if name in among)
-            if search.match is MatchMode.EXACT:
-                return text in texts
-            is_start = search.match is MatchMode.STARTS_WITH
-            return any(key.startswith(text) if is_start else text in key for key in texts)
+    def _make_index(
+        self, shown: tuple[str, ...], searched: frozenset[str]
+    ) -> list[tuple[ListItem, str]]:
+        """Each item with its texts, one on a line, folded and without accents."""
 
-        found = [
-            (keys.get(locale) or keys.get(language) or keys[DEFAULT], item.value, item)
-            for item, keys in zip(self.items, self._keys, strict=True)
-            if (wanted is None or item.value in wanted) and (not text or matches(keys))
-        ]
-        return [item for _, _, item in sorted(found, key=lambda entry: entry[:2])]
+        def place(item: ListItem) -> tuple[str, str]:
+            return alphabetical(next(filter(None, map(item.labels.get, shown)))), item.value
+
+        def lines(item: ListItem) -> str:
+            labels = (item.labels.get(locale, "") for locale in searched)
+            return alphabetical("\n".join(["", item.value, *labels, ""]))
+
+        return [(item, lines(item)) for item in sorted(self.items, key=place)]

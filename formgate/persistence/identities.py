@@ -31,6 +31,6 @@ class Identities:
     async def add(self, subject_hash: str, user_id: int | None) -> None:
         await self._scope.insert(identities, {"subject_hash": subject_hash, "user_id": user_id})
 
-    async def unlink(self, user_id: int, erased_at: datetime | None) -> None:
+    async def mark_departed(self, user_id: int, erased_at: datetime | None) -> None:
         gone = {"user_id": None, "erased_at": erased_at}
         await self._scope.update(identities, gone, identities.c.user_id == user_id)

@@ -72,7 +72,7 @@ async def delete(work: TenantWork, user: User, erased_at: datetime | None = None
     """What they made for the tenant, such as forms and webhooks, stays."""
     await shut_out(work, user)
     await work.api_keys.remove_all(user.id)
-    await work.identities.unlink(user.id, erased_at)
+    await work.identities.mark_departed(user.id, erased_at)
     await work.views.delete_private(user.id)
     await redirect_notifications(work, user.email, None)
     await work.users.delete(user)

@@ -71,7 +71,8 @@ class EndatixProfile:
                 known[key] = (CellType.TEXT, as_text(read))
         if self.options.format is ExportFormat.SHOJI_CSV:
             known["IsComplete"] = (CellType.NUMBER, lambda row: int(row.phase is Phase.COMPLETED))
-        # Respondents are anonymous, so the two columns about the submitter are blank.
+        known["SubmitterDisplayId"] = (CellType.TEXT, lambda row: row.submitter)
+        # Submitters have no ids of their own here, so that column is blank.
         return {key: known.get(key, (CellType.TEXT, lambda _: None)) for key in LEADING_KEYS}
 
 
