@@ -78,7 +78,8 @@ class FileStore:
 
     async def remove(self, folder: str) -> None:
         """With whatever a killed process left there."""
-        await asyncio.to_thread(shutil.rmtree, self._directory / folder, ignore_errors=True)
+        with _reaching(OSError), suppress(FileNotFoundError):
+            await asyncio.to_thread(shutil.rmtree, self._directory / folder)
         if self._bucket:
             with _reaching(), suppress(FileNotFoundError):
                 for found in await obstore.list(self._bucket, folder).collect_async():
@@ -113,5 +114,5 @@ def _reaching(*also: type[Exception]) -> Iterator[None]:
     try:
         yield
     except failures as error:
-        log.warning("The file store failed: %s", error)
+        log.warning("The file store failed: %s", str(error).partition("\n\n")[0])
         raise BusyError("The file store can't be reached.") from error

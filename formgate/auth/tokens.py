@@ -110,10 +110,11 @@ class Tokens:
         """Computed, so that a mail job can send it without holding it."""
         return _text(hmac.digest(self._link_key, f"{link_id}:{salt}".encode(), "sha256"))
 
-    def resume_token(self, submission: Submission) -> str:
+    def resume_token(self, submission: Submission, generation: int) -> str:
         """Computed rather than stored: a replay gets it again, and the database alone can't."""
-        message = f"{submission.id}:{submission.token_salt}:{submission.token_generation}"
-        return f"{submission.id}.{_text(hmac.digest(self._resume_key, message.encode(), 'sha256'))}"
+        message = f"{submission.id}:{submission.token_salt}:{generation}"
+        signature = _text(hmac.digest(self._resume_key, message.encode(), "sha256"))
+        return f"{submission.id}.{generation}.{signature}"
 
     def submission_link_token(self, link: SubmissionLink) -> str:
         """It stands in for a resume token, which its holder must never learn."""
@@ -126,9 +127,10 @@ def named_link_id(token: str) -> int | None:
     return parse_id(head.removeprefix(_LINK_MARK)) if head.startswith(_LINK_MARK) else None
 
 
-def resumed_submission_id(resume_token: str) -> int:
-    """Which submission a token claims to be for. Not yet verified."""
-    return parse_id(resume_token.partition(".")[0])
+def named_submission(resume_token: str) -> tuple[int, int]:
+    """The id and the generation that a token claims. Not yet verified."""
+    submission_id, _, rest = resume_token.partition(".")
+    return parse_id(submission_id), parse_id(rest.partition(".")[0])
 
 
 def new_secret() -> str:

@@ -68,6 +68,8 @@ class DataList:
         new = replace(self, **values)
         default = _checked_locale(new.default_locale, "defaultLocale")
         locales = dict.fromkeys(_checked_locale(locale, "locales") for locale in new.locales)
+        if default in self.locales:
+            locales[self.default_locale] = None
         locales.pop(default, None)
         if len(locales) > MAX_LOCALES:
             raise InvalidError(f"A list has at most {MAX_LOCALES} further locales.", ["locales"])
@@ -78,6 +80,19 @@ class DataList:
             default_locale=default,
             locales=tuple(locales),
         )
+
+    def relabelled(self, before: "DataList", items: Sequence[ListItem]) -> Sequence[ListItem]:
+        """A further locale that becomes the default changes places with it."""
+        if self.default_locale not in before.locales:
+            return items
+        return [
+            ListItem(
+                i.value,
+                i.labels
+                | {before.default_locale: i.labels[DEFAULT], DEFAULT: i.label(self.default_locale)},
+            )
+            for i in items
+        ]
 
     def within_locales(self, items: Iterable[ListItem]) -> list[ListItem]:
         kept = {DEFAULT, *self.locales}

@@ -123,10 +123,14 @@ class Form:
         has_closed = self.closes_at and self.closes_at <= now
         return Availability.CLOSED if has_closed else Availability.OPEN
 
+    @property
+    def until_lapse(self) -> timedelta | None:
+        return timedelta(hours=self.lapse_hours) if self.lapse_hours else None
+
     def lifetimes(self, tenant: Tenant) -> Lifetimes:
-        hours = (self.resume_hours or tenant.resume_hours, self.lapse_hours)
-        of_token, until_lapse = (timedelta(hours=h) if h else None for h in hours)
-        return Lifetimes(of_token, until_lapse, tenant.resumes_after_completion)
+        hours = self.resume_hours or tenant.resume_hours
+        of_token = timedelta(hours=hours) if hours else None
+        return Lifetimes(of_token, self.until_lapse, tenant.resumes_after_completion)
 
     @property
     def has_unpublished_changes(self) -> bool:

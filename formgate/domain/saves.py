@@ -87,6 +87,7 @@ class Receipt:
     """
 
     submission_id: int
+    token_generation: int
     input_digest: str
     phase: Phase
     collection_status: str

@@ -6,7 +6,7 @@ from formgate.domain import statuses
 from formgate.domain.documents import EMPTY, Document, merged_metadata
 from formgate.domain.errors import ClosedError, ConflictError, InvalidError
 from formgate.domain.events import Event, EventName, Notice
-from formgate.domain.history import Editor, HistoryEntry, HistoryKind, differences
+from formgate.domain.history import Editor, EditorKind, HistoryEntry, HistoryKind, differences
 from formgate.domain.saves import AnswerProblem, Judgement, Progress, Receipt, Save
 from formgate.domain.statuses import Phase, ReviewStatus, Status
 from formgate.domain.text import fold
@@ -16,6 +16,8 @@ from formgate.domain.users import User
 TRASH_RETENTION = timedelta(days=30)
 # A retry or a late save gets its usual reply for so long after the end.
 _TOKEN_GRACE = timedelta(hours=1)
+# GraphQL's largest Int.
+_MAX_SEQUENCE = 2**31 - 1
 _NULL = Document.of(None)
 
 
@@ -136,7 +138,7 @@ class Submission:
 
     def receipt(self, input_digest: str, objections: tuple[AnswerProblem, ...]) -> Receipt:
         state = (self.phase, self.collection_status, self.current_page, self.sequence)
-        return Receipt(self.id, input_digest, *state, objections)
+        return Receipt(self.id, self.token_generation, input_digest, *state, objections)
 
     def assign(self, submitter: Submitter, *, is_limited: bool) -> None:
         self.submitter, self.submitter_id = submitter.name, submitter.user_id
@@ -164,7 +166,7 @@ class Submission:
         self.modified_at = now
         if self.collection_status == statuses.NOT_STARTED.code:
             self._move_to(statuses.VIEWED, now)
-        self._put_off_lapse(lifetimes, now)
+        self.put_off_lapse(lifetimes.until_lapse, now)
 
     def is_repeated_by(self, save: Save) -> bool:
         """Whether it is a retry, which succeeds without a change. Refuses a late save."""
@@ -209,7 +211,18 @@ class Submission:
         elif self.collection_status == statuses.NOT_STARTED.code:
             self._move_to(statuses.VIEWED, now)
         self.renew_token(lifetimes, now)
-        self._put_off_lapse(lifetimes, now)
+        self.put_off_lapse(lifetimes.until_lapse, now)
+
+    def take_over(self, save: Save, now: datetime) -> None:
+        """Before a save by a token that has expired, whose holder can't read what it replaces."""
+        # After a long silence nothing is in flight, and the page may have lost count.
+        is_behind = save.sequence is not None and save.sequence < (self.sequence or 0)
+        if is_behind and not self.has_expired_token(now):
+            raise ConflictError("A later save is already stored.", ["sequence"])
+        replaced, new = differences(self.answers, save.answers)
+        if replaced.value:
+            self._note(Editor(EditorKind.RESPONDENT), HistoryKind.ANSWERS, now, replaced, new)
+        self.sequence, self.token_expires_at = None, now
 
     def renew_token(self, lifetimes: Lifetimes, now: datetime) -> None:
         """One that has expired stays so, and another takes its place."""
@@ -217,6 +230,11 @@ class Submission:
         may_edit = self.phase is Phase.COMPLETED and lifetimes.outlasts_completion
         life = _TOKEN_GRACE if self.phase.is_final and not may_edit else lifetimes.of_token
         self.token_expires_at = now + life if life else None
+
+    def put_off_lapse(self, until_lapse: timedelta | None, now: datetime) -> None:
+        is_being_answered = self.started_at and self.phase in (Phase.PENDING, Phase.ACTIVE)
+        can_lapse = is_being_answered and not self.deleted_at
+        self.lapses_at = now + until_lapse if until_lapse and can_lapse else None
 
     def lapse(self, now: datetime) -> None:
         if self.lapses_at and self.lapses_at <= now:
@@ -242,7 +260,7 @@ class Submission:
             self.answers, self.problems = judgement.cleaned, judgement.problems
             self.sent_digest = self.answers.digest
             # A respondent's open page then finds itself behind, and doesn't save over the edit.
-            self.sequence = (self.sequence or 0) + 1
+            self.sequence = min((self.sequence or 0) + 1, _MAX_SEQUENCE)
         parts = {
             HistoryKind.ANSWERS: (old_answers, self.answers),
             HistoryKind.METADATA: (old_metadata, self.metadata),
@@ -270,7 +288,8 @@ class Submission:
 
     def move(self, editor: Editor, status: Status, now: datetime) -> None:
         status.check_follows(self.phase, self.id)
-        if (before := self.collection_status) != status.code:
+        before = self.collection_status
+        if (before, self.phase) != (status.code, status.phase):
             self._move_to(status, now)
             sides = Document.of(before), Document.of(status.code)
             self._note(editor, HistoryKind.COLLECTION_STATUS, now, *sides)
@@ -310,15 +329,11 @@ class Submission:
             self.completed_at = now
             self._move_to(statuses.COMPLETE, now)
 
-    def _put_off_lapse(self, lifetimes: Lifetimes, now: datetime) -> None:
-        if lifetimes.until_lapse and self.phase in (Phase.PENDING, Phase.ACTIVE):
-            self.lapses_at = now + lifetimes.until_lapse
-        else:
-            self.lapses_at = None
-
     def _move_to(self, status: Status, now: datetime) -> None:
         is_new, previous = self.revision == 0, self.collection_status
         name = statuses.event_between(None if is_new else self.phase, status.phase)
+        if status.phase.is_final and not self.phase.is_final:
+            self.token_expires_at = min(filter(None, (self.token_expires_at, now + _TOKEN_GRACE)))
         self.phase, self.collection_status = status.phase, status.code
         if self.phase not in (Phase.PENDING, Phase.ACTIVE):
             self.lapses_at = None

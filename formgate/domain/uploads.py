@@ -11,7 +11,7 @@ MAX_UPLOADS = 1_000
 UNUSED_RETENTION = timedelta(days=1)
 _CODE_LENGTH = 16
 # Without the host, which can change.
-_ADDRESS = re.compile(rf"/uploads/([0-9]{{1,19}})-([a-z0-9]{{{_CODE_LENGTH}}})")
+_ADDRESS = re.compile(rf"/uploads/([0-9]{{15,19}})-([a-z0-9]{{{_CODE_LENGTH}}})\Z")
 _MEDIA_TYPE = re.compile(r"[a-z0-9.+-]{1,30}/[a-z0-9.+-]{1,90}")
 ANY_MEDIA_TYPE = "application/octet-stream"
 

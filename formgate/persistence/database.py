@@ -81,6 +81,15 @@ class Database:
     async def ping(self) -> None:
         await self._count(NO_ID, sa.select(sa.literal(1)))
 
+    async def empty_log(self) -> None:
+        """SQLite's write-ahead log keeps old pages, and so what was erased, until it is reused."""
+        if self.engines.postgres_url is None:
+            async with self.engines.writer.connect() as connection:
+                # Through the driver, since it can't run inside a transaction.
+                driver = (await connection.get_raw_connection()).driver_connection
+                assert driver is not None
+                await driver.execute_fetchall("PRAGMA wal_checkpoint(TRUNCATE)")
+
     async def close(self) -> None:
         await self.engines.reader.dispose()
         await self.engines.writer.dispose()

@@ -108,17 +108,17 @@ class Jobs:
         await self._delete(now, theirs)
         return mail
 
-    async def withdraw_exports(self, form_id: int, until: datetime, now: datetime) -> list[int]:
-        """Running ones begin again. Finished ones expire, and their ids are returned."""
-        exports = (
-            jobs.c.form_id == form_id,
-            jobs.c.kind == JobKind.EXPORT,
-            jobs.c.created_at <= until,
+    async def withdraw_exports(
+        self, form_id: int, made_until: datetime, now: datetime, expires_at: datetime
+    ) -> list[int]:
+        """Running ones begin again, and finished ones expire. Gives those that have by now."""
+        its = (jobs.c.form_id == form_id) & (jobs.c.kind == JobKind.EXPORT)
+        exports = its & (jobs.c.created_at <= made_until)
+        await self.retry(await self._ids(exports, _IS_PROCESSING), [JobStatus.PROCESSING], now)
+        await self._scope.update(
+            jobs, {"expires_at": expires_at}, exports, jobs.c.expires_at > expires_at
         )
-        await self.retry(await self._ids(*exports, _IS_PROCESSING), [JobStatus.PROCESSING], now)
-        finished = (*exports, ~_IS_UNFINISHED)
-        await self._scope.update(jobs, {"expires_at": now}, *finished)
-        return await self._ids(*finished)
+        return await self._ids(exports, jobs.c.expires_at <= now)
 
     async def is_running(self, attempt: Job) -> bool:
         return bool(await self._ids(jobs.c.id == attempt.id, *_is_current(attempt)))

@@ -40,10 +40,6 @@ class Uploads:
     async def sweep_later(self, upload_ids: Collection[int], at: datetime | None) -> None:
         await self._scope.update(uploads, {"sweep_at": at}, uploads.c.id.in_(upload_ids))
 
-    async def hand_over(self, upload_ids: Collection[int], submission_id: int) -> None:
-        these = uploads.c.id.in_(upload_ids)
-        await self._scope.update(uploads, {"submission_id": submission_id}, these)
-
     async def give_up(self, upload_ids: Collection[int], now: datetime) -> None:
         await self._give_up(uploads.c.id.in_(upload_ids), now)
 

@@ -89,8 +89,8 @@ class Mutation:
         form = await info.context.services.forms.publish(
             info.context.caller,
             parse_id(input.id),
-            revision=input.revision,
-            is_public=input.is_public,
+            input.revision,
+            input.changes(),
         )
         return FormPayload(form=Form.of(form))
 

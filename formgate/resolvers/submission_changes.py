@@ -36,7 +36,11 @@ class Mutation:
         self, info: Info, input: UpdateSubmissionInput
     ) -> SubmissionPayload:
         edited = await info.context.services.editing.update(
-            info.context.caller, parse_id(input.id), input.revision, input.edit()
+            info.context.caller,
+            parse_id(input.id),
+            input.revision,
+            input.answers_digest,
+            input.edit(),
         )
         return SubmissionPayload.of(edited)
 

@@ -1,6 +1,7 @@
 from datetime import datetime
 
 import strawberry
+from msgspec import UNSET
 from strawberry.scalars import JSON
 
 from formgate.auth.form_rules import EditAction, FormAction, form_actions
@@ -268,6 +269,9 @@ class PublishFormInput:
     is_public: bool | None = strawberry.field(
         default=None, description="If given, it is set in the same step."
     )
+
+    def changes(self) -> forms.FormChanges:
+        return forms.FormChanges(is_public=UNSET if self.is_public is None else self.is_public)
 
 
 @strawberry.input

@@ -7,7 +7,9 @@ from formgate.domain import history
 from formgate.domain.history import EditorKind, HistoryKind
 
 strawberry.enum(HistoryKind, description="`CREATED` is on someone's behalf.")
-strawberry.enum(EditorKind, description="A `RESPONDENT` edited their response after completing it.")
+strawberry.enum(
+    EditorKind, description="A `RESPONDENT` edited after completion, or with an expired token."
+)
 
 
 @strawberry.type(description="A change to a submission, other than answering it.")

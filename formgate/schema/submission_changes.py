@@ -68,6 +68,9 @@ class CreateSubmissionInput(SubmissionEdit):
 class UpdateSubmissionInput(SubmissionEdit):
     id: strawberry.ID
     revision: int = strawberry.field(description="As last read. A stale one is a `CONFLICT`.")
+    answers_digest: str | None = strawberry.field(
+        default=None, description="As last read. Send it too, since autosaves keep the revision."
+    )
 
 
 @strawberry.input

@@ -58,6 +58,10 @@ class Submission:
     async def integration_state(self, info: Info) -> IntegrationState:
         return await info.context.loaders.integration_state_by_submission.load(int(self.id))
 
+    @field("For `updateSubmission`.")
+    def answers_digest(self) -> str:
+        return self.entity.answers.digest
+
     @field("The uploads that its answers name.")
     async def uploads(self, info: Info) -> list[Upload]:
         found = await info.context.loaders.uploads_by_submission.load(int(self.id))

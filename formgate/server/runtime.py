@@ -105,7 +105,7 @@ class Runtime:
         chores = [
             Chore("digests", timedelta(minutes=1), self.services.notifications.order_digests),
             Chore("clean-up", timedelta(minutes=5), self.clean_up),
-            Chore("lapsing", timedelta(minutes=1), self.services.statuses.lapse_idle),
+            Chore("lapsing", timedelta(minutes=1), self.services.lapsing.run),
         ]
         # These can take long, and mustn't hold up the others.
         removals = [

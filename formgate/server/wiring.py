@@ -49,6 +49,7 @@ from formgate.services.submissions import SubmissionService
 from formgate.services.submissions.bulk import BulkService
 from formgate.services.submissions.editing import EditingService
 from formgate.services.submissions.erasure import ErasureService
+from formgate.services.submissions.lapsing import Lapsing
 from formgate.services.submissions.links import SubmissionLinkService
 from formgate.services.submissions.statuses import StatusService
 from formgate.services.tables import Tables
@@ -115,7 +116,8 @@ def wire(
         ),
         editing=editing,
         bulk=BulkService(db, conditions, clock),
-        statuses=StatusService(db, clock),
+        statuses=StatusService(db),
+        lapsing=Lapsing(db, clock),
         submission_links=SubmissionLinkService(db, tokens, links, clock),
         erasure=ErasureService(db, conditions, files, sweep, mail_folder, clock),
         uploads=uploads,

@@ -23,6 +23,7 @@ from formgate.services.submissions import SubmissionService
 from formgate.services.submissions.bulk import BulkService
 from formgate.services.submissions.editing import EditingService
 from formgate.services.submissions.erasure import ErasureService
+from formgate.services.submissions.lapsing import Lapsing
 from formgate.services.submissions.links import SubmissionLinkService
 from formgate.services.submissions.statuses import StatusService
 from formgate.services.uploads.reading import UploadService
@@ -47,6 +48,7 @@ class Services:
     editing: EditingService
     bulk: BulkService
     statuses: StatusService
+    lapsing: Lapsing
     submission_links: SubmissionLinkService
     erasure: ErasureService
     uploads: UploadService

@@ -37,8 +37,7 @@ class FileRule:
 def file_rules(definition: Element) -> dict[str, list[FileRule]]:
     """By name and by `valueName`. Questions in different panels can share one."""
     rules: dict[str, list[FileRule]] = {}
-    for source in map(Source, all_elements(expanded(definition))):
-        kind = source.text("cellType", "type").lower()
+    for source, kind in _typed(expanded(definition)):
         if kind in ("file", "signaturepad"):
             key = source.text("valueName") or source.name
             types = _accepted(source) if kind == "file" else _SIGNATURES
@@ -47,6 +46,15 @@ def file_rules(definition: Element) -> dict[str, list[FileRule]]:
                     FileRule(key, source.count("maxSize") or None, types)
                 )
     return rules
+
+
+def _typed(definition: Element) -> Iterator[tuple[Source, str]]:
+    """A column that has no type has its matrix's."""
+    for source in map(Source, all_elements(definition)):
+        yield source, source.text("type").lower()
+        for column in source.objects("columns"):
+            own = column.text("cellType").lower()
+            yield column, source.text("cellType").lower() if own in ("", "default") else own
 
 
 def _accepted(source: Source) -> tuple[str, ...]:

@@ -1,11 +1,13 @@
 """Who may answer, and when."""
 
+import asyncio
 from urllib.parse import parse_qs
 
 import pytest
 from starlette.responses import JSONResponse, Response
 
 from formgate.persistence.submissions import Submissions
+from formgate.services.checking import Checking
 from tests.support.api import codes, questions, refusal
 from tests.support.races import overlap, pause_after
 
@@ -141,17 +143,55 @@ async def test_an_expired_token_reads_nothing_and_loses_nothing(admin, anyone, f
     clock.advance(hours=1)
     assert codes(await open_with(anyone, form, token)) == [("EXPIRED", "resumeToken")]
 
-    last = {"resumeToken": token, "complete": True, "idempotencyKey": "k" * 32}
-    saved = await anyone.save(form, {"a": "typed overnight"}, **last)
+    async def save(answer, sequence, **input):
+        return await anyone.save(form, {"a": answer}, resumeToken=token, sequence=sequence, **input)
 
-    assert codes(saved) == []
-    assert await anyone.save(form, {"a": "typed overnight"}, **last) == saved
+    # The first reply is lost, so the page goes on with the old token.
+    lost, saved = await save("typed overnight", 5), await save("typed on", 5)
+    assert codes(lost) == codes(saved) == []
+    late = await save("late", 4)
+    assert (codes(late), late["response"]["answers"]) == ([("CONFLICT", "sequence")], {})
+    tokens = [reply["response"]["resumeToken"] for reply in (late, lost, saved)]
+    assert [len(codes(await open_with(anyone, form, each))) for each in tokens] == [1, 1, 0]
+    done, *retries = [await save("typed on", 6, complete=True) for _ in range(3)]
+    assert [codes(reply) for reply in (done, *retries)] == [[]] * 3
+
     await admin.renew()
-    rows = [(row["a"], row["FormVersion"], row["IsComplete"]) for row in await admin.export(form)]
-    assert rows == [("renews", "1", "false"), ("typed overnight", "1", "true")]
+    assert [(row["a"], row["FormVersion"]) for row in await admin.export(form)] == [
+        ("typed on", "1")
+    ]
+    assert await admin.submission(begun, "history { items { before } }") == {
+        "history": {"items": [{"before": {"a": "typed overnight"}}, {"before": {"a": "renews"}}]}
+    }
     clock.advance(hours=1)
-    ended = (await open_with(anyone, form, saved["response"]["resumeToken"]))["response"]
+    ended = (await open_with(anyone, form, done["response"]["resumeToken"]))["response"]
     assert (ended["phase"], ended["isExpired"], ended["answers"]) == ("COMPLETED", True, {})
+
+
+@pytest.mark.any_database
+async def test_a_replay_gets_the_token_that_it_got_first(anyone, person, private, clock):
+    first = await person.save(private, {"a": "x"}, idempotencyKey="k" * 32)
+    clock.advance(days=1)
+    await person.renew()
+    await person.save(private, {"a": "y"}, resumeToken=first["response"]["resumeToken"])
+
+    assert await anyone.save(private, {"a": "x"}, idempotencyKey="k" * 32) == first
+
+
+async def test_a_completion_is_stored_on_the_version_that_judged_it(
+    admin, anyone, form, monkeypatch
+):
+    form = await admin.update_form(form, definition=questions("z"))
+    reached, go_on = pause_after(monkeypatch, Checking, "judge")
+    completing = asyncio.create_task(admin.submit(form, {"a": "x"}))
+    await asyncio.wait_for(reached.wait(), 20)
+
+    await admin.publish(form)
+    go_on.set()
+
+    assert await admin.submission(await completing, "version { number }") == {
+        "version": {"number": 1}
+    }
 
 
 @pytest.mark.any_database
@@ -176,8 +216,9 @@ async def test_lifetimes_come_from_the_form_and_then_the_tenant(
     own = (await person.save(private, **typed))["response"]
     assert (own["id"], own["answers"]) == (begun["id"], {"a": "y"})
     assert codes(await open_with(anyone, private, begun["resumeToken"])) == [
-        ("NOT_FOUND", "resumeToken")
+        ("EXPIRED", "resumeToken")
     ]
+    assert codes(await person.save(private, **typed)) == []
 
 
 async def test_a_link_does_what_it_was_made_for_until_it_ends(site, admin, anyone, clock):
@@ -213,6 +254,9 @@ async def test_a_link_does_what_it_was_made_for_until_it_ends(site, admin, anyon
         "revision": 2,
         "history": {"items": [{"editorName": "For the applicant", "before": {"a": "x"}}]},
     }
+
+    await save(edit, {"a": "y"}, metadata={"only": "this"})
+    assert await admin.submission(done, "metadata") == {"metadata": {"only": "this"}}
 
     assert (await anyone.http.get(seen[2]["archiveUrl"])).status_code == 200
     clock.advance(minutes=1)

@@ -106,8 +106,14 @@ async def test_any_error_refuses_the_lot_and_names_its_place(admin, countries):
     counts = {"addedCount": 1, "changedCount": 1, "removedCount": 2}
     assert dry["report"] == counts | {"ignoredColumns": ["ZIP"]}
     assert await read(admin, countries, "items") == ITEMS
-    await admin.mutate("updateDataList", **countries, locales=[])
-    assert (await read(admin, countries, "items"))[0]["labels"] == {"default": "Austria"}
+    for change, labels in (
+        ({"defaultLocale": "de"}, {"default": "Österreich", "en": "Austria"}),
+        ({"locales": []}, {"default": "Österreich"}),
+    ):
+        countries |= await admin.succeed(
+            "updateDataList", "dataList", "revision", **countries, **change
+        )
+        assert (await read(admin, countries, "items"))[0]["labels"] == labels
 
 
 async def test_respondents_search_only_their_forms_lists(admin, anyone, countries):

@@ -85,8 +85,9 @@ async def test_nothing_of_an_erased_response_is_left(
     assert ("zzedited" in await traces(site, storage)) == (how != "by hand")
     kept = await admin.submit(form, {"a": "another's"})
     clock.advance(days=1, seconds=1)
-    await admin.renew()
     await eventually(lambda: site.events("submission.erased"))
+    clock.advance(hours=1)
+    await admin.renew()
 
     async def is_gone():
         left = await traces(site, storage)
@@ -96,6 +97,18 @@ async def test_nothing_of_an_erased_response_is_left(
     assert (await admin.submissions(form))["items"] == [{"id": kept["id"]}]
     ((_, erased),) = await site.events("submission.erased")
     assert erased.keys() == {"submissionId", "formId", "revision"}
+
+
+@pytest.mark.any_database
+async def test_sqlites_own_files_keep_nothing_either(admin, form, storage):
+    erased = await admin.submit(form, {"a": "to be erased"})
+
+    def found():
+        return any(b"to be erased" in f.read_bytes() for f in storage["data_dir"].glob("*.db*"))
+
+    assert found()
+    await admin.mutate("eraseSubmission", id=erased["id"])
+    assert not found()
 
 
 async def test_a_running_export_begins_again_without_the_erased(

@@ -44,7 +44,7 @@ async def test_each_change_has_one_event_and_one_revision(site, admin, anyone, f
     clock.advance(minutes=100)
     await anyone.open(form, **token)
     clock.advance(minutes=100)
-    await site.runtime.services.statuses.lapse_idle()
+    await site.runtime.services.lapsing.run()
     assert len(await story(site)) == 3
 
     clock.advance(minutes=20)
@@ -53,7 +53,7 @@ async def test_each_change_has_one_event_and_one_revision(site, admin, anyone, f
     await anyone.save(form, {"a": "3"}, **token)
     await anyone.save(form, {"a": "3"}, complete=True, **token)
     clock.advance(days=2)
-    await site.runtime.services.statuses.lapse_idle()
+    await site.runtime.services.lapsing.run()
 
     assert await story(site) == [
         ("created", 1, "not_started"),
@@ -172,6 +172,43 @@ async def test_an_open_page_doesnt_save_over_an_edit(admin, anyone, form):
     )
 
 
+async def test_an_edit_doesnt_save_over_an_autosave(admin, anyone, form):
+    begun = await admin.submit(form, {"a": "typed"}, complete=False)
+    loaded = await admin.submission(begun, "id revision answersDigest")
+    await anyone.save(form, {"a": "typed on"}, resumeToken=begun["resumeToken"], sequence=2**31 - 1)
+
+    for expected in ([("CONFLICT", "revision")], []):
+        assert (
+            codes(await admin.mutate("updateSubmission", **loaded, answers={"a": "edited"}))
+            == expected
+        )
+        loaded = await admin.submission(begun, "id revision answersDigest")
+
+
+@pytest.mark.any_database
+async def test_what_staff_do_keeps_the_clocks_of_lapsing_and_tokens(
+    site, admin, anyone, form, clock
+):
+    await admin.update_form(form, resumeHours=1_000)
+    restored, woken, closed = [await admin.submit(form, {"a": "x"}, False) for _ in range(3)]
+    for mutation in ("deleteSubmissions", "restoreSubmissions"):
+        await admin.mutate(mutation, ids=[restored["id"]])
+    for response, code in ((woken, "abandoned"), (woken, "in_progress"), (closed, "cancelled")):
+        await set_status(admin, response, collectionStatus=code)
+
+    clock.advance(days=1)
+    await site.runtime.services.lapsing.run()
+
+    opened = [
+        await anyone.open(form, resumeToken=r["resumeToken"]) for r in (restored, woken, closed)
+    ]
+    assert [(o["response"]["phase"], o["response"]["answers"]) for o in opened] == [
+        ("LAPSED", {"a": "x"}),
+        ("LAPSED", {"a": "x"}),
+        ("CLOSED", {}),
+    ]
+
+
 async def test_two_edits_of_one_revision_dont_both_succeed(admin, form, monkeypatch):
     done = await admin.submit(form, {"a": "x"})
     edits = (
@@ -195,7 +232,7 @@ async def test_a_response_that_is_saved_as_it_falls_due_doesnt_lapse(
         saving = site.api.save(form, {"a": "2"}, resumeToken=begun["resumeToken"])
         pause = pause_after(monkeypatch, Submissions, "get_for_update")
 
-        await overlap(saving, site.runtime.services.statuses.lapse_idle(), *pause)
+        await overlap(saving, site.runtime.services.lapsing.run(), *pause)
 
         await admin.renew()
         assert await admin.submission(begun, "phase answers") == {

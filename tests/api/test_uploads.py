@@ -23,7 +23,8 @@ FORM = {
         {
             "type": "matrixdynamic",
             "name": "rows",
-            "columns": [{"name": "scan", "cellType": "file"}],
+            "cellType": "file",
+            "columns": [{"name": "scan"}],
         },
         {"type": "text", "name": "site"},
     ]
@@ -148,7 +149,9 @@ async def test_an_answer_names_only_its_own_questions_uploads(admin, respondent,
 
     clock.advance(hours=24)
     assert (await respondent.send("cv")).status_code == 410
-    went_on = await respondent.save(any=[large])
+    went_on = await respondent.save(
+        any=[large], site="https://example.test/uploads/2024-annualreportfinal"
+    )
     assert codes(went_on) == []
     await admin.renew()
     assert await admin.submission(went_on["response"], "uploads { size }") == {

@@ -86,6 +86,25 @@ async def test_going_back_publishes_the_old_definition_as_the_next_version(admin
     assert [version["completedCount"] for version in versions] == [1, 0, 1]
 
 
+@pytest.mark.any_database
+async def test_going_back_keeps_the_draft_if_it_cant_be_published(admin):
+    towns = await admin.succeed("createDataList", "dataList", "id", name="Towns")
+    first = await admin.live_form(form_of({"type": "dropdown", "name": "a", "dataList": "towns"}))
+    form = await admin.publish(await admin.update_form(first, definition=questions("b")))
+    await admin.mutate("deleteDataList", **towns)
+    back = {
+        "id": form["id"],
+        "revision": form["revision"],
+        "versionId": first["activeVersion"]["id"],
+    }
+
+    assert codes(await admin.mutate("restoreFormVersion", **back, publish=True))[0][0] == "INVALID"
+
+    assert await admin.query("{ forms { items { draft } } }") == {
+        "items": [{"draft": questions("b")}]
+    }
+
+
 async def test_a_file_carries_a_form_whole_to_another_tenant(site, admin):
     towns = await admin.succeed("createDataList", "dataList", "id revision", name="Towns")
     await admin.mutate("importDataList", **towns, text="value,default,fr\nge,Geneva,Genève")

@@ -561,7 +561,7 @@ export type EditAction =
   | 'EDIT'
   | 'DELETE';
 
-/** A `RESPONDENT` edited their response after completing it. */
+/** A `RESPONDENT` edited after completion, or with an expired token. */
 export type EditorKind =
   | 'MEMBER'
   | 'LINK'
@@ -2687,6 +2687,8 @@ export type Submission = {
   /** The version that the respondent began with. */
   version: FormVersion;
   integrationState: IntegrationState;
+  /** For `updateSubmission`. */
+  answersDigest: Scalars['String']['output'];
   /** The uploads that its answers name. */
   uploads: Array<Upload>;
   /** A ZIP of its answers and files, good for 15 minutes. Null unless it may be exported. */
@@ -3056,6 +3058,8 @@ export type UpdateSubmissionInput = {
   id: Scalars['ID']['input'];
   /** As last read. A stale one is a `CONFLICT`. */
   revision: Scalars['Int']['input'];
+  /** As last read. Send it too, since autosaves keep the revision. */
+  answersDigest?: InputMaybe<Scalars['String']['input']>;
 };
 
 /** A field that is left out keeps its value. */

@@ -190,6 +190,7 @@ receipts = sa.Table(
     column("form_id", sa.BigInteger, primary_key=True),
     column("key_hash", sa.String(64), primary_key=True),
     column("submission_id", sa.BigInteger),
+    column("token_generation", sa.Integer),
     column("input_digest", sa.String(64)),
     column("phase", names_of(Phase)),
     column("collection_status", sa.String(50)),

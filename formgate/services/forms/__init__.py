@@ -78,16 +78,15 @@ class FormService:
                 await work.lock_library()
             form = existing(await work.forms.get_for_update(form_id))
             form.expect_revision(revision)
-            await self._change(work, caller, form, changes)
-            await work.forms.save(form)
-            if changes.draft is not UNSET:
-                await work.data_lists.set_uses(form.id, DRAFT, keys)
+            await self._update(work, caller, form, changes, keys)
         return form
 
     async def publish(
-        self, caller: Caller, form_id: int, *, revision: int | None, is_public: bool | None
+        self, caller: Caller, form_id: int, revision: int | None, changes: FormChanges
     ) -> Form:
+        """`changes` may set `is_public` or the draft. They are kept only if it can be published."""
         require_for_forms(caller, FormAction.PUBLISH)
+        keys = await self._list_keys(caller, changes)
         # So that it is in the cache before any lock is taken.
         for draft in (await self.drafts(caller, [form_id])).values():
             await self.compile(caller, draft)
@@ -96,8 +95,7 @@ class FormService:
             form = existing(await work.forms.get_for_update(form_id))
             if revision is not None:
                 form.expect_revision(revision)
-            if is_public is not None:
-                form.update(FormChanges(is_public=is_public), self._clock())
+            await self._update(work, caller, form, changes, keys)
             definition = await self_contained(work, (await work.forms.drafts([form.id]))[form.id])
             active = form.active_version_id and await work.versions.definition(
                 form.active_version_id
@@ -178,6 +176,14 @@ class FormService:
             return (refused(error),)
         async with self._db.read(caller.tenant_id) as work:
             return (*await _missing_lists(work, checker), *checker.findings)
+
+    async def _update(
+        self, work: TenantWork, caller: Caller, form: Form, changes: FormChanges, keys: list[str]
+    ) -> None:
+        await self._change(work, caller, form, changes)
+        await work.forms.save(form)
+        if changes.draft is not UNSET:
+            await work.data_lists.set_uses(form.id, DRAFT, keys)
 
     async def _change(
         self, work: TenantWork, caller: Caller, form: Form, changes: FormChanges

@@ -75,10 +75,8 @@ class VersionService:
             if version_id not in {version.id for version in await work.versions.of_form(form_id)}:
                 raise NotFoundError("This form has no such version.", ["versionId"])
             draft = await following_library(work, await work.versions.definition(version_id))
-        form = await self._forms.update(caller, form_id, revision, FormChanges(draft=draft))
-        if not publish:
-            return form
-        return await self._forms.publish(caller, form_id, revision=form.revision, is_public=None)
+        save = self._forms.publish if publish else self._forms.update
+        return await save(caller, form_id, revision, FormChanges(draft=draft))
 
 
 def _test_for(table: Table, change: QuestionChange) -> AnswerTest | None:

@@ -120,7 +120,8 @@ class DataListService:
         before = await self._to_edit(caller, list_id, revision)
         if (new := before.changed(changes)) == before:
             return before
-        return await self._save(caller, new, await self.items(caller.tenant_id, before))
+        items = await self.items(caller.tenant_id, before)
+        return await self._save(caller, new, await asyncio.to_thread(new.relabelled, before, items))
 
     async def import_items(
         self, caller: Caller, list_id: int, revision: int, given: ListImport

@@ -1,18 +1,16 @@
 """Who may begin a response, and which one a token opens. The form's code says which tenant."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 from formgate.auth.callers import Caller
 from formgate.auth.form_rules import FormAction, require_for_forms
-from formgate.auth.tokens import Tokens, named_link_id, resumed_submission_id, same_secret
+from formgate.auth.tokens import Tokens, named_link_id, named_submission, same_secret
 from formgate.domain.clock import Clock
 from formgate.domain.errors import (
     ClosedError,
     ExpiredError,
-    ForbiddenError,
     NotFoundError,
-    UnauthenticatedError,
 )
 from formgate.domain.forms import Availability, Form
 from formgate.domain.history import Editor, EditorKind
@@ -22,6 +20,7 @@ from formgate.domain.submission_links import SubmissionLink
 from formgate.domain.submissions import Lifetimes, Submission, Submitter
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
+from formgate.services.submissions.one_per_person import sole_id
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +35,13 @@ class Holding:
 
     submission: Submission
     link: SubmissionLink | None = None
-    # Then the token shows only whether the response has ended.
-    is_expired: bool = False
+    # Of a token that has expired. It can't read the answers, only replace them.
+    expired_generation: int | None = None
     is_new: bool = False
-    # Of the submission whose token had expired, if this new one goes on from it.
-    predecessor_id: int | None = None
+
+    @property
+    def is_expired(self) -> bool:
+        return self.expired_generation is not None
 
     @property
     def link_id(self) -> int | None:
@@ -124,11 +125,12 @@ class Admission:
             raise unavailable()
         if (link_id := named_link_id(token)) is not None:
             return await self._by_link(work, form, link_id, token, to_change)
-        submission = await _get(work, resumed_submission_id(token), to_change)
+        submission_id, generation = named_submission(token)
+        submission = await _get(work, submission_id, to_change)
         if (
             submission is None
             or submission.form_id != form.id
-            or not same_secret(token, self._tokens.resume_token(submission))
+            or not same_secret(token, self._tokens.resume_token(submission, generation))
         ):
             raise _no_response()
         member_id = submission.submitter_id
@@ -137,34 +139,20 @@ class Admission:
             member = (await work.users.by_id([member_id])).get(member_id)
             if member is None or member.is_locked:
                 raise _no_response()
-        is_expired = submission.has_expired_token(self._clock()) and not is_own
-        holding = Holding(submission, is_expired=is_expired)
+        holding = Holding(submission) if is_own else self.holding_of(submission, generation)
         self._check_hours(form, holding)
         return holding
 
-    async def go_on_from(
-        self, work: TenantWork, caller: Caller, form: Form, old: Submission, *, to_change: bool
-    ) -> Holding:
-        """An expired token has no say over its response, but what comes with it mustn't be lost."""
-        try:
-            holding = await self.begin(
-                work, caller, form, old.version_id, is_test=old.is_test, to_change=to_change
-            )
-        except (NotFoundError, UnauthenticatedError, ForbiddenError) as error:
-            raise expired() from error
-        if holding.is_new:
-            new = holding.submission
-            new.variables, new.metadata, new.started_at = (
-                old.variables,
-                old.metadata,
-                old.started_at,
-            )
-        return replace(holding, predecessor_id=old.id)
+    def holding_of(self, submission: Submission, generation: int) -> Holding:
+        is_replaced = generation != submission.token_generation
+        is_expired = is_replaced or submission.has_expired_token(self._clock())
+        return Holding(submission, expired_generation=generation if is_expired else None)
 
     def token_of(self, holding: Holding) -> str:
         if holding.link:
             return self._tokens.submission_link_token(holding.link)
-        return self._tokens.resume_token(holding.submission)
+        generation = holding.expired_generation or holding.submission.token_generation
+        return self._tokens.resume_token(holding.submission, generation)
 
     async def _by_link(
         self, work: TenantWork, form: Form, link_id: int, token: str, to_change: bool
@@ -189,15 +177,6 @@ class Admission:
         raise ClosedError(
             f"This form {'is not open yet' if is_early else 'has closed'}.", ["formCode"]
         )
-
-
-async def sole_id(work: TenantWork, new: Submission, *, to_change: bool = True) -> int | None:
-    """Of the response that its submitter has already, if the form takes one from each."""
-    if new.sole_key is None:
-        return None
-    if to_change:
-        await work.lock(f"person:{new.form_id}:{new.sole_key}")
-    return (await work.submissions.sole_ids(new.form_id, [new.sole_key])).get(new.sole_key)
 
 
 async def _get(work: TenantWork, submission_id: int, to_change: bool) -> Submission | None:

@@ -25,7 +25,7 @@ from formgate.services.respondents.admission import Admission, Holding, Venue, e
 from formgate.services.respondents.public_forms import PublicForms
 from formgate.services.respondents.requests import Published, Reply, SaveRequest
 from formgate.services.submissions.editing import EditingService
-from formgate.services.uploads.references import held_to_uploads, named_in
+from formgate.services.uploads.references import held_to_uploads
 
 _Objections = tuple[AnswerProblem, ...]
 
@@ -74,13 +74,15 @@ class RespondentService:
     async def save(self, caller: Caller, request: SaveRequest) -> Reply:
         venue = await self._admission.find(request.form_code)
         if request.save.screen_out or not request.save.complete:
-            return await self._store(caller, venue, request, None, None)
+            return await self._store(caller, venue, request, request.version_id, None, None)
         # The checks hold no connection or lock. They read only what a save never changes.
         form = venue.form
         async with self._db.read(form.tenant_id) as work:
             if replay := await self._replay(work, caller, venue, request):
                 return replay
-            holding = await self._target(work, caller, venue, request, to_change=False)
+            holding = await self._target(
+                work, caller, venue, request, request.version_id, to_change=False
+            )
             quotas = await work.quotas.of_form(form.id)
         submission = holding.submission
         judgement = await self._checking.judge(form, submission, request.save.answers)
@@ -92,8 +94,9 @@ class RespondentService:
                 answers, now = judgement.cleaned, self._clock()
                 met = await self._conditions.met(form.tenant_id, quotas, submission, answers, now)
             with suppress(QuotasChangedError):
-                claim = Claim(form.id, quotas, met)
-                return await self._store(caller, venue, request, judgement, claim)
+                # On the version that was judged, even if another has been published since.
+                version_id, claim = submission.version_id, Claim(form.id, quotas, met)
+                return await self._store(caller, venue, request, version_id, judgement, claim)
             async with self._db.read(form.tenant_id) as work:
                 quotas = await work.quotas.of_form(form.id)
 
@@ -108,6 +111,7 @@ class RespondentService:
         caller: Caller,
         venue: Venue,
         request: SaveRequest,
+        version_id: int | None,
         judgement: Judgement | None,
         claim: Claim | None,
     ) -> Reply:
@@ -119,8 +123,11 @@ class RespondentService:
                 await work.lock(f"receipt:{form.id}:{key_hash}")
                 if replay := await self._replay(work, caller, venue, request):
                     return replay
-            holding = await self._target(work, caller, venue, request, to_change=True)
+            holding = await self._target(work, caller, venue, request, version_id, to_change=True)
             try:
+                if holding.is_expired and not holding.submission.phase.is_final:
+                    holding.submission.take_over(request.save, self._clock())
+                    holding = replace(holding, expired_generation=None)
                 objections = await self._apply(work, venue, holding, request, judgement, claim)
             except (ConflictError, ClosedError, QuotaFullError) as error:
                 return self._reply(venue, holding, None, error)
@@ -140,8 +147,7 @@ class RespondentService:
     ) -> _Objections:
         """Whatever it raises, it raises before it has changed anything."""
         submission, save, now = holding.submission, request.save, self._clock()
-        is_unasked = not holding.is_new and (holding.predecessor_id or not request.resume_token)
-        if is_unasked:
+        if not (holding.is_new or request.resume_token):
             raise ConflictError("You have a response to this form already.", ["resumeToken"])
         if holding.link and not holding.link.can_edit:
             raise ClosedError("This link is only for viewing.", ["resumeToken"])
@@ -154,18 +160,14 @@ class RespondentService:
             submission.save(save, judgement, venue.lifetimes, now)
             return ()
 
-        uploader_id = holding.predecessor_id or submission.id
         if judgement and judgement.completes:
-            judgement = await held_to_uploads(work, venue.form, uploader_id, judgement)
+            judgement = await held_to_uploads(work, venue.form, submission.id, judgement)
         claim = claim if judgement and judgement.completes else None
         is_over = claim is not None and not await claim.has_room(work)
         submission.save(save, judgement, venue.lifetimes, now, is_over_quota=is_over)
         if claim and not is_over:
             await claim.take(work)
         await _keep(work, holding)
-        if holding.predecessor_id:
-            named = named_in(save.answers, await work.uploads.of_submission(uploader_id))
-            await work.uploads.hand_over([upload.id for upload in named], submission.id)
         return judgement.objections if judgement else ()
 
     async def _target(
@@ -174,19 +176,20 @@ class RespondentService:
         caller: Caller,
         venue: Venue,
         request: SaveRequest,
+        version_id: int | None,
         *,
         to_change: bool,
     ) -> Holding:
         form, admit = venue.form, self._admission
         if request.resume_token is None:
             return await admit.begin(
-                work, caller, form, request.version_id, is_test=request.is_test, to_change=to_change
+                work, caller, form, version_id, is_test=request.is_test, to_change=to_change
             )
         holding = await admit.resume(work, caller, form, request.resume_token, to_change=to_change)
-        if holding.is_expired and not holding.submission.phase.is_final:
-            return await admit.go_on_from(
-                work, caller, form, holding.submission, to_change=to_change
-            )
+        # Whoever finds an expired token could begin an anonymous response anyway, but no other.
+        is_anonymous = form.is_public and holding.submission.submitter_key is None
+        if holding.is_expired and not (is_anonymous or holding.submission.phase.is_final):
+            raise expired()
         return holding
 
     async def _replay(
@@ -202,7 +205,7 @@ class RespondentService:
             )
         if (submission := await work.submissions.get(receipt.submission_id)) is None:
             raise unavailable()
-        holding = Holding(submission, is_expired=submission.has_expired_token(self._clock()))
+        holding = self._admission.holding_of(submission, receipt.token_generation)
         if token and named_link_id(token) is not None:
             holding = await self._admission.resume(work, caller, form, token, to_change=False)
         sent = request.save.answers

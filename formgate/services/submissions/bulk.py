@@ -32,7 +32,7 @@ from formgate.services.batches import by_size
 from formgate.services.forms import existing
 from formgate.services.quotas.conditions import Conditions
 from formgate.services.quotas.places import Places
-from formgate.services.respondents.admission import sole_id
+from formgate.services.submissions.one_per_person import sole_id
 
 MAX_IDS = 1_000
 # Each batch is a transaction, and on SQLite respondents wait for it.
@@ -92,7 +92,9 @@ class BulkService:
                 raise ConflictError(f"{person} has another response by now.", ["ids"])
 
         stubs = await self._stubs(caller, SubmissionAction.RESTORE, ids)
-        return await self._change(caller, stubs, change, Action.SUBMISSIONS_RESTORED)
+        # Holding a live one's row while waiting for its person's lock could deadlock.
+        trashed = [stub for stub in stubs if stub.deleted_at]
+        return await self._change(caller, trashed, change, Action.SUBMISSIONS_RESTORED)
 
     async def _stubs(
         self, caller: Caller, action: SubmissionAction, ids: Sequence[int]
@@ -139,6 +141,8 @@ class BulkService:
             await change(work, form, submission)
             if submission.events:
                 changed.append(submission)
+                if submission.lapses_at is None:
+                    submission.put_off_lapse(form.until_lapse, self._clock())
                 await work.submissions.save(submission)
         moved = [s for s in changed if s.fills_quotas != before[s.id].fills_quotas]
         places = await Places.of(work, self._conditions, form.id)

@@ -12,7 +12,7 @@ from formgate.auth.form_rules import (
 )
 from formgate.domain import statuses
 from formgate.domain.clock import Clock
-from formgate.domain.documents import EMPTY, Document
+from formgate.domain.documents import EMPTY, Document, merged_metadata
 from formgate.domain.errors import ClosedError, ConflictError, QuotaFullError, UserError
 from formgate.domain.forms import Form
 from formgate.domain.history import Editor, EditorKind
@@ -25,8 +25,8 @@ from formgate.services.checking import Checking
 from formgate.services.forms import existing
 from formgate.services.quotas.conditions import Conditions
 from formgate.services.quotas.places import Places
-from formgate.services.respondents.admission import sole_id
 from formgate.services.submissions import existing_submission
+from formgate.services.submissions.one_per_person import sole_id
 from formgate.services.uploads.references import held_to_uploads
 
 
@@ -76,7 +76,14 @@ class EditingService:
                 raise ConflictError("This person has a response already.", ["submitter"])
             return await self._edit(work, caller, form, new, edit, judgement)
 
-    async def update(self, caller: Caller, submission_id: int, revision: int, edit: Edit) -> Edited:
+    async def update(
+        self,
+        caller: Caller,
+        submission_id: int,
+        revision: int,
+        answers_digest: str | None,
+        edit: Edit,
+    ) -> Edited:
         require_for_submissions(caller, SubmissionAction.EDIT)
         async with self._db.read(caller.tenant_id) as work:
             seen = existing_submission(await work.submissions.get(submission_id))
@@ -89,8 +96,11 @@ class EditingService:
             await work.forms.lock(form.id, shared=True)
             submission = existing_submission(await work.submissions.get_for_update(submission_id))
             submission.expect_revision(revision)
-            if submission.answers != seen.answers and judgement:
-                raise ConflictError("Its respondent is answering. Nothing was saved.", ["revision"])
+            expected = {seen.answers.digest, answers_digest or seen.answers.digest}
+            if judgement and expected != {submission.answers.digest}:
+                raise ConflictError(
+                    "Its respondent has answered more. Nothing was saved.", ["revision"]
+                )
             return await self._edit(work, caller, form, submission, edit, judgement)
 
     async def amend(
@@ -103,7 +113,10 @@ class EditingService:
         judgement: Judgement,
     ) -> tuple[AnswerProblem, ...]:
         """A completed response, by its token or a link. It needs the form's lock, shared."""
-        if submission.is_repeated_by(save):
+        has_same_metadata = (
+            merged_metadata(submission.metadata, save.metadata) == submission.metadata
+        )
+        if submission.is_repeated_by(save) and has_same_metadata:
             return ()
         edit = Edit(save.answers, save.metadata, complete=False)
         if objections := await self._apply(work, form, submission, editor, edit, judgement):

@@ -24,6 +24,8 @@ from formgate.services.quotas.places import Places
 from formgate.services.uploads.sweep import Sweep
 
 _BATCH_ROWS = 200
+# Retention erases something every hour from a busy form, whose exports must still be of use.
+_EXPORT_GRACE = timedelta(hours=1)
 _FORM = attrgetter("form_id")
 
 
@@ -95,6 +97,7 @@ class ErasureService:
                     await self._sweep.remove(tenant_id, upload_ids)
                     for job_id in export_ids:
                         await self._files.remove(job_folder(tenant_id, job_id))
+        await self._db.empty_log()
 
     async def _remove_rows(
         self, work: TenantWork, form_id: int, held: list[Submission], actor: Actor | None
@@ -109,7 +112,8 @@ class ErasureService:
         await self._mail_folder.remove(await work.jobs.delete_about(ids, now))
         await work.outbox.remove_about(ids)
         last_in_reach = max(submission.deleted_at or now for submission in held)
-        export_ids = await work.jobs.withdraw_exports(form_id, last_in_reach, now)
+        expires_at = now if actor else now + _EXPORT_GRACE
+        export_ids = await work.jobs.withdraw_exports(form_id, last_in_reach, now, expires_at)
         upload_ids = await work.uploads.give_up_all(ids, now)
         for rows in (work.history, work.submission_links, work.receipts, work.flat_rows):
             await rows.remove(ids)

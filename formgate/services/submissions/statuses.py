@@ -1,21 +1,16 @@
-"""A tenant's own collection statuses, and the lapsing of responses that were left."""
+"""A tenant's own collection statuses."""
 
 from formgate.auth.callers import Caller
 from formgate.domain.audit import Action
-from formgate.domain.clock import Clock
 from formgate.domain.errors import ConflictError, NotFoundError
 from formgate.domain.permissions import Permission
 from formgate.domain.statuses import BUILT_IN, Phase, Status, new_status
 from formgate.persistence.database import Database
-from formgate.services.batches import by_size
-
-_LAPSED_AT_ONCE = 100
 
 
 class StatusService:
-    def __init__(self, db: Database, clock: Clock) -> None:
+    def __init__(self, db: Database) -> None:
         self._db = db
-        self._clock = clock
 
     async def all(self, caller: Caller) -> list[Status]:
         caller.require_user()
@@ -40,22 +35,3 @@ class StatusService:
                 raise NotFoundError("There is no such status.", ["code"])
             await work.statuses.delete(status)
             await work.audit.add(caller.actor, Action.STATUS_DELETED, work.tenant_id, status.label)
-
-    async def lapse_idle(self) -> None:
-        while True:
-            async with self._db.platform(write=False) as platform:
-                due = await platform.agenda.lapsing(self._clock(), _LAPSED_AT_ONCE)
-            if not due:
-                return
-            for tenant_id, ids in due.items():
-                async with self._db.read(tenant_id) as work:
-                    stubs = await work.submissions.stubs(ids)
-                for batch in by_size(stubs, _LAPSED_AT_ONCE):
-                    await self._lapse(tenant_id, [stub.id for stub in batch])
-
-    async def _lapse(self, tenant_id: int, ids: list[int]) -> None:
-        async with self._db.write(tenant_id) as work:
-            for submission in await work.submissions.by_id(ids, to_change=True):
-                submission.lapse(self._clock())
-                if submission.events:
-                    await work.submissions.save(submission)

@@ -4,17 +4,17 @@ import asyncio
 import base64
 import mimetypes
 import re
+from collections import Counter
 from collections.abc import AsyncIterable, AsyncIterator, Sequence
 from contextlib import suppress
-from itertools import chain, count
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 import msgspec
 
-from formgate.adapters.archives import Entry, safe_name, zipped
 from formgate.adapters.files import FileStore
 from formgate.adapters.sheets import csv
+from formgate.adapters.zips import Entry, safe_name, zipped
 from formgate.domain.documents import Document
 from formgate.domain.submissions import Submission
 from formgate.domain.text import fold
@@ -119,7 +119,7 @@ class Archives:
     async def _files_of(
         self, tenant_id: int, submission: Submission, uploads: Sequence[Upload], folder: str
     ) -> AsyncIterator[_Packed]:
-        own, taken = {(u.id, u.code): u for u in uploads if u.is_stored}, set[str]()
+        own, taken = {(u.id, u.code): u for u in uploads if u.is_stored}, Counter[str]()
         for file in attached(submission.answers.value):
             address = upload_at(file.content)
             upload = own.get(address) if address else None
@@ -142,9 +142,11 @@ class Archives:
             yield _Packed(file, name, entry)
 
 
-def _free(path: PurePosixPath, taken: set[str]) -> str:
+def _free(path: PurePosixPath, taken: Counter[str]) -> str:
     """Some file systems ignore case."""
-    numbered = (path.with_stem(f"{path.stem} ({number})") for number in count(2))
-    free = next(str(each) for each in chain([path], numbered) if fold(str(each)) not in taken)
-    taken.add(fold(free))
-    return free
+    free, key = path, fold(str(path))
+    while taken[fold(str(free))]:
+        taken[key] += 1
+        free = path.with_stem(f"{path.stem} ({taken[key]})")
+    taken[fold(str(free))] += 1
+    return str(free)

@@ -4,8 +4,8 @@ from collections.abc import AsyncIterable, Collection
 from dataclasses import dataclass
 from datetime import timedelta
 
-from formgate.adapters.archives import zipped
 from formgate.adapters.files import FileStore
+from formgate.adapters.zips import zipped
 from formgate.auth.callers import Caller
 from formgate.auth.form_rules import SubmissionAction, require_for_submissions
 from formgate.auth.tokens import FileGrant, Tokens

@@ -767,6 +767,7 @@ def upgrade() -> None:
         sa.Column("form_id", sa.BigInteger(), nullable=False),
         sa.Column("key_hash", sa.String(length=64), nullable=False),
         sa.Column("submission_id", sa.BigInteger(), nullable=False),
+        sa.Column("token_generation", sa.Integer(), nullable=False),
         sa.Column("input_digest", sa.String(length=64), nullable=False),
         sa.Column("phase", sa.String(30), nullable=False),
         sa.Column("collection_status", sa.String(length=50), nullable=False),

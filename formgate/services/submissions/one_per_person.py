@@ -1,0 +1,11 @@
+from formgate.domain.submissions import Submission
+from formgate.persistence.work import TenantWork
+
+
+async def sole_id(work: TenantWork, new: Submission, *, to_change: bool = True) -> int | None:
+    """Of the response that its submitter has already, if the form takes one from each."""
+    if new.sole_key is None:
+        return None
+    if to_change:
+        await work.lock(f"person:{new.form_id}:{new.sole_key}")
+    return (await work.submissions.sole_ids(new.form_id, [new.sole_key])).get(new.sole_key)
