@@ -4,13 +4,12 @@ from datetime import datetime, timedelta
 
 from formgate.domain import statuses
 from formgate.domain.documents import EMPTY, Document, merged_metadata
-from formgate.domain.errors import ClosedError, ConflictError, InvalidError
+from formgate.domain.errors import ClosedError, ConflictError
 from formgate.domain.events import Event, EventName, Notice
 from formgate.domain.history import Editor, EditorKind, HistoryEntry, HistoryKind, differences
 from formgate.domain.saves import AnswerProblem, Judgement, Progress, Receipt, Save
 from formgate.domain.statuses import Phase, ReviewStatus, Status
-from formgate.domain.text import fold
-from formgate.domain.users import User
+from formgate.domain.submitters import Submitter
 
 # Then what is in the trash is erased.
 TRASH_RETENTION = timedelta(days=30)
@@ -39,29 +38,6 @@ class Stub:
     submitter_id: int | None
     created_at: datetime
     deleted_at: datetime | None
-
-
-@dataclass(frozen=True, slots=True)
-class Submitter:
-    """A member, or someone whom staff have named."""
-
-    name: str
-    user_id: int | None = None
-
-    @staticmethod
-    def of(user: User) -> "Submitter":
-        return Submitter(user.email, user.id)
-
-    @staticmethod
-    def named(name: str) -> "Submitter":
-        if not 0 < len(name.strip()) <= 254:
-            raise InvalidError("A submitter has 1 to 254 characters.", ["submitter"])
-        return Submitter(name.strip())
-
-    @property
-    def key(self) -> str:
-        """The same for the same person."""
-        return Document.of(self.user_id or fold(self.name)).digest
 
 
 @dataclass(frozen=True, slots=True)
@@ -169,16 +145,17 @@ class Submission:
         self.put_off_lapse(lifetimes.until_lapse, now)
 
     def is_repeated_by(self, save: Save) -> bool:
-        """Whether it is a retry, which succeeds without a change. Refuses a late save."""
-        repeats = save.answers.digest == self.sent_digest and (save.ends or not self.phase.is_final)
-        if save.sequence is not None and self.sequence is not None:
-            tied_and_different = save.sequence == self.sequence and not repeats
-            if save.sequence < self.sequence or tied_and_different:
-                raise ConflictError(
-                    f"Save {self.sequence} is already stored, so this one changed nothing.",
-                    ["sequence"],
-                )
-        return repeats
+        """Whether it is a retry, which succeeds without a change."""
+        return save.answers.digest == self.sent_digest and (save.ends or not self.phase.is_final)
+
+    def refuse_if_late(self, save: Save) -> None:
+        if save.sequence is None or self.sequence is None or save.sequence > self.sequence:
+            return
+        if save.sequence < self.sequence or not self.is_repeated_by(save):
+            raise ConflictError(
+                f"Save {self.sequence} is already stored, so this one changed nothing.",
+                ["sequence"],
+            )
 
     def save(
         self,
@@ -190,9 +167,9 @@ class Submission:
         is_over_quota: bool = False,
     ) -> None:
         """A judgement asks to complete. With objections, the save is partial."""
-        repeats = self.is_repeated_by(save)
+        self.refuse_if_late(save)
         if self.phase.is_final:
-            if repeats:
+            if self.is_repeated_by(save):
                 return
             raise ClosedError("This response has ended, and can no longer be changed.")
 

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from formgate.domain.answer_index import AnswerOrder, AnswerSource, AnswerTest, Fact, joined
 from formgate.domain.selections import Selection, TestResponses
-from formgate.domain.submissions import Submitter
+from formgate.domain.submitters import Submitter
 from formgate.persistence.dialects import ByCodePoint, contains, json_text
 from formgate.persistence.paging import within
 from formgate.persistence.scope import Query, TenantScope

@@ -1,6 +1,7 @@
 import asyncio
 from collections import Counter
 
+from formgate.persistence.quotas import Quotas
 from formgate.services.quotas.conditions import Conditions
 from formgate.services.quotas.places import Claim
 from tests.support.api import codes, questions
@@ -165,7 +166,7 @@ async def test_a_completion_during_a_new_quotas_count_is_counted(admin, form, mo
 
 async def test_the_last_place_goes_to_one_of_two(admin, anyone, form, monkeypatch):
     await quota(admin, form, 1)
-    pause = pause_after(monkeypatch, Claim, "has_room")
+    pause = pause_after(monkeypatch, Quotas, "for_update")
 
     results = await overlap(complete(anyone, form, a="1"), complete(anyone, form, a="2"), *pause)
 

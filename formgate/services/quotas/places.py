@@ -27,14 +27,8 @@ class Claim:
         if _conditions(await work.quotas.of_form(self.form_id)) != _conditions(self.among):
             raise QuotasChangedError
 
-    async def has_room(self, work: TenantWork) -> bool:
-        """It stays true until the transaction ends."""
-        quotas = await work.quotas.for_update(self.quota_ids) if self.quota_ids else []
-        return not any(quota.is_full for quota in quotas)
-
-    async def take(self, work: TenantWork) -> None:
-        if self.quota_ids:
-            await work.quotas.count(self.quota_ids, 1)
+    async def take(self, work: TenantWork) -> bool:
+        return await shift_places(work, Counter(), Counter(self.quota_ids))
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,17 +51,16 @@ class Places:
             )
         return held
 
-    async def shift(self, before: Counter[int], after: Counter[int]) -> bool:
-        """False, with nothing changed, if that would overfill a quota."""
-        more = {
-            key: after[key] - before[key] for key in before | after if after[key] != before[key]
-        }
-        quotas = await self.work.quotas.for_update(more) if more else []
-        if any(more[q.id] > 0 and q.used + more[q.id] > q.limit for q in quotas):
-            return False
-        for quota in quotas:
-            await self.work.quotas.count([quota.id], more[quota.id])
-        return True
+
+async def shift_places(work: TenantWork, before: Counter[int], after: Counter[int]) -> bool:
+    """Places are counted by quota id. False, with nothing changed, if one would be overfilled."""
+    more = {key: after[key] - before[key] for key in before | after if after[key] != before[key]}
+    quotas = await work.quotas.for_update(more) if more else []
+    if any(more[q.id] > 0 and q.used + more[q.id] > q.limit for q in quotas):
+        return False
+    for amount in set(more.values()):
+        await work.quotas.count([key for key in more if more[key] == amount], amount)
+    return True
 
 
 def _conditions(quotas: Sequence[Quota]) -> list[tuple[int, str | None]]:

@@ -17,7 +17,8 @@ from formgate.domain.history import Editor, EditorKind
 from formgate.domain.permissions import Permission
 from formgate.domain.statuses import Phase
 from formgate.domain.submission_links import SubmissionLink
-from formgate.domain.submissions import Lifetimes, Submission, Submitter
+from formgate.domain.submissions import Lifetimes, Submission
+from formgate.domain.submitters import Submitter
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
 from formgate.services.submissions.one_per_person import sole_id

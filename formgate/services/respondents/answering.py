@@ -162,11 +162,9 @@ class RespondentService:
 
         if judgement and judgement.completes:
             judgement = await held_to_uploads(work, venue.form, submission.id, judgement)
-        claim = claim if judgement and judgement.completes else None
-        is_over = claim is not None and not await claim.has_room(work)
+        submission.refuse_if_late(save)
+        is_over = bool(claim and judgement and judgement.completes and not await claim.take(work))
         submission.save(save, judgement, venue.lifetimes, now, is_over_quota=is_over)
-        if claim and not is_over:
-            await claim.take(work)
         await _keep(work, holding)
         return judgement.objections if judgement else ()
 

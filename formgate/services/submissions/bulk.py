@@ -31,7 +31,7 @@ from formgate.persistence.work import TenantWork
 from formgate.services.batches import by_size
 from formgate.services.forms import existing
 from formgate.services.quotas.conditions import Conditions
-from formgate.services.quotas.places import Places
+from formgate.services.quotas.places import Places, shift_places
 from formgate.services.submissions.one_per_person import sole_id
 
 MAX_IDS = 1_000
@@ -147,7 +147,7 @@ class BulkService:
         moved = [s for s in changed if s.fills_quotas != before[s.id].fills_quotas]
         places = await Places.of(work, self._conditions, form.id)
         held = await places.held_by(before[submission.id] for submission in moved)
-        if not await places.shift(held, await places.held_by(moved)):
+        if not await shift_places(work, held, await places.held_by(moved)):
             raise QuotaFullError("Raise the quota first.")
         return [submission.id for submission in changed]
 

@@ -18,13 +18,14 @@ from formgate.domain.forms import Form
 from formgate.domain.history import Editor, EditorKind
 from formgate.domain.saves import AnswerProblem, Judgement, Save, checked_answers
 from formgate.domain.statuses import Phase
-from formgate.domain.submissions import Submission, Submitter
+from formgate.domain.submissions import Submission
+from formgate.domain.submitters import Submitter
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
 from formgate.services.checking import Checking
 from formgate.services.forms import existing
 from formgate.services.quotas.conditions import Conditions
-from formgate.services.quotas.places import Places
+from formgate.services.quotas.places import Places, shift_places
 from formgate.services.submissions import existing_submission
 from formgate.services.submissions.one_per_person import sole_id
 from formgate.services.uploads.references import held_to_uploads
@@ -113,6 +114,7 @@ class EditingService:
         judgement: Judgement,
     ) -> tuple[AnswerProblem, ...]:
         """A completed response, by its token or a link. It needs the form's lock, shared."""
+        submission.refuse_if_late(save)
         has_same_metadata = (
             merged_metadata(submission.metadata, save.metadata) == submission.metadata
         )
@@ -189,4 +191,4 @@ class EditingService:
         places = await Places.of(work, self._conditions, submission.form_id)
         answers, now = judgement.cleaned, self._clock()
         wanted = await self._conditions.met(work, places.quotas, submission, answers, now)
-        return await places.shift(await places.held_by([submission]), Counter(wanted))
+        return await shift_places(work, await places.held_by([submission]), Counter(wanted))

@@ -20,7 +20,7 @@ from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
 from formgate.services.batches import by_size
 from formgate.services.quotas.conditions import Conditions
-from formgate.services.quotas.places import Places
+from formgate.services.quotas.places import Places, shift_places
 from formgate.services.uploads.sweep import Sweep
 
 _BATCH_ROWS = 200
@@ -107,7 +107,7 @@ class ErasureService:
             return [], []
         ids, now = [submission.id for submission in held], self._clock()
         places = await Places.of(work, self._conditions, form_id)
-        await places.shift(await places.held_by(held), Counter())
+        await shift_places(work, await places.held_by(held), Counter())
         await work.outbox.hold_about(ids)
         await self._mail_folder.remove(await work.jobs.delete_about(ids, now))
         await work.outbox.remove_about(ids)
