@@ -38,7 +38,8 @@ async def skip_validation(page):
         body = (await reply.text()).replace('"isRequired"', '"_"').replace('"min"', '"_"')
         await route.fulfill(response=reply, body=body)
 
-    await page.route("**/graphql", answer, times=1)
+    # The first request asks whether the form is open.
+    await page.route("**/graphql", answer, times=2)
 
 
 async def test_the_servers_errors_show_at_their_questions(api, new_page):

@@ -15,7 +15,7 @@ from tests.browser.steps import (
     stored,
 )
 from tests.browser.team import Team
-from tests.support.api import questions
+from tests.support.api import eventually, questions
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -110,13 +110,12 @@ async def test_a_dropped_connection_on_completion_loses_nothing(api, page, lost)
             await route.fetch()
         await route.abort()
 
-    await page.route("**/graphql", drop, times=1)
+    await page.route("**/graphql", drop)
     await button(page, "Complete").click()
-    await see(page, "Your answers were not sent")
-    await expect(field(page, "a")).to_have_value("kept")
+    await see(page, "Not sent yet")
     await check_screen(page, "respond-failed")
 
-    await button(page, "Send again").click()
+    await page.unroute_all(behavior="wait")
     await see(page, "Thank you")
     assert await stored(api, form) == [{"phase": "COMPLETED", "answers": {"a": "kept"}}]
 
@@ -241,29 +240,41 @@ async def test_the_page_loads_no_hub_code_and_nothing_from_elsewhere(api, page, 
     assert [mark for mark in hub_marks if mark in code] == []
 
 
-async def test_a_file_that_is_too_large_does_not_hold_back_other_answers(api, page):
-    photo = {"type": "file", "name": "photo", "storeDataAsText": False}
+async def test_a_file_that_the_server_refuses_does_not_hold_back_other_answers(api, page):
+    photo = {"type": "file", "name": "photo", "acceptedTypes": ".pdf"}
     form = await api.live_form({"elements": [photo, *questions("a")["elements"]]})
     await page.goto(form["url"])
 
-    async def attach(name, size):
-        file = {"name": name, "mimeType": "application/pdf", "buffer": b"x" * size}
+    async def attach(name):
+        file = {"name": name, "mimeType": "application/pdf", "buffer": b"xxx"}
         async with page.expect_file_chooser() as opening:
             await page.locator(".sd-file__choose-btn").click()
         await (await opening.value).set_files(file)
 
     await field(page, "a").fill("kept")
-    await attach("huge.pdf", 8_500_000)
-    await see(page, "“huge.pdf” is too large to send")
+    await attach("first.exe")
+    await see(page.locator('[data-name="photo"]'), "first.exe: Choose a file of these types")
     await saved(page)
-    assert await stored(api, form) == [{"phase": "ACTIVE", "answers": {"a": "kept"}}]
 
-    await attach("small.pdf", 3)
+    await page.context.set_offline(True)
+    await field(page, "a").fill("kept too")
+    await attach("second.exe")
+    await see(page, "You are offline")
+    await page.context.set_offline(False)
+    await see(page.locator('[data-name="photo"]'), "second.exe: Choose a file of these types")
+
+    async def has_only_the_text():
+        return await stored(api, form) == [{"phase": "ACTIVE", "answers": {"a": "kept too"}}]
+
+    await eventually(has_only_the_text)
+    await attach("small.pdf")
     await see(page, "small.pdf")
     await button(page, "Complete").click()
     await see(page, "Thank you")
     (submission,) = await stored(api, form)
-    assert submission["answers"]["photo"][0]["content"] == "data:application/pdf;base64,eHh4"
+    (file,) = submission["answers"]["photo"]
+    assert (file["name"], file["type"]) == ("small.pdf", "application/pdf")
+    assert (await api.http.get(file["content"], headers=api.headers)).content == b"xxx"
 
 
 async def test_only_answers_hold_a_browser_to_a_version_and_it_can_start_anew(api, page):

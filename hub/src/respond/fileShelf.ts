@@ -8,7 +8,7 @@ const STORE = "files";
 function inStore<Result>(
   name: string,
   mode: IDBTransactionMode,
-  use: (store: IDBObjectStore) => IDBRequest<Result>,
+  ask: (store: IDBObjectStore) => IDBRequest<Result>,
 ): Promise<Result> {
   return new Promise((resolve, reject) => {
     const fail = (): void => reject(new Error("This browser stores no files."));
@@ -17,7 +17,7 @@ function inStore<Result>(
     opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
     opening.onsuccess = () => {
       const transaction = opening.result.transaction(STORE, mode);
-      const request = use(transaction.objectStore(STORE));
+      const request = ask(transaction.objectStore(STORE));
       transaction.oncomplete = () => resolve(request.result);
       transaction.onabort = fail;
       opening.result.close();

@@ -41,6 +41,12 @@ export class Typing {
       if (replaces && !isSame(valueAt(survey.data, replaces.path), replaces.value))
         this.current = undefined;
     });
+    // Turning a phone makes SurveyJS render again, which wipes the field. A keyboard changes no width.
+    let width = innerWidth;
+    addEventListener("resize", () => {
+      if (innerWidth !== width) this.finish();
+      width = innerWidth;
+    });
     // A timer can turn the page under the field.
     survey.onCurrentPageChanged.add(() => this.finish());
   }

@@ -21,11 +21,19 @@ for (const type of ["dropdown", "tagbox"]) Serializer.addProperty(type, "dataLis
 
 /** A copy in which each question on a data list asks for its choices as they are needed. */
 export function withLazyLists(definition: JsonObject): JsonObject {
-  return JSON.parse(JSON.stringify(definition), (_, part: unknown) =>
-    isJsonObject(part) && part.dataList && (part.type ?? part.name)
-      ? { ...part, choicesLazyLoadEnabled: true }
-      : part,
-  ) as JsonObject;
+  return JSON.parse(JSON.stringify(definition), (_, part: unknown) => {
+    if (!isJsonObject(part) || !(part.type ?? part.name)) return part;
+    if (Array.isArray(part.columns))
+      return { ...part, columns: part.columns.map((column) => typedColumn(column, part)) };
+    return part.dataList ? { ...part, choicesLazyLoadEnabled: true } : part;
+  }) as JsonObject;
+}
+
+/** SurveyJS drops a dropdown's properties from a column that leaves its type to the matrix. */
+function typedColumn(column: unknown, matrix: JsonObject): unknown {
+  if (!isJsonObject(column) || !column.dataList) return column;
+  const hasType = column.cellType && column.cellType !== "default";
+  return hasType ? column : { ...column, cellType: matrix.cellType ?? "dropdown" };
 }
 
 export function connectLists(survey: SurveyModel, source: ListSource): void {
