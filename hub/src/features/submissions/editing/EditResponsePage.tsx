@@ -4,7 +4,6 @@ import { useDisclosure } from "@mantine/hooks";
 import { useState, type ReactNode } from "react";
 import { Link, useLocation, useNavigate, useParams } from "react-router";
 import { request, useLoad, useMutate } from "../../../app/api";
-import { isSame } from "../../../respond/edits";
 import type { JsonObject } from "../../../survey/json";
 import { Loaded } from "../../../ui/Loaded";
 import { Section } from "../../../ui/Section";
@@ -62,8 +61,8 @@ function Editor({ opened }: { opened: FullResponse }): ReactNode {
   const [isEdited, edited] = useDisclosure();
   const release = useHold("changes", isEdited);
 
-  /** The revision to save over, or nothing if someone changed the answers. An autosave raises none. */
-  const catchUp = async (): Promise<number | undefined> => {
+  /** What to save over, or nothing if the answers changed. A new status alone is no conflict. */
+  const catchUp = async (): Promise<FullResponse | undefined> => {
     const { submission: latest } = await request(SubmissionDocument, { id });
     if (!latest) throw new Error("This response was erased, so nothing can be saved.");
     if (latest.deletedAt)
@@ -71,20 +70,21 @@ function Editor({ opened }: { opened: FullResponse }): ReactNode {
         "This response is in the trash by now. Restore it in another tab, and save again.",
       );
     setBase(latest);
-    if (isSame(latest.answers, base.answers)) return latest.revision;
+    if (latest.answersDigest === base.answersDigest) return latest;
     sheet.load(latest.answers as JsonObject, sheet.edits());
     setOutdated(base);
     return undefined;
   };
   const save = useAction(async (complete: boolean) => {
     const answers = await sheet.answers();
-    const revision = await catchUp();
-    if (revision === undefined) return;
+    const latest = await catchUp();
+    if (!latest) return;
+    const { revision, answersDigest } = latest;
     const { updateSubmission: reply } = await mutate(UpdateSubmissionDocument, {
-      input: { id, revision, answers, complete },
+      input: { id, revision, answersDigest, answers, complete },
     });
     const isOvertaken = reply.errors.some(({ code }) => code === "CONFLICT");
-    if (isOvertaken && (await catchUp()) === undefined) return;
+    if (isOvertaken && !(await catchUp())) return;
     sheet.refuse(reply.errors);
     announceSaved(reply);
     release();
