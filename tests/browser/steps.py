@@ -63,14 +63,25 @@ async def choose(page, name, action):
     await page.get_by_role("menuitem", name=action, exact=True).click()
 
 
+async def pick_file(page, name, content):
+    file = {"name": name, "mimeType": "", "buffer": content}
+    await page.locator("input[type=file]").set_input_files(file)
+
+
+async def downloaded(page, click):
+    async with page.expect_download() as download:
+        await click
+    return (await (await download.value).path()).read_bytes()
+
+
 async def open_dialog(page, name):
     """It takes the focus a moment after it shows, which would misdirect typing."""
     await button(page, name).click()
     await expect(page.locator("[data-autofocus]")).to_be_focused()
 
 
-async def write_json(page, text):
-    await field(page, "Form JSON").click()
+async def write_json(page, text, editor="Form JSON"):
+    await field(page, editor).click()
     await page.keyboard.press("ControlOrMeta+A")
     await page.keyboard.insert_text(text)
 

@@ -57,15 +57,6 @@ async def test_saving_keeps_the_order_of_the_authors_keys(api, hub, server):
     assert json.dumps(questions("mine"), sort_keys=True) != MINE
 
 
-@pytest.mark.parametrize("sample", ["Event registration", "Team check-in"])
-async def test_the_other_samples_can_be_created(hub, sample):
-    await link(hub, "New form").click()
-    await hub.get_by_role("radio", name=sample).click()
-    await button(hub, "Create form").click()
-    await see(hub.locator(".survey"), sample)
-    await check_screen(hub, sample)
-
-
 async def test_a_conflict_loses_neither_draft(api, hub, server):
     form = await api.create_form()
     await edit(hub, server, form)

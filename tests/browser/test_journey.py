@@ -18,6 +18,8 @@ from tests.support.process import serve
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
+IMPROVE = "What is the one thing we should do better?"
+ADDRESS = "ada@example.test"
 REMARK = 'Quicker replies, "please"\nZoë 日本'
 
 
@@ -26,7 +28,7 @@ async def test_from_first_start_to_the_csv(new_page, tmp_path, device):
     async with serve(tmp_path / "data") as server:
         hub = await new_page(**device, extra_http_headers={})  # With compression.
         await create_account(hub, server)
-        url = await publish_sample(hub)
+        url = await publish_template(hub)
         await link(hub, "See responses").click()
         await see(hub, "No responses yet")
         await see(hub, "Live")
@@ -35,25 +37,26 @@ async def test_from_first_start_to_the_csv(new_page, tmp_path, device):
         await answer(await new_page(**device), url)
 
         row = hub.get_by_role("row").filter(has_text="Completed")
-        await expect(row).to_contain_text("Helpful support")
+        await expect(row).to_contain_text("Quicker replies")
         await row.get_by_role("link").click()
-        for text in ("What should we do better?", "Zoë 日本", "Helpful support", "Ada"):
+        for text in (IMPROVE, "Zoë 日本", ADDRESS):
             await see(hub.get_by_role("dialog"), text)
         await check_screen(hub, "response")
         await button(hub, "Close").click()
 
         (exported,) = await export(hub)
-        assert (exported["recommend"], exported["improve"], exported["name"]) == (
+        assert (exported["recommend"], exported["improve"], exported["email"]) == (
             "7",
             REMARK,
-            "Ada",
+            ADDRESS,
         )
 
         await link(hub, "Settings").click()
         await see(hub, "Delete this form")
         await check_screen(hub, "settings")
         await link(hub, "← Forms").click()
-        await expect(hub.get_by_role("row").last.get_by_role("cell").nth(2)).to_have_text("1")
+        count = "1 completed" if device is PHONE else "1"
+        await expect(hub.get_by_role("row").last.get_by_text(count, exact=True)).to_be_visible()
         await check_screen(hub, "forms")
 
         await sign_out(hub)
@@ -74,7 +77,7 @@ async def create_account(hub, server):
     await check_screen(hub, "forms-empty")
 
 
-async def publish_sample(hub):
+async def publish_template(hub):
     await link(hub, "Create your first form").click()
     await hub.get_by_role("radio", name="Customer feedback").click()
     await check_screen(hub, "new-form")
@@ -92,15 +95,15 @@ async def publish_sample(hub):
 
 async def answer(page, url):
     await page.goto(url)
-    await page.get_by_text("7", exact=True).click()
-    await field(page, "What should we do better?").fill(REMARK)
-    await page.get_by_text("Helpful support").click()
+    await page.get_by_role("combobox").click()
+    await page.get_by_role("option", name="7", exact=True).click()
+    await field(page, IMPROVE).fill(REMARK)
+    await page.get_by_text("Yes", exact=True).click()
     await saved(page)
     await check_screen(page, "respond")
-    await button(page, "Next").click()
-    await field(page, "Your name").fill("Ada")
+    await field(page, "Your email address").fill(ADDRESS)
     await button(page, "Complete").click()
-    await see(page, "Thank you for your feedback")
+    await see(page, "Thank you")
     await check_screen(page, "respond-done")
     await page.reload()
     await see(page, "You have already answered")

@@ -9,13 +9,14 @@ import tabs from "../ui/tabs.module.css";
 import { Wordmark } from "../ui/Wordmark";
 import { AccountMenu } from "./AccountMenu";
 import { openSections, PLATFORM, SECTIONS } from "./sections";
+import classes from "./shell.module.css";
 
 function WorkspaceNav(): ReactNode {
   const isInForms = /^\/(forms\/|$)/.test(useLocation().pathname);
   const sections = openSections(SECTIONS, useCan());
   if (sections.length === 0) return null;
   return (
-    <nav aria-label="Workspace" className={tabs.workspace}>
+    <nav aria-label="Workspace" className={[tabs.workspace, classes.sections].join(" ")}>
       {sections.map(({ label, path }) =>
         path === SECTIONS.forms.path ? (
           <Link key={path} to={path} aria-current={isInForms ? "page" : undefined}>

@@ -1,7 +1,7 @@
 import { createBrowserRouter, Navigate, type RouteObject } from "react-router";
 import { FormLayout, FormNeeds } from "../features/forms/FormLayout";
-import { SettingsPage } from "../features/forms/SettingsPage";
 import { FORM_TABS } from "../features/forms/tabs";
+import { LibraryLayout } from "../features/library/LibraryLayout";
 import { PublicScreens } from "../features/sessions/PublicScreens";
 import { loadServer, ROOT_ROUTE } from "../features/sessions/server";
 import { SessionGate } from "../features/sessions/SessionGate";
@@ -18,6 +18,11 @@ import { Shell } from "./Shell";
 
 // Screens that are seldom used, or need SurveyJS, charts or the code editor, load on demand.
 const newForm = async () => (await import("../features/forms/NewFormPage")).NewFormPage;
+const formSettings = async () => (await import("../features/forms/SettingsPage")).SettingsPage;
+const libraryItems = async () => (await import("../features/library/ItemsPage")).ItemsPage;
+const libraryItem = async () => (await import("../features/library/ItemPage")).ItemPage;
+const dataLists = async () => (await import("../features/lists/ListsPage")).ListsPage;
+const dataList = async () => (await import("../features/lists/ListPage")).ListPage;
 const editor = async () => (await import("../features/editor/EditorPage")).EditorPage;
 const submissions = async () =>
   (await import("../features/submissions/SubmissionsPage")).SubmissionsPage;
@@ -68,8 +73,21 @@ const formScreens = [
   },
   {
     element: <FormNeeds anyOf={FORM_TABS.settings} />,
-    children: [{ path: "settings", Component: SettingsPage }],
+    children: [{ path: "settings", lazy: { Component: formSettings } }],
   },
+];
+
+const libraryScreens = [
+  {
+    Component: LibraryLayout,
+    children: [
+      { index: true, element: <Navigate to="templates" replace /> },
+      { path: "lists", lazy: { Component: dataLists } },
+      { path: ":shelf", lazy: { Component: libraryItems } },
+    ],
+  },
+  { path: "lists/:listId", lazy: { Component: dataList } },
+  { path: ":shelf/:itemId", lazy: { Component: libraryItem } },
 ];
 
 const workspaceScreens = [
@@ -90,6 +108,7 @@ const screens = [
   { path: "account", lazy: { Component: account } },
   guarded({ needs: ["forms.create"] }, { path: "forms/new", lazy: { Component: newForm } }),
   guarded(SECTIONS.forms, { path: "forms/:formId", Component: FormLayout, children: formScreens }),
+  guarded(SECTIONS.library, { path: "library", children: libraryScreens }),
   guarded(
     SECTIONS.webhooks,
     { path: "webhooks", lazy: { Component: webhooks } },

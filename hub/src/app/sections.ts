@@ -22,6 +22,7 @@ export const WORKSPACE_SECTIONS = {
 
 export const SECTIONS = {
   forms: { label: "Forms", path: "/", needs: ["forms.view"] },
+  library: { label: "Library", path: "/library", needs: ["forms.view"] },
   webhooks: { label: "Webhooks", path: "/webhooks", needs: ["webhooks.manage"] },
   mail: { label: "Mail", path: "/mail", needs: ["tenant.settings.view"] },
   jobs: { label: "Jobs", path: "/jobs", needs: Object.values(JOB_PERMISSIONS) },

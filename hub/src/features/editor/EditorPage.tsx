@@ -1,7 +1,12 @@
-import { FormDraftDocument, type FormFieldsFragment } from "@formgate/client";
-import { Alert, Button, Group, SegmentedControl, Text } from "@mantine/core";
+import {
+  FormDraftDocument,
+  FormThemeDocument,
+  HasChangesDocument,
+  type FormFieldsFragment,
+} from "@formgate/client";
+import { Button, Group, Text } from "@mantine/core";
 import { useDisclosure, useHotkeys } from "@mantine/hooks";
-import { useState, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { useLoad } from "../../app/api";
 import { NotFound } from "../../app/Fallbacks";
 import { Loaded } from "../../ui/Loaded";
@@ -10,9 +15,14 @@ import { useAction } from "../../ui/useAction";
 import { useCurrentForm } from "../forms/FormLayout";
 import { PublishDialog } from "../forms/PublishDialog";
 import { allows } from "../forms/tabs";
+import { Versions } from "../versions/Versions";
 import { DefinitionError } from "./DefinitionError";
 import { Panes } from "./Panes";
+import { Preview } from "./Preview";
+import { RivalNotice } from "./RivalNotice";
 import { useDraft, type StoredDraft } from "./useDraft";
+
+const CHANGED_BY = ["Form"];
 
 export function EditorPage(): ReactNode {
   const form = useCurrentForm();
@@ -27,7 +37,16 @@ function Editor({ form, stored }: { form: FormFieldsFragment; stored: StoredDraf
   const draft = useDraft(stored);
   const { rival } = draft;
   const mayEdit = allows(form, "EDIT");
-  const [pane, setPane] = useState("JSON");
+  const theme = useLoad(FormThemeDocument, { id: form.id }).data?.form?.theme;
+  const isAsPublished = !!form.activeVersion && !form.hasUnpublishedChanges;
+  // The same draft makes a new version once a question type has changed in the library.
+  const changes = useLoad(
+    HasChangesDocument,
+    { formId: form.id, isInDoubt: isAsPublished },
+    CHANGED_BY,
+  );
+  const hasNewTypes = isAsPublished && !!changes.data?.publishPreview?.hasChanges;
+  const [isLookingBack, lookingBack] = useDisclosure();
   const [isPublishing, publishing] = useDisclosure();
   const save = useAction(async (options: { over?: StoredDraft; thenPublish?: boolean }) => {
     if ((await draft.save(options.over)) && options.thenPublish) publishing.open();
@@ -37,10 +56,16 @@ function Editor({ form, stored }: { form: FormFieldsFragment; stored: StoredDraf
   return (
     <>
       <Group gap="xs">
-        <Text size="sm" c="dimmed" role="status" flex={1}>
+        <Text size="sm" c="dimmed" role="status" flex="1 1 20rem">
           {describeDraft(form, draft.isDirty)}
+          {hasNewTypes && ". A question type has changed in the library since"}
           {!mayEdit && ". You can read it, but not change it."}
         </Text>
+        {form.activeVersion && (
+          <Button variant="subtle" px="xs" onClick={lookingBack.open}>
+            Versions
+          </Button>
+        )}
         {mayEdit && (
           <Button
             variant="default"
@@ -53,7 +78,7 @@ function Editor({ form, stored }: { form: FormFieldsFragment; stored: StoredDraf
         )}
         {allows(form, "PUBLISH") && (
           <Button
-            disabled={!draft.isDirty && !!form.activeVersion && !form.hasUnpublishedChanges}
+            disabled={!draft.isDirty && isAsPublished && !hasNewTypes}
             onClick={() => save.run({ thenPublish: true })}
           >
             Publish
@@ -62,26 +87,27 @@ function Editor({ form, stored }: { form: FormFieldsFragment; stored: StoredDraf
       </Group>
       <DefinitionError error={save.error} text={draft.text} />
       {rival && (
-        <Alert color="yellow" title="This draft was changed somewhere else">
-          Your text is still here, unsaved. If you load the other draft, Undo in the editor brings
-          yours back.
-          <Group gap="xs" mt="sm">
-            <Button size="xs" variant="default" onClick={() => save.run({ over: rival })}>
-              Overwrite it with mine
-            </Button>
-            <Button size="xs" variant="default" onClick={() => draft.adopt(rival)}>
-              Load the other draft
-            </Button>
-          </Group>
-        </Alert>
+        <RivalNotice
+          noun="draft"
+          onOverwrite={() => save.run({ over: rival })}
+          onAdopt={() => draft.adopt(rival)}
+        />
       )}
-      <SegmentedControl
-        hiddenFrom="md"
-        data={["JSON", "Preview"]}
-        value={pane}
-        onChange={setPane}
+      <Panes
+        text={draft.text}
+        onChange={draft.setText}
+        readOnly={!mayEdit}
+        preview={(definition) => <Preview definition={definition} theme={theme} />}
       />
-      <Panes text={draft.text} onChange={draft.setText} pane={pane} readOnly={!mayEdit} />
+      {isLookingBack && (
+        <Versions
+          formId={form.id}
+          theme={theme}
+          hasUnsavedText={draft.isDirty}
+          onRestored={draft.adopt}
+          onClose={lookingBack.close}
+        />
+      )}
       {isPublishing && (
         <PublishDialog
           form={form}

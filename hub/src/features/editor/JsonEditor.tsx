@@ -9,7 +9,6 @@ const fixedExtensions = [
   json(),
   lintGutter(),
   EditorView.lineWrapping,
-  EditorView.contentAttributes.of({ "aria-label": "Form JSON" }),
   EditorView.theme({
     "&": { fontSize: "13px" },
     "&.cm-focused": { outline: "none" },
@@ -37,15 +36,27 @@ function diagnose(text: string, findings: Findings | undefined): Diagnostic[] {
 interface Props {
   text: string;
   onChange: (text: string) => void;
+  label?: string;
   findings?: Findings;
   readOnly?: boolean;
   ref?: Ref<ReactCodeMirrorRef>;
 }
 
-export function JsonEditor({ text, onChange, findings, readOnly, ref }: Props): ReactNode {
+export function JsonEditor({
+  text,
+  onChange,
+  label = "Form JSON",
+  findings,
+  readOnly,
+  ref,
+}: Props): ReactNode {
   const extensions = useMemo(
-    () => [fixedExtensions, linter(({ state }) => diagnose(state.doc.toString(), findings))],
-    [findings],
+    () => [
+      fixedExtensions,
+      EditorView.contentAttributes.of({ "aria-label": label }),
+      linter(({ state }) => diagnose(state.doc.toString(), findings)),
+    ],
+    [findings, label],
   );
   return (
     <CodeMirror
@@ -57,7 +68,7 @@ export function JsonEditor({ text, onChange, findings, readOnly, ref }: Props): 
       basicSetup={setup}
       // Tab must move on, or keyboard users are trapped here.
       indentWithTab={false}
-      placeholder="Paste your form's JSON here"
+      placeholder="Paste the JSON here"
       height="100%"
       style={{ height: "100%" }}
     />

@@ -1,4 +1,4 @@
-import { Paper, Text } from "@mantine/core";
+import { Paper, SegmentedControl, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { EditorView, type ReactCodeMirrorRef } from "@uiw/react-codemirror";
 import { useMemo, useRef, useState, type ReactNode } from "react";
@@ -7,26 +7,29 @@ import { parseDefinition, type Span } from "./definitionText";
 import classes from "./editor.module.css";
 import { FindingList } from "./FindingList";
 import { JsonEditor } from "./JsonEditor";
-import { Preview } from "./Preview";
 import { useFindings } from "./useFindings";
 
-export function Panes({
-  text,
-  onChange,
-  pane,
-  readOnly,
-}: {
+export interface Source {
   text: string;
   onChange: (text: string) => void;
-  pane: string;
   readOnly: boolean;
-}): ReactNode {
+}
+
+interface Props extends Source {
+  /** For JSON that isn't a form, which the linter then leaves alone. */
+  label?: string;
+  preview: (json: JsonObject) => ReactNode;
+}
+
+/** JSON beside a live preview of it. A narrow screen shows one at a time. */
+export function Panes({ text, onChange, readOnly, label, preview }: Props): ReactNode {
+  const [pane, setPane] = useState("JSON");
   const [settledText] = useDebouncedValue(text, 300);
   const { definition, problem } = useMemo(() => parseDefinition(settledText), [settledText]);
   // While the JSON is broken, the preview keeps the last form that could be read.
   const [shown, setShown] = useState<JsonObject>({});
   if (definition && definition !== shown) setShown(definition);
-  const findings = useFindings(settledText);
+  const findings = useFindings(label ? "" : settledText);
   const editor = useRef<ReactCodeMirrorRef>(null);
   const select = ({ from, to }: Span): void => {
     const view = editor.current?.view;
@@ -37,30 +40,39 @@ export function Panes({
   };
 
   return (
-    <div className={classes.panes} data-pane={pane}>
-      <Paper component="section" aria-label="Definition" className={classes.pane}>
-        <Text
-          size="sm"
-          className={classes.paneTitle}
-          c={problem ? "var(--fg-danger)" : "dimmed"}
-          aria-live="polite"
-        >
-          {problem?.message ?? "SurveyJS JSON"}
-        </Text>
-        <div className={classes.source}>
-          <JsonEditor
-            text={text}
-            onChange={onChange}
-            findings={findings}
-            readOnly={readOnly}
-            ref={editor}
-          />
-        </div>
-        {findings && !problem && <FindingList findings={findings} onPick={select} />}
-      </Paper>
-      <Paper component="section" aria-label="Preview" className={classes.pane}>
-        <Preview definition={shown} />
-      </Paper>
-    </div>
+    <>
+      <SegmentedControl
+        hiddenFrom="md"
+        data={["JSON", "Preview"]}
+        value={pane}
+        onChange={setPane}
+      />
+      <div className={classes.panes} data-pane={pane}>
+        <Paper component="section" aria-label="Definition" className={classes.pane}>
+          <Text
+            size="sm"
+            className={classes.paneTitle}
+            c={problem ? "var(--fg-danger)" : "dimmed"}
+            aria-live="polite"
+          >
+            {problem?.message ?? label ?? "SurveyJS JSON"}
+          </Text>
+          <div className={classes.source}>
+            <JsonEditor
+              text={text}
+              onChange={onChange}
+              label={label}
+              findings={findings}
+              readOnly={readOnly}
+              ref={editor}
+            />
+          </div>
+          {findings && !problem && <FindingList findings={findings} onPick={select} />}
+        </Paper>
+        <Paper component="section" aria-label="Preview" className={classes.pane}>
+          {preview(shown)}
+        </Paper>
+      </div>
+    </>
   );
 }

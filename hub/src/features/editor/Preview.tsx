@@ -1,4 +1,4 @@
-import { Button, Group, Text } from "@mantine/core";
+import { Button, Group, Paper, Text } from "@mantine/core";
 import { RotateCcw } from "lucide-react";
 import { Component, useState, type ReactNode } from "react";
 import type { SurveyModel } from "survey-core";
@@ -7,10 +7,18 @@ import type { JsonObject } from "../../survey/json";
 import { createSurvey } from "../../survey/model";
 import { SurveyView } from "../../survey/SurveyView";
 import { ErrorAlert } from "../../ui/ErrorAlert";
+import { Loading } from "../../ui/Loaded";
 import classes from "./editor.module.css";
+import { searchList, useSelfContained } from "./fromLibrary";
+
+interface Props {
+  definition: JsonObject;
+  theme?: unknown;
+}
 
 /** The form as a respondent sees it. Nothing typed here is stored. */
-export function Preview({ definition }: { definition: JsonObject }): ReactNode {
+export function Preview({ definition, theme }: Props): ReactNode {
+  const whole = useSelfContained(definition);
   const [run, setRun] = useState(0);
   return (
     <>
@@ -28,31 +36,44 @@ export function Preview({ definition }: { definition: JsonObject }): ReactNode {
         </Button>
       </Group>
       <div className={classes.preview}>
-        <Trial key={run} definition={definition} />
+        {whole ? <Trial key={run} definition={whole} theme={theme} /> : <Loading />}
       </div>
     </>
   );
 }
 
-interface TrialState {
-  definition?: JsonObject;
+/** A preview without an editor beside it. */
+export function PreviewCard(props: Props): ReactNode {
+  return (
+    <Paper
+      component="section"
+      aria-label="Preview"
+      className={classes.pane}
+      h="max(24rem, 100dvh - 17rem)"
+    >
+      <Preview {...props} />
+    </Paper>
+  );
+}
+
+interface TrialState extends Partial<Props> {
   survey?: SurveyModel;
   generation: number;
   error?: unknown;
 }
 
 /** A half-written definition can make SurveyJS throw, which must not take the editor with it. */
-class Trial extends Component<{ definition: JsonObject }, TrialState> {
+class Trial extends Component<Props, TrialState> {
   override state: TrialState = { generation: 0 };
 
   static getDerivedStateFromProps(
-    { definition }: { definition: JsonObject },
+    { definition, theme }: Props,
     state: TrialState,
   ): TrialState | null {
-    if (definition === state.definition) return null;
-    const next = { definition, generation: state.generation + 1 };
+    if (definition === state.definition && theme === state.theme) return null;
+    const next = { definition, theme, generation: state.generation + 1 };
     try {
-      return { ...next, survey: previewOf(definition, state.survey), error: undefined };
+      return { ...next, survey: previewOf(next, state.survey), error: undefined };
     } catch (error) {
       return { ...next, error };
     }
@@ -70,9 +91,12 @@ class Trial extends Component<{ definition: JsonObject }, TrialState> {
   }
 }
 
-function previewOf(definition: JsonObject, previous: SurveyModel | undefined): SurveyModel {
+function previewOf({ definition, theme }: Props, previous: SurveyModel | undefined): SurveyModel {
   // A preview takes no focus from the editor, sets no "already answered" cookie, and stays put.
-  const survey = createSurvey({ ...definition, cookieName: "", autoFocusFirstQuestion: false });
+  const survey = createSurvey(
+    { ...definition, cookieName: "", autoFocusFirstQuestion: false },
+    { theme, lists: searchList },
+  );
   survey.onNavigateToUrl.add((_, options) => (options.allow = false));
   if (previous?.state === "running") {
     survey.mergeData(previous.data);

@@ -13,7 +13,7 @@ const EXPLANATIONS: Partial<Record<ReturnType<typeof printParseErrorCode>, strin
   CommaExpected: "expected a comma before this",
   CloseBraceExpected: "expected a closing }",
   CloseBracketExpected: "expected a closing ]",
-  EndOfFileExpected: "there is more text after the form's closing }",
+  EndOfFileExpected: "there is more text after the closing }",
   InvalidCommentToken: "JSON does not allow comments",
   UnexpectedEndOfString: "this text has no closing quote",
   InvalidEscapeCharacter: "a backslash in text must be written twice",
@@ -31,7 +31,7 @@ export function parseDefinition(text: string): Parsed {
     const value: unknown = JSON.parse(text);
     return isJsonObject(value)
       ? { definition: value }
-      : problemAt(0, "a form is a JSON object, in { }");
+      : problemAt(0, "expected a JSON object, in { }");
   } catch {
     // Browsers word JSON.parse's errors differently, and some give no position.
     const errors: ParseError[] = [];

@@ -1,21 +1,17 @@
 import { FormDocument, type FormAction, type FormFieldsFragment } from "@formgate/client";
-import { Anchor, Button, Group, Title } from "@mantine/core";
+import { Button, Group, Title } from "@mantine/core";
 import { ExternalLink } from "lucide-react";
 import type { ReactNode } from "react";
-import {
-  Link,
-  NavLink,
-  Outlet,
-  useLocation,
-  useMatch,
-  useOutletContext,
-  useParams,
-} from "react-router";
+import { NavLink, Outlet, useLocation, useMatch, useOutletContext, useParams } from "react-router";
 import { useLoad } from "../../app/api";
 import { NoAccess, NotFound } from "../../app/Fallbacks";
+import { BackLink } from "../../ui/BackLink";
 import { Loaded } from "../../ui/Loaded";
 import tabs from "../../ui/tabs.module.css";
+import { folderAddress } from "../folders/folders";
 import { useCan, useHasReporting } from "../sessions/viewer";
+import { ShareButton } from "../sharing/ShareDialog";
+import { FormMenu } from "./FormMenu";
 import { FormStatus } from "./FormStatus";
 import { allows, FORM_TABS } from "./tabs";
 
@@ -62,12 +58,13 @@ function FormHeader({ form }: { form: FormFieldsFragment }): ReactNode {
   return (
     <div>
       <title>{`${form.name} · Formgate`}</title>
-      <Anchor component={Link} to="/" size="sm" c="dimmed" className="screen-only">
-        ← Forms
-      </Anchor>
+      <BackLink to={folderAddress(form.folderId)}>Forms</BackLink>
       <Group gap="sm">
         <Title style={{ overflowWrap: "anywhere" }}>{form.name}</Title>
         <FormStatus form={form} />
+        <div className="screen-only">
+          <FormMenu form={form} />
+        </div>
         {form.activeVersion && (
           <Group gap={4} ml={{ sm: "auto" }} className="screen-only">
             {allows(form, "TEST") && (
@@ -76,6 +73,7 @@ function FormHeader({ form }: { form: FormFieldsFragment }): ReactNode {
             {(form.isPublic || can("submissions.create")) && (
               <OutwardLink href={form.url}>Open form</OutwardLink>
             )}
+            <ShareButton form={form} />
           </Group>
         )}
       </Group>

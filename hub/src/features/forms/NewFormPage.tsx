@@ -1,111 +1,216 @@
-import { CreateFormDocument, unwrap } from "@formgate/client";
 import {
-  Anchor,
+  CreateFormDocument,
+  ImportFormDocument,
+  LibraryItemDocument,
+  TemplatesDocument,
+  unwrap,
+  type TemplatesQuery,
+} from "@formgate/client";
+import {
   Button,
+  FileInput,
   Group,
   Paper,
   Radio,
   SimpleGrid,
   Stack,
-  Text,
   TextInput,
-  ThemeIcon,
   Title,
 } from "@mantine/core";
 import { useForm } from "@mantine/form";
+import { Braces, File as FileIcon, FileUp, LayoutTemplate, Library } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { Link, useNavigate } from "react-router";
-import { useMutate } from "../../app/api";
+import { useNavigate, useSearchParams } from "react-router";
+import { request, useLoad, useMutate } from "../../app/api";
+import type { JsonObject } from "../../survey/json";
+import { BackLink } from "../../ui/BackLink";
+import { Loaded } from "../../ui/Loaded";
 import { SAVED, UnsavedGuard } from "../../ui/UnsavedGuard";
 import { useAction } from "../../ui/useAction";
 import { DefinitionError } from "../editor/DefinitionError";
 import { requireDefinition } from "../editor/definitionText";
 import { JsonEditor } from "../editor/JsonEditor";
-import { STARTERS, type Starter } from "./starters";
+import { PreviewCard } from "../editor/Preview";
+import { folderAddress } from "../folders/folders";
+import { FolderSelect } from "../folders/FolderSelect";
+import { BLANK_FORM } from "../library/shelves";
+import { StarterCard, type Starter } from "./StarterCard";
+
+/** A workspace's template has no definition until it is chosen. */
+type Choice = Starter & { definition?: unknown };
+
+const BLANK: Choice = {
+  key: "blank",
+  name: "Blank",
+  description: "One question to start from.",
+  icon: FileIcon,
+  definition: BLANK_FORM,
+};
+const PASTE: Choice = {
+  key: "paste",
+  name: "Paste JSON",
+  description: "A SurveyJS form that you already have.",
+  icon: Braces,
+};
+const IMPORT: Choice = {
+  key: "import",
+  name: "Import a file",
+  description: "From Formgate, or plain SurveyJS JSON.",
+  icon: FileUp,
+};
+const OWN_WAYS = [BLANK, PASTE, IMPORT];
 
 export function NewFormPage(): ReactNode {
-  const mutate = useMutate();
-  const navigate = useNavigate();
-  const [starter, setStarter] = useState(STARTERS[0]);
-  const [pasted, setPasted] = useState("");
-  const fields = useForm({ initialValues: { name: starter.formName } });
-
-  const choose = (label: string): void => {
-    const chosen = STARTERS.find((candidate) => candidate.label === label) ?? starter;
-    if (["", starter.formName].includes(fields.getValues().name))
-      fields.setValues({ name: chosen.formName });
-    setStarter(chosen);
-  };
-  const create = useAction(async () => {
-    const input = {
-      ...fields.getValues(),
-      definition: starter.definition ?? requireDefinition(pasted),
-    };
-    const { createForm } = await mutate(CreateFormDocument, { input });
-    await navigate(`/forms/${unwrap(createForm, "form").id}/edit`, { replace: true, state: SAVED });
-  }, fields);
-
+  const [address] = useSearchParams();
   return (
-    <form onSubmit={fields.onSubmit(create.run)}>
+    <Stack>
       <title>New form · Formgate</title>
-      <Stack maw={920}>
-        <div>
-          <Anchor component={Link} to="/" size="sm" c="dimmed">
-            ← Forms
-          </Anchor>
-          <Title>New form</Title>
-        </div>
-        <Radio.Group label="Start from" value={starter.label} onChange={choose}>
-          <SimpleGrid cols={{ base: 1, xs: 2, md: 4 }} spacing="sm" mt={6}>
-            {STARTERS.map((choice) => (
-              <StarterCard key={choice.label} starter={choice} isChosen={choice === starter} />
-            ))}
-          </SimpleGrid>
-        </Radio.Group>
-        {!starter.definition && (
-          <Paper h={320} style={{ overflow: "hidden" }}>
-            <JsonEditor text={pasted} onChange={setPasted} />
-          </Paper>
-        )}
-        <TextInput
-          label="Name"
-          maw={454}
-          required
-          withAsterisk={false}
-          {...fields.getInputProps("name")}
-        />
-        <DefinitionError error={create.error} text={pasted} />
-        <Group>
-          <Button type="submit" loading={create.isPending}>
-            Create form
-          </Button>
-        </Group>
-      </Stack>
-      <UnsavedGuard when={pasted !== ""} />
-    </form>
+      <div>
+        <BackLink to={folderAddress(address.get("folder"))}>Forms</BackLink>
+        <Title>New form</Title>
+      </div>
+      <Loaded load={useLoad(TemplatesDocument, {})}>
+        {(templates) => <NewForm templates={templates} address={address} />}
+      </Loaded>
+    </Stack>
   );
 }
 
-function StarterCard({ starter, isChosen }: { starter: Starter; isChosen: boolean }): ReactNode {
+function nameFor(choice: Choice): string {
+  return OWN_WAYS.includes(choice) ? "" : choice.name;
+}
+
+function NewForm({
+  templates,
+  address,
+}: {
+  templates: TemplatesQuery;
+  address: URLSearchParams;
+}): ReactNode {
+  const mutate = useMutate();
+  const navigate = useNavigate();
+  const choices: Choice[] = [
+    ...OWN_WAYS,
+    ...templates.libraryItems.map((item) => ({ ...item, key: item.id, icon: Library })),
+    ...templates.builtInTemplates.map((template) => ({ ...template, icon: LayoutTemplate })),
+  ];
+  const choiceFor = (wanted: string | null): Choice =>
+    choices.find(({ key }) => key === wanted) ?? BLANK;
+  const [choice, setChoice] = useState(choiceFor(address.get("template")));
+  const [pasted, setPasted] = useState("");
+  const [file, setFile] = useState<File | null>(null);
+  const [sentText, setSentText] = useState("");
+  const fields = useForm({
+    initialValues: { name: nameFor(choice), folderId: address.get("folder") ?? "" },
+  });
+  const isBrought = choice === PASTE || choice === IMPORT;
+
+  const choose = (key: string): void => {
+    if (["", nameFor(choice)].includes(fields.getValues().name))
+      fields.setFieldValue("name", nameFor(choiceFor(key)));
+    setChoice(choiceFor(key));
+  };
+  const send = async () => {
+    const { name } = fields.getValues();
+    const folderId = fields.getValues().folderId || null;
+    const text = choice === IMPORT ? await textOf(file) : pasted;
+    setSentText(text);
+    if (isBrought) {
+      const input = { name: name || null, folderId, file: requireDefinition(text) };
+      return (await mutate(ImportFormDocument, { input })).importForm;
+    }
+    const definition = choice.definition ?? (await templateOf(choice.key));
+    return (await mutate(CreateFormDocument, { input: { name, folderId, definition } })).createForm;
+  };
+  const create = useAction(async () => {
+    const { id } = unwrap(await send(), "form");
+    await navigate(`/forms/${id}/edit`, { replace: true, state: SAVED });
+  }, fields);
+
   return (
-    <Radio.Card
-      value={starter.label}
-      p="md"
-      bg={isChosen ? "pine.0" : "var(--fg-surface)"}
-      display="flex"
-      style={{ borderColor: isChosen ? "var(--fg-accent)" : undefined }}
-    >
-      <Group gap="sm" align="flex-start">
-        <ThemeIcon variant={isChosen ? "filled" : "light"} size="lg">
-          <starter.icon size={18} />
-        </ThemeIcon>
-        <div style={{ flex: "1 1 11rem" }}>
-          <Text fw={600}>{starter.label}</Text>
-          <Text size="sm" c="dimmed">
-            {starter.summary}
-          </Text>
-        </div>
-      </Group>
-    </Radio.Card>
+    <>
+      <SimpleGrid cols={{ base: 1, md: 2 }} spacing="lg">
+        <Radio.Group label="Start from" value={choice.key} onChange={choose}>
+          <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="xs" mt={4}>
+            {choices.map((each) => (
+              <StarterCard key={each.key} starter={each} isChosen={each.key === choice.key} />
+            ))}
+          </SimpleGrid>
+        </Radio.Group>
+        <Stack>
+          <form onSubmit={fields.onSubmit(create.run)}>
+            <Group align="flex-start" gap="xs">
+              <TextInput
+                label="Name"
+                flex="1 1 12rem"
+                placeholder={isBrought ? "As in the JSON" : undefined}
+                required={!isBrought}
+                withAsterisk={false}
+                {...fields.getInputProps("name")}
+              />
+              <FolderSelect
+                of="form"
+                flex="1 1 12rem"
+                inputWrapperOrder={["label", "input", "description", "error"]}
+                {...fields.getInputProps("folderId")}
+              />
+              <Button type="submit" mt={25} loading={create.isPending}>
+                Create form
+              </Button>
+            </Group>
+          </form>
+          <DefinitionError error={create.error} text={sentText} />
+          {choice === PASTE && (
+            <Paper h={380} style={{ overflow: "hidden" }}>
+              <JsonEditor text={pasted} onChange={setPasted} />
+            </Paper>
+          )}
+          {choice === IMPORT && (
+            <FileInput
+              label="File"
+              description="The library gains the theme and the data lists that the file has and it lacks."
+              placeholder="Choose a .json file"
+              accept=".json,.txt"
+              value={file}
+              onChange={setFile}
+            />
+          )}
+          {!isBrought &&
+            (choice.definition ? (
+              <PreviewCard key={choice.key} definition={choice.definition as JsonObject} />
+            ) : (
+              <TemplatePreview key={choice.key} id={choice.key} />
+            ))}
+        </Stack>
+      </SimpleGrid>
+      <UnsavedGuard when={pasted !== ""} />
+    </>
   );
+}
+
+function TemplatePreview({ id }: { id: string }): ReactNode {
+  return (
+    <Loaded load={useLoad(LibraryItemDocument, { id })}>
+      {({ libraryItem }) =>
+        libraryItem && <PreviewCard definition={libraryItem.content as JsonObject} />
+      }
+    </Loaded>
+  );
+}
+
+async function templateOf(id: string): Promise<unknown> {
+  const { libraryItem } = await request(LibraryItemDocument, { id });
+  if (!libraryItem) throw new Error("This template has been deleted.");
+  return libraryItem.content;
+}
+
+async function textOf(file: File | null): Promise<string> {
+  if (!file) throw new Error("Choose a file first.");
+  const bytes = await file.arrayBuffer();
+  try {
+    // `file.text()` would silently replace the letters of another encoding.
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error("This file is not text in UTF-8. Save it as JSON in that encoding.");
+  }
 }

@@ -10,6 +10,8 @@ import { Link } from "react-router";
 import { useLoad, useMutate } from "../../app/api";
 import { ErrorAlert } from "../../ui/ErrorAlert";
 import { useAction } from "../../ui/useAction";
+import { Changes } from "../versions/Changes";
+import { whoCanAnswer } from "./availability";
 import { countFindings } from "./findings";
 import { FormLink } from "./FormLink";
 import { allows } from "./tabs";
@@ -24,7 +26,9 @@ interface Props {
 
 export function PublishDialog({ form, revision, onPublished, onClose }: Props): ReactNode {
   const mutate = useMutate();
-  const [isPublic, setPublic] = useState(form.isPublic || !form.activeVersion);
+  const [isPublic, setPublic] = useState(
+    form.isPublic || (!form.activeVersion && !form.limitOnePerPerson),
+  );
   const [published, setPublished] = useState<FormFieldsFragment>();
   const findings = useLoad(FormFindingsDocument, { id: form.id }).data?.form?.findings ?? [];
   const publish = useAction(async () => {
@@ -40,6 +44,7 @@ export function PublishDialog({ form, revision, onPublished, onClose }: Props): 
     <Modal
       opened
       onClose={onClose}
+      size={form.activeVersion && !published ? "lg" : undefined}
       title={published ? "Your form is published" : "Publish this form"}
     >
       {published ? (
@@ -64,6 +69,7 @@ export function PublishDialog({ form, revision, onPublished, onClose }: Props): 
             {form.activeVersion &&
               " People who have already begun finish on the version they started."}
           </Text>
+          {form.activeVersion && <Changes formId={form.id} />}
           {findings.length > 0 && (
             <Alert color={findings[0]?.severity === "ERROR" ? "red" : "yellow"}>
               The draft has {countFindings(findings)}, listed under its JSON. You can publish it all
@@ -72,7 +78,12 @@ export function PublishDialog({ form, revision, onPublished, onClose }: Props): 
           )}
           <Switch
             label="Make it public"
-            description="Anyone with the link can answer. A private form is for signed-in members of your workspace."
+            description={
+              form.limitOnePerPerson
+                ? "It takes one response per person, so it stays private."
+                : "Anyone with the link can answer. A private form is for signed-in members of your workspace."
+            }
+            disabled={form.limitOnePerPerson}
             checked={isPublic}
             onChange={(event) => setPublic(event.currentTarget.checked)}
           />
@@ -89,11 +100,4 @@ export function PublishDialog({ form, revision, onPublished, onClose }: Props): 
       )}
     </Modal>
   );
-}
-
-function whoCanAnswer({ isEnabled, isPublic }: FormFieldsFragment): string {
-  if (!isEnabled) return "It is disabled, so nobody can answer until you enable it under Settings.";
-  return isPublic
-    ? "Anyone with this link can answer."
-    : "Signed-in members of your workspace can answer at this link.";
 }

@@ -4,14 +4,14 @@ import {
   type TenantFieldsFragment as Tenant,
   type TenantSort,
 } from "@formgate/client";
-import { Button, Group, NativeSelect } from "@mantine/core";
+import { Button } from "@mantine/core";
 import { Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { useLoad } from "../../app/api";
 import { ErrorAlert } from "../../ui/ErrorAlert";
 import { Loaded } from "../../ui/Loaded";
 import { pageInput, Pager } from "../../ui/Pager";
-import { SearchInput } from "../../ui/SearchInput";
+import { SearchAndSort, type SortChoice } from "../../ui/SearchAndSort";
 import { NoRows, Section } from "../../ui/Section";
 import { useUrlState } from "../../ui/useUrlState";
 import { SentDialog, type Sent } from "../invitations/SentDialog";
@@ -19,7 +19,7 @@ import { useUser } from "../sessions/viewer";
 import { TenantDialog } from "./TenantDialog";
 import { TenantsTable } from "./TenantsTable";
 
-const SORTS: { value: string; label: string; sort: TenantSort }[] = [
+const SORTS: SortChoice<TenantSort>[] = [
   { value: "name", label: "By name", sort: { by: "NAME", direction: "ASC" } },
   { value: "newest", label: "Newest first", sort: { by: "CREATED_AT", direction: "DESC" } },
 ];
@@ -55,19 +55,7 @@ export function Tenants(): ReactNode {
         </Button>
       }
     >
-      <Group gap="xs">
-        <SearchInput
-          label="Search workspaces"
-          value={view.search}
-          onChange={(search) => setView({ search })}
-        />
-        <NativeSelect
-          aria-label="Sort"
-          data={SORTS.map(({ value, label }) => ({ value, label }))}
-          value={view.sort}
-          onChange={(event) => setView({ sort: event.currentTarget.value })}
-        />
-      </Group>
+      <SearchAndSort label="Search workspaces" sorts={SORTS} view={view} onChange={setView} />
       {!load.error && <ErrorAlert error={usage.error} onRetry={usage.reload} />}
       <Loaded load={load}>
         {({ tenants }) =>

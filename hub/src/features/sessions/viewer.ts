@@ -6,7 +6,8 @@ import { client } from "../../page";
 export type Permission =
   | `forms.${"view" | "create" | "edit"}`
   | `submissions.${"create" | "view" | "export"}`
-  | "webhooks.manage"
+  | `${"webhooks" | "folders"}.manage`
+  | `${"templates" | "themes" | "questions"}.create`
   | `tenant.users.${"view" | "invite"}`
   | `tenant.${"roles" | "settings"}.${"view" | "manage"}`
   | `tenant.keys.${"create" | "manage"}`

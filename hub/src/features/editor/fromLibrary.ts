@@ -1,0 +1,36 @@
+/** What a preview draws from the library. */
+import {
+  DataListChoicesDocument,
+  DataListsDocument,
+  SelfContainedDefinitionDocument,
+} from "@formgate/client";
+import { useEffect, useState } from "react";
+import { request } from "../../app/api";
+import type { JsonObject } from "../../survey/json";
+import type { ListSource } from "../../survey/lists";
+
+/** With its question types. The last one stays until the server has answered for the next. */
+export function useSelfContained(definition: JsonObject): JsonObject | undefined {
+  const [whole, setWhole] = useState<JsonObject>();
+  useEffect(() => {
+    const asking = new AbortController();
+    request(SelfContainedDefinitionDocument, { definition }, { signal: asking.signal }).then(
+      ({ selfContainedDefinition }) => setWhole(selfContainedDefinition as JsonObject),
+      () => {
+        // Its other questions can be shown all the same.
+        if (!asking.signal.aborted) setWhole(definition);
+      },
+    );
+    return () => asking.abort();
+  }, [definition]);
+  return whole;
+}
+
+/** As for a respondent, an inactive list has no choices. */
+export const searchList: ListSource = async (key, search) => {
+  const { dataLists } = await request(DataListsDocument, {});
+  const list = dataLists.find((each) => each.key === key && each.isActive);
+  return (
+    list && (await request(DataListChoicesDocument, { id: list.id, search })).dataList?.choices
+  );
+};

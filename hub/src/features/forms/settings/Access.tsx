@@ -1,0 +1,54 @@
+import { Input, SimpleGrid, Switch, TextInput } from "@mantine/core";
+import type { ReactNode } from "react";
+import { BROWSER_TIME_ZONE } from "../../../ui/format";
+import { Panel } from "../../../ui/Section";
+import { useServer } from "../../sessions/server";
+import type { Fields, Settings } from "./values";
+
+const TIME = { type: "datetime-local", max: "9000-01-01T00:00" };
+
+export function Access({ form, fields }: { form: Settings; fields: Fields }): ReactNode {
+  const { hasCaptcha } = useServer();
+  const { isPublic, limitOnePerPerson } = fields.getValues();
+  const toggle = (name: string) => fields.getInputProps(name, { type: "checkbox" });
+  return (
+    <Panel title="Who answers, and when">
+      <Switch
+        label="Enabled"
+        description="Turn this off to stop taking answers. Responses are kept."
+        {...toggle("isEnabled")}
+      />
+      <Switch
+        label="Public"
+        description={
+          limitOnePerPerson
+            ? "With the limit below, the form stays private."
+            : "Anyone with the link can answer, without signing in."
+        }
+        disabled={limitOnePerPerson}
+        {...toggle("isPublic")}
+      />
+      <Switch
+        label="One response per person"
+        description="For a private form. Each member resumes theirs on any device. It can't be switched off again."
+        disabled={isPublic || form.limitOnePerPerson}
+        {...toggle("limitOnePerPerson")}
+      />
+      {/* One that is on can always be switched off. */}
+      {(hasCaptcha || form.requiresCaptcha) && (
+        <Switch
+          label="CAPTCHA"
+          description="Everyone but signed-in members passes it to complete the form."
+          {...toggle("requiresCaptcha")}
+        />
+      )}
+      <SimpleGrid cols={{ base: 1, xs: 2 }} spacing="sm">
+        <TextInput label="Opens" {...TIME} {...fields.getInputProps("opensAt")} />
+        <TextInput label="Closes" {...TIME} {...fields.getInputProps("closesAt")} />
+      </SimpleGrid>
+      <Input.Description>
+        Times are in your time zone, {BROWSER_TIME_ZONE}. Leave one empty for no limit.
+      </Input.Description>
+    </Panel>
+  );
+}

@@ -1,0 +1,164 @@
+import {
+  DataListDocument,
+  ImportDataListDocument,
+  unwrap,
+  type DataListFieldsFragment,
+  type ImportDataListMutation,
+} from "@formgate/client";
+import { Badge, Box, FileInput, Group, NativeSelect, Stack, Text } from "@mantine/core";
+import { notifications } from "@mantine/notifications";
+import { useRef, useState, type ReactNode } from "react";
+import { request, useMutate } from "../../app/api";
+import { client } from "../../page";
+import { ErrorAlert } from "../../ui/ErrorAlert";
+import { formatCount } from "../../ui/format";
+import { FormDialog } from "../../ui/FormDialog";
+import { Loading } from "../../ui/Loaded";
+import { useAction } from "../../ui/useAction";
+import { ItemsTable } from "./ItemsTable";
+import { asItem, existing } from "./listItems";
+
+type Report = NonNullable<ImportDataListMutation["importDataList"]["report"]>;
+
+const ENCODINGS = Object.entries({
+  "": "Automatic",
+  utf_8: "Unicode (UTF-8)",
+  cp1252: "Western (Windows)",
+  mac_roman: "Western (Mac)",
+  cp850: "Western (DOS)",
+  cp1250: "Central European",
+  cp1257: "Baltic",
+  cp1251: "Cyrillic",
+  cp1253: "Greek",
+  cp1254: "Turkish",
+  cp1255: "Hebrew",
+  cp1256: "Arabic",
+  cp874: "Thai",
+  cp932: "Japanese (Shift JIS)",
+  gb18030: "Chinese, simplified",
+  cp950: "Chinese, traditional (Big5)",
+  cp949: "Korean",
+}).map(([value, label]) => ({ value, label }));
+
+interface Props {
+  list: DataListFieldsFragment;
+  onClose: () => void;
+}
+
+export function ImportDialog({ list, onClose }: Props): ReactNode {
+  const mutate = useMutate();
+  const picker = useRef<HTMLButtonElement>(null);
+  const [file, setFile] = useState<File | null>(null);
+  const [uploadId, setUploadId] = useState<string>();
+  const [encoding, setEncoding] = useState("");
+  // The revision is the one that the report compares with.
+  const [checked, setChecked] = useState<{ report: Report; revision: number }>();
+  const send = async (given: {
+    uploadId: string;
+    encoding: string;
+    revision: number;
+    isDryRun: boolean;
+  }): Promise<Report> => {
+    const input = { ...given, id: list.id, encoding: given.encoding || null };
+    return unwrap((await mutate(ImportDataListDocument, { input })).importDataList, "report");
+  };
+
+  const check = useAction(async (source: File | string, encoding: string) => {
+    setChecked(undefined);
+    const uploadId = source instanceof File ? (await client.upload(source)).id : source;
+    setUploadId(uploadId);
+    const { revision } = existing(await request(DataListDocument, { id: list.id }));
+    setChecked({ revision, report: await send({ uploadId, encoding, revision, isDryRun: true }) });
+  });
+  const replace = useAction(async () => {
+    if (!checked || !uploadId) return picker.current?.click();
+    const { itemCount } = await send({
+      uploadId,
+      encoding,
+      revision: checked.revision,
+      isDryRun: false,
+    });
+    notifications.show({ message: `Imported ${formatCount(itemCount, "item")}` });
+    onClose();
+  });
+  const choose = (chosen: File | null): void => {
+    if (!chosen) return;
+    setFile(chosen);
+    setUploadId(undefined);
+    check.run(chosen, encoding);
+  };
+  const reread = (chosen: string): void => {
+    setEncoding(chosen);
+    if (file) check.run(uploadId ?? file, chosen);
+  };
+
+  const importLabel = list.itemCount > 0 ? "Replace all items" : "Import items";
+
+  return (
+    <FormDialog
+      title="Import a file"
+      submitLabel={checked ? importLabel : "Choose a file"}
+      isDestructive={!!checked?.report.removedCount}
+      size="lg"
+      action={replace}
+      onClose={onClose}
+    >
+      <FileInput
+        ref={picker}
+        label="File"
+        description="CSV with a header such as value,default,de, or JSON. You see what it would change first."
+        placeholder="None chosen"
+        accept=".csv,.tsv,.txt,.json"
+        disabled={check.isPending}
+        value={file}
+        onChange={choose}
+        // Otherwise a file that was corrected under the same name could not be chosen again.
+        fileInputProps={{ onClick: ({ currentTarget }) => (currentTarget.value = "") }}
+      />
+      {file && (
+        <NativeSelect
+          label="Encoding"
+          description="Choose the file's own if letters look wrong below."
+          data={ENCODINGS}
+          disabled={check.isPending}
+          value={encoding}
+          onChange={(event) => reread(event.currentTarget.value)}
+        />
+      )}
+      {check.isPending && <Loading />}
+      {!!check.error && (
+        // The server gives each row's problem a line.
+        <Box style={{ whiteSpace: "pre-line" }}>
+          <ErrorAlert error={check.error} />
+        </Box>
+      )}
+      {checked && <Findings report={checked.report} defaultLocale={list.defaultLocale} />}
+    </FormDialog>
+  );
+}
+
+function Findings({ report, defaultLocale }: { report: Report; defaultLocale: string }): ReactNode {
+  const sample = report.sample.map(asItem);
+  const locales = new Set(sample.flatMap(({ labels }) => Object.keys(labels)));
+  locales.delete("default");
+  return (
+    <Stack gap="xs" style={{ isolation: "isolate" }}>
+      <Group gap="xs" role="status">
+        <Text size="sm" fw={600}>
+          The file has {formatCount(report.itemCount, "item")}
+        </Text>
+        <Badge>{report.addedCount.toLocaleString()} added</Badge>
+        <Badge color="gray">{report.changedCount.toLocaleString()} changed</Badge>
+        <Badge color={report.removedCount > 0 ? "red" : "gray"}>
+          {report.removedCount.toLocaleString()} removed
+        </Badge>
+      </Group>
+      <ItemsTable items={sample} defaultLocale={defaultLocale} locales={[...locales]} />
+      {sample.length < report.itemCount && (
+        <Text size="sm" c="dimmed">
+          These are the first {sample.length}.
+        </Text>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,11 @@
+/** Downloads something that the page made. Browsers replace what a file's name can't hold. */
+export function saveFile(name: string, content: string, type: string): void {
+  const url = URL.createObjectURL(new Blob([content], { type }));
+  Object.assign(document.createElement("a"), { href: url, download: name }).click();
+  // Safari reads it only after the click has returned.
+  setTimeout(() => URL.revokeObjectURL(url), 60_000);
+}
+
+export function saveJson(name: string, value: unknown): void {
+  saveFile(`${name}.json`, `${JSON.stringify(value, null, 2)}\n`, "application/json");
+}
