@@ -95,7 +95,7 @@ async def publish_template(hub):
 
 async def answer(page, url):
     await page.goto(url)
-    await page.get_by_role("combobox").click()
+    await page.get_by_role("combobox").press("ArrowDown")
     await page.get_by_role("option", name="7", exact=True).click()
     await field(page, IMPROVE).fill(REMARK)
     await page.get_by_text("Yes", exact=True).click()

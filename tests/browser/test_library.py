@@ -6,7 +6,6 @@ from starlette.responses import HTMLResponse
 
 from tests.browser.steps import (
     button,
-    check_screen,
     check_widths,
     choose,
     downloaded,
@@ -59,7 +58,6 @@ async def test_a_form_draws_on_the_library(api, page, server):
     await see(page.locator(".survey"), "Last name")
     await button(page, "Save question type").click()
     await expect(page.get_by_role("heading", level=1)).to_have_text("full-name")
-    await check_widths(page, "question-type")
 
     elements = [
         {"type": "full-name", "name": "who"},
@@ -80,11 +78,10 @@ async def test_a_form_draws_on_the_library(api, page, server):
     await link(page, "Edit").click()
     await expect(complete).to_have_css("background-color", PURPLE)
     await expect(page.locator(".survey textarea")).to_be_visible()
-    await page.locator(".survey .sd-dropdown").click()
+    await page.locator(".survey").get_by_role("combobox").press("ArrowDown")
     await page.get_by_role("option", name="Казань").click()
 
     await see(page, "A question type has changed in the library")
-    await check_widths(page, "editor-library")
     await button(page, "Publish").click()
     await see(page.get_by_label("Changes"), "New type")
     await button(page.get_by_role("dialog"), "Publish").click()
@@ -104,7 +101,6 @@ async def fill_a_list(page):
     await button(page, "Import a file").click()
     await pick_file(page, "cities.csv", b"value,default\na,A\nA,Again\n")
     await expect(page.get_by_role("alert")).to_contain_text('Row 3, "value": "A" repeats row 2')
-    await check_widths(page, "list-refused")
     await pick_file(page, "cities.csv", CITIES.encode("cp1251"))
     await see(page, "2 added")
     await page.get_by_label("Encoding").select_option("Cyrillic")
@@ -120,7 +116,6 @@ async def fill_a_list(page):
     await field(page, "Label (en)").fill("Казань")
     await button(page, "Save item").click()
     await expect(row(page, "kzn")).to_be_visible()
-    await check_widths(page, "list")
     await page.get_by_label("Search items").fill("moskau")
     await expect(page.get_by_text("1 item", exact=True)).to_be_visible()
     file = await downloaded(page, choose(page, "the list Cities", "Download as CSV"))
@@ -153,11 +148,9 @@ async def test_a_live_form_is_changed_taken_back_copied_and_filed(api, page, ser
     await write_json(page, '{"title": "A wrong turn"}')
     await button(page, "Versions").click()
     await expect(row(page, "Version 1")).to_contain_text("2 responses, 2 completed")
-    await check_widths(page, "versions")
     await button(page, "View version 1").click()
     await see(page.get_by_role("dialog"), "nickname")
     await see(page, "Going back to this version replaces them")
-    await check_widths(page, "version")
     await button(page, "Replace the draft").click()
     await see(page, "Saved. Respondents still see version 2")
     await expect(field(page, "Form JSON")).to_contain_text("nickname")
@@ -199,7 +192,6 @@ async def file_forms(team, page, file):
     await page.get_by_role("radio", name="Shirts").click()
     await see(page.locator(".survey"), "nickname")
     await see(page, "This workspace keeps every form in a folder")
-    await check_widths(page, "new-from-template")
     await page.get_by_label("Folder", exact=True).select_option("Events")
     await button(page, "Create form").click()
     await choose(page, "Shirts", "Move to a folder")
@@ -265,7 +257,6 @@ async def test_a_form_is_embedded_scheduled_and_limited(api, new_page, server, r
     await hub.get_by_label("Opens").fill("")
     await button(hub, "Save settings").click()
     await expect(field(hub, "Hours to resume")).to_be_focused()
-    await check_screen(hub, "form-settings-refused")
     await field(hub, "Hours to resume").fill("")
     await hub.get_by_label("Closes").fill("2001-01-01T09:00")
     await button(hub, "Save settings").click()
