@@ -80,8 +80,8 @@ async def open_dialog(page, name):
     await expect(page.locator("[data-autofocus]")).to_be_focused()
 
 
-async def write_json(page, text, editor="Form JSON"):
-    await field(page, editor).click()
+async def write_json(page, text):
+    await field(page, "Form JSON").click()
     await page.keyboard.press("ControlOrMeta+A")
     await page.keyboard.insert_text(text)
 
