@@ -45,6 +45,9 @@ class Question:
         description="The keys that lead to its answer in that version, passing through any lists."
     )
     choices: list[Choice]
+    data_list: str | None = strawberry.field(
+        description="The key of the list that has its choices."
+    )
 
     @staticmethod
     def of(question: table.Question, locale: str | None) -> "Question":
@@ -53,6 +56,7 @@ class Question:
             title=question.title(locale),
             kind=question.kind,
             parent=question.parent,
+            data_list=question.data_list or None,
             path=list(question.stored_at),
             choices=[
                 Choice(value=JSON(choice.value), label=in_locale(choice.label, locale))

@@ -49,7 +49,7 @@ def changes(before: Element, after: Element) -> Changes:
     told = {change.name for change in found if change.kind is ChangeKind.RETYPED}
     was, now = (_by_name(expanded(side)) for side in (before, after))
     for name in (name for name in now if name in was and name not in told):
-        if differing := _differing(was[name], now[name]):
+        if differing := _differing(was[name], _with_removed_choices(now[name], was[name])):
             title = new[name].title() if name in new else name
             found.append(QuestionChange(ChangeKind.EDITED, name, title, tuple(differing)))
     properties = [name for name in _differing(before, after) if name not in _CHILDREN]
@@ -83,6 +83,15 @@ def _type(question: Question) -> str:
 
 def _by_name(definition: Element) -> dict[str, Element]:
     return {item_text(element["name"]): element for element in questions(definition)}
+
+
+def _with_removed_choices(new: Element, old: Element) -> Element:
+    """If that is all that happened to them, it has been told already."""
+    choices, before = new.get("choices"), old.get("choices")
+    if type(choices) is not list or type(before) is not list:
+        return new
+    rest = iter(before)
+    return new | {"choices": before} if all(choice in rest for choice in choices) else new
 
 
 def _differing(before: Element, after: Element) -> list[str]:

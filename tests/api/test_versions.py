@@ -50,7 +50,6 @@ async def test_a_preview_counts_the_responses_that_a_change_affects(site, admin)
         ("CHOICES_REMOVED", "pets", ["Dog"], 1),
         ("ADDED", "new", [], None),
         ("EDITED", "name", ["isRequired"], None),
-        ("EDITED", "pets", ["choices"], None),
         ("EDITED", "grid", ["rows"], None),
     ]
     assert preview["properties"] == ["title"]

@@ -63,6 +63,17 @@ async def choose(page, name, action):
     await page.get_by_role("menuitem", name=action, exact=True).click()
 
 
+async def pick_file(page, name, content):
+    file = {"name": name, "mimeType": "", "buffer": content}
+    await page.locator("input[type=file]").set_input_files(file)
+
+
+async def downloaded(page, click):
+    async with page.expect_download() as download:
+        await click
+    return (await (await download.value).path()).read_bytes()
+
+
 async def open_dialog(page, name):
     """It takes the focus a moment after it shows, which would misdirect typing."""
     await button(page, name).click()

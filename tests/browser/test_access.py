@@ -73,7 +73,7 @@ async def test_an_invited_creator_gets_a_creators_hub(team, new_page, page, serv
 
     url = await mailed_link(data_dir, lin, "join")
     await join(page, url)
-    await offers(page, "Workspace", ["Forms", "Jobs"])
+    await offers(page, "Workspace", ["Forms", "Library", "Jobs"])
     await page.goto(f"{server.url}/forms/{form['id']}/notifications")
     await see(page, "This form's Slack messages appear here")
     await expect(button(page, "New webhook")).to_have_count(0)
@@ -114,7 +114,7 @@ async def test_the_hub_follows_a_role_as_it_changes(team, page, server, data_dir
     await expect(button(page, "Export")).to_have_count(0)
 
     await team.set_permissions(role, ["forms.view"])
-    await offers(page, "Workspace", ["Forms"])
+    await offers(page, "Workspace", ["Forms", "Library"])
     await offers(page, "Form", ["Definition"])
     await link(page, "Forms").click()
     await link(page, "Census").click()

@@ -183,7 +183,7 @@ async def test_answers_outlast_tokens_deletion_and_closing_times(staff, page, cl
     await see(page, "Not saved yet")
     await field(page, "b").fill("later")
     await saved(page)
-    assert len(await stored(staff, form)) == 2
+    assert len(await stored(staff, form)) == 1
 
     # It expires again while the page is closed, and the form closes for a time.
     await page.goto("about:blank")
@@ -191,7 +191,7 @@ async def test_answers_outlast_tokens_deletion_and_closing_times(staff, page, cl
     await page.goto(form["url"])
     await expect(field(page, "b")).to_have_value("later")
     await saved(page)
-    assert await sizes_of_uploads(staff, form) == [{"me.png": len(PIXEL)}, {}, {}]
+    assert await sizes_of_uploads(staff, form) == [{"me.png": len(PIXEL)}]
     form = await staff.update_form(form, closesAt=(clock.now - timedelta(minutes=1)).isoformat())
     await field(page, "b").fill("too late")
     await see(page, "This form has closed, and takes no more answers.")

@@ -2280,6 +2280,8 @@ export type Question = {
   /** The keys that lead to its answer in that version, passing through any lists. */
   path: Array<Scalars['String']['output']>;
   choices: Array<Choice>;
+  /** The key of the list that has its choices. */
+  dataList?: Maybe<Scalars['String']['output']>;
 };
 
 export type QuestionChange = {

@@ -5,8 +5,8 @@ import { formCode } from "./mode";
 import { randomKey } from "./random";
 
 /**
- * Goes on from an expired token: saving with it makes a new response on the same version, which
- * takes over the uploads. Null if the server takes none.
+ * Goes on from an expired token, which can't read its response but can save this browser's copy
+ * into it, and so gets a new token. Null if the server refuses.
  */
 export async function carryOver(
   url: string,

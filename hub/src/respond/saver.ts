@@ -83,7 +83,7 @@ export class Saver {
     const { answers, currentPage, confirm } =
       purpose === "partial" ? this.copy.snapshot() : this.copy.finalSnapshot();
     const { resumeToken, sequence } = this.remote.response;
-    // A save with an expired token makes a response, and so would each retry of it.
+    // A save with an expired token replaces it, and only a replay brings the same new one.
     const needsKey =
       purpose !== "partial" ||
       this.startsAnew ||
