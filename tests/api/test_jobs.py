@@ -334,7 +334,8 @@ async def test_losing_the_queue_neither_repeats_a_job_nor_holds_up_the_next(
 
     assert (held["status"], held["attemptCount"], len(receiver.to("/slow"))) == ("COMPLETED", 1, 1)
     # pgqueuer and its helpers report the lost connection.
-    faults[:] = [fault for fault in faults if "InterfaceError" not in repr(fault.exc_info)]
+    names = ("InterfaceError", "InternalClientError", "ConnectionDoesNotExistError")
+    faults[:] = [f for f in faults if not any(name in repr(f.exc_info) for name in names)]
 
 
 async def test_a_failing_subscriber_holds_up_no_other(

@@ -74,10 +74,14 @@ export function connectLists(survey: SurveyModel, source: ListSource): void {
       return;
     }
     const stored = values.map(String);
-    const { items } = await search(question, {
-      values: stored.slice(0, MOST_PER_SEARCH),
-      take: MOST_PER_SEARCH,
-    });
+    const wanted = { values: stored.slice(0, MOST_PER_SEARCH), take: MOST_PER_SEARCH };
+    let items: ListPage["items"];
+    let locale: string;
+    // SurveyJS doesn't ask again for a change of language while it is still waiting.
+    do {
+      locale = survey.locale;
+      ({ items } = await search(question, wanted));
+    } while (locale !== survey.locale);
     setItems(stored.map((value) => items.find((item) => item.value === value)?.label ?? value));
   });
 }
