@@ -1,8 +1,8 @@
 import type { SaveSubmissionInput } from "@formgate/client";
 import { isJsonObject, type JsonObject } from "../survey/json";
-import type { Edit } from "./edits";
+import type { Edit } from "../survey/edits";
 import { dropShelf, readShelf, writeShelf, type Shelf } from "./fileShelf";
-import type { Position, TimeSpent } from "./progress";
+import type { Position, TimeSpent } from "../survey/progress";
 import { randomKey } from "./random";
 import type { TypedText } from "./typing";
 

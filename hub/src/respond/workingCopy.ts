@@ -1,9 +1,9 @@
 import type { SurveyModel } from "survey-core";
 import type { JsonObject } from "../survey/json";
 import type { Bookmark, BookmarkStore } from "./bookmark";
-import { appendEdits, applyEdits, editsBetween, type Edit } from "./edits";
+import { appendEdits, applyEdits, editsBetween, type Edit } from "../survey/edits";
 import { cleanedOn, dropSteeringAnswers } from "./hidden";
-import { positionOf, setTimeSpent, timeSpentOn, turnTo } from "./progress";
+import { positionOf, setTimeSpent, timeSpentOn, turnTo } from "../survey/progress";
 import type { Remote } from "./remote";
 import { enter, Typing } from "./typing";
 

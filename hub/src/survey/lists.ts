@@ -14,7 +14,7 @@ export type ListSource = (
   search: Partial<ChoiceSearch>,
 ) => Promise<ListPage | null | undefined>;
 
-const MOST_PER_SEARCH = 100;
+export const MOST_PER_SEARCH = 100;
 
 // A matrix column has the properties of its cells' type.
 for (const type of ["dropdown", "tagbox"]) Serializer.addProperty(type, "dataList");

@@ -1,10 +1,10 @@
 import type { AnswerCondition } from "@formgate/client";
-import { Group, MultiSelect, NativeSelect, Select, TagsInput } from "@mantine/core";
+import { Group, NativeSelect, TagsInput } from "@mantine/core";
 import { useState, type ReactNode } from "react";
 import { PausingInput } from "../../ui/PausingInput";
+import { ChoiceValue } from "./ChoiceValue";
 import { takesList, valuesOf } from "./operators";
-import { choiceKey, type Question } from "./questions";
-import { MOST_OPTIONS } from "./QuestionSelect";
+import type { Question } from "./questions";
 
 interface Props {
   question: Question | undefined;
@@ -19,36 +19,8 @@ export function ConditionValue({ question, condition, onChange }: Props): ReactN
   const values = valuesOf(condition);
   const isList = takesList(question, condition.operator) || values.length > 1;
 
-  if (question && question.choices.length > 0) {
-    const keys = values.map(choiceKey);
-    const labels = new Map([
-      ...question.labels,
-      ...keys.map((key) => [key, question.labels.get(key) ?? key] as const),
-    ]);
-    const stored = (key: string): unknown =>
-      question.choices.find(({ value }) => choiceKey(value) === key)?.value ?? key;
-    const list = {
-      ...SHARED,
-      searchable: true,
-      limit: MOST_OPTIONS,
-      data: [...labels].map(([value, label]) => ({ value, label })),
-    };
-    return isList ? (
-      <MultiSelect
-        {...list}
-        placeholder={keys.length > 0 ? undefined : "Choose"}
-        value={keys}
-        onChange={(picked) => onChange(picked.map(stored))}
-      />
-    ) : (
-      <Select
-        {...list}
-        placeholder="Choose"
-        value={keys[0] ?? null}
-        onChange={(key) => onChange(key === null ? undefined : stored(key))}
-      />
-    );
-  }
+  if (question && (question.choices.length > 0 || question.dataList))
+    return <ChoiceValue {...SHARED} {...{ question, values, isList, onChange }} />;
 
   const texts = values.map((value) => (typeof value === "string" ? value : JSON.stringify(value)));
   if (isList)

@@ -153,6 +153,12 @@ function Findings({ report, defaultLocale }: { report: Report; defaultLocale: st
           {report.removedCount.toLocaleString()} removed
         </Badge>
       </Group>
+      {report.ignoredColumns.length > 0 && (
+        <Text size="sm" style={{ overflowWrap: "anywhere" }}>
+          Left out, as neither the value nor a label:{" "}
+          {report.ignoredColumns.map((heading) => `“${heading}”`).join(", ")}
+        </Text>
+      )}
       <ItemsTable items={sample} defaultLocale={defaultLocale} locales={[...locales]} />
       {sample.length < report.itemCount && (
         <Text size="sm" c="dimmed">

@@ -6,8 +6,9 @@ import { Link, useSearchParams } from "react-router";
 import { formatTime } from "../../ui/format";
 import rows from "../../ui/rows.module.css";
 import type { Question } from "../filters/questions";
+import { useListLabels } from "../lists/useListLabels";
 import { isTickable, type Ticks } from "./bulk/useTicks";
-import { cellText } from "./cells";
+import { cellText, listValuesOf } from "./cells";
 import { ReviewBadge, StatusBadges } from "./StatusBadges";
 import type { Statuses } from "./statuses";
 
@@ -41,6 +42,7 @@ export function SubmissionsTable({
   ...sorting
 }: Props): ReactNode {
   const [params] = useSearchParams();
+  const lists = useListLabels(listValuesOf(columns, submissions.map(({ answers }) => answers)));
   const linkTo = (id: string): string =>
     `?${new URLSearchParams({ ...Object.fromEntries(params), response: id })}`;
   const statusWidth =
@@ -104,7 +106,7 @@ export function SubmissionsTable({
         </Table.Thead>
         <Table.Tbody>
           {submissions.map((submission) => {
-            const cells = columns.map((question) => cellText(question, submission.answers));
+            const cells = columns.map((question) => cellText(question, submission.answers, lists));
             const isTicked = ticks.rows.has(submission.id);
             return (
               <Table.Tr

@@ -1,6 +1,6 @@
 import type { UserError } from "@formgate/client";
 import type { Question, SurveyModel } from "survey-core";
-import { questionAt } from "../survey/places";
+import { questionAt } from "./places";
 import { bringOnScreen } from "./progress";
 
 /** Puts the server's errors at those of their questions that are visible, and turns to the first. */
