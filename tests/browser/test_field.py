@@ -66,7 +66,7 @@ async def sizes_of_uploads(staff, form):
 
 async def test_a_site_visit_on_a_phone_that_loses_its_connection(staff, new_page):
     towns = await staff.succeed("createDataList", "dataList", "id revision", name="towns")
-    items = [{"value": f"t{n}", "labels": {"default": f"Town {n}"}} for n in range(40)]
+    items = [{"value": f"t{n}", "labels": {"default": f"Town {n}"}} for n in range(50)]
     items.append({"value": "muc", "labels": {"default": "Munich", "de": "München"}})
     await staff.succeed("importDataList", "dataList", "id", **towns, items=items)
     colours = {"cssVariables": {"--sjs2-color-project-brand-600": "rgb(120, 30, 150)"}}
@@ -77,7 +77,7 @@ async def test_a_site_visit_on_a_phone_that_loses_its_connection(staff, new_page
     await staff.add_to_library("QUESTION_TYPE", "scan", {"questionJSON": {"type": "file"}})
     stops = [{"name": "stop", "dataList": "towns"}]
     first = [
-        {"type": "dropdown", "name": "town", "dataList": "towns"},
+        {"type": "dropdown", "name": "town", "dataList": "towns", "showOtherItem": True},
         {"type": "matrixdynamic", "name": "route", "rowCount": 1, "columns": stops},
         {"type": "contact", "name": "host"},
         {"type": "scan", "name": "permit"},
@@ -94,6 +94,15 @@ async def test_a_site_visit_on_a_phone_that_loses_its_connection(staff, new_page
     await see(page, "Ortstermin")
     await see(page, "Who met you?")
     await expect(page.locator("[type=password]")).to_have_count(0)
+    await page.context.set_offline(True)
+    await question(page, "town").locator(".sd-dropdown").tap()
+    await see(page.locator(".sv-popup"), "Wird")
+    await page.context.set_offline(False)
+    # The last of the 51 is alone on the third page.
+    for label in ("Town 30", "Town 8"):
+        await expect(page.get_by_role("option", name=label)).to_be_attached()
+        await page.get_by_role("option").last.scroll_into_view_if_needed()
+    await page.get_by_role("option", name="Town 9").tap()
     for name, search, label in (("town", "munch", "München"), ("route", "n 39", "Town 39")):
         await question(page, name).locator(".sd-dropdown").tap()
         await page.locator(".sv-popup input:visible").fill(search)
@@ -138,13 +147,15 @@ async def test_a_site_visit_on_a_phone_that_loses_its_connection(staff, new_page
     assert "Ana" not in await storage(page)
     assert await page.evaluate("indexedDB.databases()") == []
 
+    await page.evaluate("history.replaceState(null, '', '?lang=de')")
     await button(page, "View or print your answers").click()
-    await expect(question(page, "town")).to_contain_text("Munich")
+    await expect(question(page, "town")).to_contain_text("München")
     await shows_picture(page, "photo")
     is_inked = "c => new Set(c.getContext('2d').getImageData(0, 0, 300, 200).data).size > 2"
     await eventually(lambda: page.locator("canvas").evaluate(is_inked))
+    await expect(button(page, "Drucken")).to_be_visible()
     await page.emulate_media(media="print")
-    await expect(button(page, "Print")).to_be_hidden()
+    await expect(button(page, "Drucken")).to_be_hidden()
     await check_screen(page, "field-print")
 
 

@@ -24,7 +24,7 @@ from tests.support.api import csv_rows
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 PURPLE = "rgb(109, 40, 217)"
-CITIES = "value;default;de\r\nmsk;Москва;Moskau\r\nspb;Петербург;\r\n"
+CITIES = "value;default;de;size\r\nmsk;Москва;Moskau;13\r\nspb;Петербург;;6\r\n"
 
 
 def text_questions(*names):
@@ -97,6 +97,7 @@ async def fill_a_list(page):
     await expect(page.get_by_role("alert")).to_contain_text('Row 3, "value": "A" repeats row 2')
     await pick_file(page, "cities.csv", CITIES.encode("cp1251"))
     await see(page, "2 added")
+    await see(page, "neither the value nor a label: “size”")
     await page.get_by_label("Encoding").select_option("Cyrillic")
     await see(page.get_by_role("dialog"), "Москва")
     await expect(page.get_by_label("Items", exact=True)).to_contain_text("no items yet")

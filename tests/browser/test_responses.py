@@ -39,7 +39,7 @@ CLAIMANT = [
 ]
 DAMAGE = [
     {"type": "comment", "name": "story", "title": "What happened?"},
-    {"type": "file", "name": "photo", "title": "A photo"},
+    {"type": "file", "name": "photo", "title": "A photo", "acceptedTypes": ".png"},
 ]
 CLAIM = {
     "pages": [
@@ -82,7 +82,7 @@ async def downloaded(page, control):
 async def attach(page, name):
     file = {"name": name, "mimeType": "image/png", "buffer": PICTURE}
     async with page.expect_file_chooser() as chooser:
-        await page.get_by_text("Select File").last.click()
+        await page.locator(".sd-file__choose-btn").click()
     await (await chooser.value).set_files(file)
     await see(page, name)
 
@@ -176,6 +176,13 @@ async def test_a_response_is_edited_and_its_file_followed(team, page, server):
     given = {"name": "Ada", "age": 36, "home": {"street": "Storgata 1", "country": "no"}}
     response = await api.submit(form, given)
     await sign_in(page, f"{server.url}/forms/{form['id']}/responses", team.admin_email)
+    await expect(row(page, "Ada")).to_contain_text("Country: Norway")
+    await button(page, "Filter by answer").click()
+    await page.get_by_role("combobox", name="Question").fill("Country")
+    await page.get_by_role("option", name="Country").click()
+    await page.get_by_role("combobox", name="Value").fill("pt")
+    await page.get_by_role("option", name="Portugal").click()
+    await button(page, "Clear filters").click()
     await row(page, "Ada").get_by_role("link").click()
     await expect(answer(page, "Home")).to_contain_text("CountryNorway")
     await button(page, "Mark as").click()
@@ -185,7 +192,11 @@ async def test_a_response_is_edited_and_its_file_followed(team, page, server):
 
     await button(page, "Edit answers").click()
     await page.get_by_label("Your age").fill("7")
+    await attach(page, "first.png")
     await attach(page, "dent.png")
+    # A refused file leaves the one that it was to replace.
+    await attach(page, "dent.gif")
+    await see(page, "Choose a file of these types")
     await button(page, "Save").click()
     await see(page, "Your age: Enter 18 or more.")
     await see(page.locator("[data-name=age]"), "Enter 18 or more.")

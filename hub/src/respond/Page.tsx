@@ -1,5 +1,6 @@
-import { backoff, FormgateError } from "@formgate/client";
+import { FormgateError } from "@formgate/client";
 import { useEffect, useState, type ReactNode } from "react";
+import { awaitRetry } from "../survey/awaitRetry";
 import { tellParent } from "./frame";
 import { useTexts } from "./language";
 import { Notice } from "./Notice";
@@ -20,10 +21,7 @@ async function keepLoading(
       console.error(error);
       show({ kind: "failed" });
       if (!(error instanceof FormgateError && error.isTransient)) return;
-      await new Promise((resolve) => {
-        addEventListener("online", resolve, { once: true });
-        setTimeout(resolve, backoff(failures));
-      });
+      await awaitRetry(failures);
     }
   }
 }

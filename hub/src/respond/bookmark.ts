@@ -1,8 +1,8 @@
 import type { SaveSubmissionInput } from "@formgate/client";
-import { isJsonObject, type JsonObject } from "../survey/json";
 import type { Edit } from "../survey/edits";
-import { dropShelf, readShelf, writeShelf, type Shelf } from "./fileShelf";
+import { isJsonObject, type JsonObject } from "../survey/json";
 import type { Position, TimeSpent } from "../survey/progress";
+import { dropShelf, readShelf, writeShelf, type Shelf } from "./fileShelf";
 import { randomKey } from "./random";
 import type { TypedText } from "./typing";
 

@@ -1,8 +1,8 @@
 import { backoff, FormgateError, type UserError } from "@formgate/client";
+import { showInPlace } from "../survey/objections";
 import type { Finish } from "./bookmark";
 import type { Ending } from "./ending";
 import { linkToken } from "./mode";
-import { showInPlace } from "../survey/objections";
 import type { Saver } from "./saver";
 import { onScreenOut } from "./screenOut";
 import type { WorkingCopy } from "./workingCopy";

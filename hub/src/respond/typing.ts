@@ -1,8 +1,8 @@
 import { flushSync } from "react-dom";
 import { QuestionSelectBase, type PageModel, type Question, type SurveyModel } from "survey-core";
+import { applyEdits, isSame, valueAt, type Edit } from "../survey/edits";
 import type { JsonObject } from "../survey/json";
 import { placesIn, questionAt, unwrapped, type Path } from "../survey/places";
-import { applyEdits, isSame, valueAt, type Edit } from "../survey/edits";
 
 /** Text in a field that has not been left, so that the form's logic has not seen it. */
 export interface TypedText {

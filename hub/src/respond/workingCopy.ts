@@ -1,9 +1,9 @@
 import type { SurveyModel } from "survey-core";
-import type { JsonObject } from "../survey/json";
-import type { Bookmark, BookmarkStore } from "./bookmark";
 import { appendEdits, applyEdits, editsBetween, type Edit } from "../survey/edits";
-import { cleanedOn, dropSteeringAnswers } from "./hidden";
+import type { JsonObject } from "../survey/json";
 import { positionOf, setTimeSpent, timeSpentOn, turnTo } from "../survey/progress";
+import type { Bookmark, BookmarkStore } from "./bookmark";
+import { cleanedOn, dropSteeringAnswers } from "./hidden";
 import type { Remote } from "./remote";
 import { enter, Typing } from "./typing";
 

@@ -26,6 +26,17 @@ type Locate = (content: unknown) => Promise<string | undefined>;
 const locators = new WeakMap<object, Locate>();
 
 class FileQuestion extends QuestionFileModel {
+  // SurveyJS drops a single file before it uploads the next, which the server may then refuse.
+  override clear(uploadNext?: () => void): void {
+    if (uploadNext) uploadNext();
+    else super.clear();
+  }
+
+  protected override setValueFromResult(uploads: { file: File; content: string }[]): void {
+    if (this.allowMultiple) super.setValueFromResult(uploads);
+    else this.value = uploads.map(({ file: { name, type }, content }) => ({ name, type, content }));
+  }
+
   // The server sends any other picture as plain bytes, which would show as a broken one.
   override canPreviewImage(file?: { type?: unknown; content?: unknown }): boolean {
     const type = isDataUri(file?.content) ? mediaTypeOf(file.content) : String(file?.type);

@@ -1,5 +1,6 @@
-import type { ChoiceSearch } from "@formgate/client";
-import { Serializer, type Question, type SurveyModel } from "survey-core";
+import { FormgateError, type ChoiceSearch } from "@formgate/client";
+import { ListModel, Serializer, type Question, type SurveyModel } from "survey-core";
+import { awaitRetry } from "./awaitRetry";
 import { isJsonObject, type JsonObject } from "./json";
 import { unwrapped } from "./places";
 
@@ -15,9 +16,18 @@ export type ListSource = (
 ) => Promise<ListPage | null | undefined>;
 
 export const MOST_PER_SEARCH = 100;
+const NOTHING: ListPage = { items: [], totalCount: 0 };
 
 // A matrix column has the properties of its cells' type.
 for (const type of ["dropdown", "tagbox"]) Serializer.addProperty(type, "dataList");
+
+// A list that begins with an item, such as Other, makes its "Loading…" row before it is told what
+// to do when that scrolls into view, and would never load a second page.
+ListModel.prototype.setLoadingIndicatorVisibilityObserver = function (this: ListModel, handler) {
+  this.loadingIndicatorVisibilityObserver = handler;
+  if (!this.isAllDataLoaded && this.actions.length > 0)
+    this.loadingIndicator.initLoadingIndicatorVisibilityObserver(handler);
+};
 
 /** A copy in which each question on a data list asks for its choices as they are needed. */
 export function withLazyLists(definition: JsonObject): JsonObject {
@@ -39,25 +49,26 @@ function typedColumn(column: unknown, matrix: JsonObject): unknown {
 export function connectLists(survey: SurveyModel, source: ListSource): void {
   const search = async (question: Question, given: Partial<ChoiceSearch>): Promise<ListPage> => {
     const key = question.dataList as string | undefined;
-    const locale = survey.locale || null;
-    // SurveyJS has no place for a failure, and asks again when the list is next opened.
-    const page = key ? await source(key, { ...given, locale }).catch(() => null) : null;
-    return page ?? { items: [], totalCount: 0 };
+    const { locale } = survey;
+    const page = key ? await source(key, { ...given, locale: locale || null }) : null;
+    // SurveyJS doesn't ask for labels again while it is waiting for some.
+    return survey.locale === locale ? (page ?? NOTHING) : search(question, given);
   };
 
-  const latest = new WeakMap<Question, unknown>();
+  const latest = new WeakMap<Question, object>();
   survey.onChoicesLazyLoad.add(async (_, { question, filter, skip, take, setItems }) => {
-    latest.set(question, filter);
-    const { items, totalCount } = await search(question, {
-      text: filter || "",
-      skip,
-      take: Math.min(take, MOST_PER_SEARCH),
-    });
+    const wanted = { text: filter || "", skip, take: Math.min(take, MOST_PER_SEARCH) };
+    if (skip === 0) latest.set(question, wanted);
+    const firstPage = latest.get(question);
+    const isLatest = (): boolean => latest.get(question) === firstPage;
+    const { items, totalCount } = await persistently(() => search(question, wanted), isLatest);
     // A slow reply to an earlier search would be added to the later one's.
-    if (latest.get(question) !== filter) return;
+    if (!isLatest()) return;
+    // SurveyJS wouldn't ask for a last page of one item.
+    const isOneLeft = skip + items.length + 1 === totalCount;
     setItems(
       items.map(({ value, label }) => ({ value, text: label })),
-      totalCount,
+      isOneLeft ? totalCount + 1 : totalCount,
     );
   });
 
@@ -77,7 +88,23 @@ export function connectLists(survey: SurveyModel, source: ListSource): void {
     const { items } = await search(question, {
       values: stored.slice(0, MOST_PER_SEARCH),
       take: MOST_PER_SEARCH,
-    });
+    }).catch(() => NOTHING);
     setItems(stored.map((value) => items.find((item) => item.value === value)?.label ?? value));
   });
+}
+
+/** SurveyJS has no place for a failure, and would call the list empty. It shows "Loading…" instead. */
+async function persistently(
+  search: () => Promise<ListPage>,
+  isWanted: () => boolean,
+): Promise<ListPage> {
+  for (let failures = 1; isWanted(); failures++) {
+    try {
+      return await search();
+    } catch (error) {
+      if (!(error instanceof FormgateError && error.isTransient)) break;
+      await awaitRetry(failures);
+    }
+  }
+  return NOTHING;
 }

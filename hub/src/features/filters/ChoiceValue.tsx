@@ -22,10 +22,7 @@ export function ChoiceValue({ question, values, isList, onChange, ...props }: Pr
   // A single pick's label fills the field, and is no search.
   const search = !isList && keys.map(labelOf).includes(typed) ? "" : typed;
   const found = new Map(useListSearch(dataList, search).map(({ value, label }) => [value, label]));
-  const labels = new Map([
-    ...found,
-    ...question.labels,
-  ]);
+  const labels = new Map([...found, ...question.labels]);
   for (const key of keys) if (!labels.has(key)) labels.set(key, labelOf(key));
   const stored = (key: string): unknown =>
     choices.find(({ value }) => choiceKey(value) === key)?.value ?? key;

@@ -94,7 +94,7 @@ export function QuotaDialog({ formId, quota, onClose }: Props): ReactNode {
       />
       <Textarea
         label="Condition"
-        description="A SurveyJS expression, such as {age} < 30. Without one, every response counts."
+        description="A SurveyJS expression, such as {age} < 30. Name a choice by its value, not its label. Without a condition, every response counts."
         placeholder="Optional"
         autosize
         spellCheck={false}

@@ -42,7 +42,12 @@ export function SubmissionsTable({
   ...sorting
 }: Props): ReactNode {
   const [params] = useSearchParams();
-  const lists = useListLabels(listValuesOf(columns, submissions.map(({ answers }) => answers)));
+  const lists = useListLabels(
+    listValuesOf(
+      columns,
+      submissions.map(({ answers }) => answers),
+    ),
+  );
   const linkTo = (id: string): string =>
     `?${new URLSearchParams({ ...Object.fromEntries(params), response: id })}`;
   const statusWidth =

@@ -21,7 +21,12 @@ export function listValuesOf(questions: Question[], answers: unknown[]): ListVal
 }
 
 /** A question's answer on one line, with labels. `holder` is `depth` keys into the answers. */
-export function cellText(question: Question, holder: unknown, lists: ListLabels, depth = 0): string {
+export function cellText(
+  question: Question,
+  holder: unknown,
+  lists: ListLabels,
+  depth = 0,
+): string {
   const otherText = question.parts.find(({ name }) => name === `${question.name}__other_text`);
   const describe = (value: unknown): string => {
     if (Array.isArray(value))
@@ -34,7 +39,8 @@ export function cellText(question: Question, holder: unknown, lists: ListLabels,
       return joined(parts, "; ") || summarize(value);
     }
     const key = choiceKey(value);
- const label = question.labels.get(key) ?? lists.get(question.dataList ?? "")?.get(key) ?? summarize(value);
+    const label =
+      question.labels.get(key) ?? lists.get(question.dataList ?? "")?.get(key) ?? summarize(value);
     return value === "other" && otherText
       ? joined([label, cellText(otherText, holder, lists, depth)], ": ")
       : label;

@@ -9,7 +9,9 @@ import { useListLabels, type ListLabels, type ListValues } from "../../lists/use
  * the answers name. Until those arrive, or if they can't be had, the stored values show.
  */
 export function useReader(definition: JsonObject, answers: unknown): SurveyModel {
-  const labels = useListLabels(useMemo(() => listValuesIn(definition, answers), [definition, answers]));
+  const labels = useListLabels(
+    useMemo(() => listValuesIn(definition, answers), [definition, answers]),
+  );
   return useMemo(() => createSurvey(withChoices(definition, labels)), [definition, labels]);
 }
 

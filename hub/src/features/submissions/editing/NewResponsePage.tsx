@@ -1,4 +1,8 @@
-import { ActiveDefinitionDocument, CreateSubmissionDocument } from "@formgate/client";
+import {
+  ActiveDefinitionDocument,
+  CreateSubmissionDocument,
+  FormgateError,
+} from "@formgate/client";
 import { Button, Checkbox, Paper, Stack, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useDisclosure } from "@mantine/hooks";
@@ -55,7 +59,7 @@ function Entry({ formId, definition }: { formId: string; definition: JsonObject 
         isTest,
         submitter: submitter.trim() || null,
       },
-    });
+    }).catch(explainSize);
     sheet.refuse(createSubmission.errors);
     const { id, allowedActions } = announceSaved(createSubmission);
     // The list leaves out tests and prefilled responses unless it is asked for them.
@@ -104,5 +108,12 @@ function Entry({ formId, definition }: { formId: string; definition: JsonObject 
         </Button>
       </SheetView>
     </Stack>
+  );
+}
+
+function explainSize(error: unknown): never {
+  if (!(error instanceof FormgateError && error.code === "LIMIT_EXCEEDED")) throw error;
+  throw new Error(
+    `Nothing was saved. ${error.message}\nA new response carries its files inside it. Remove the large ones, save it as prefilled, and attach them with Edit answers.`,
   );
 }

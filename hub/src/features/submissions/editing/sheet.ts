@@ -2,15 +2,15 @@ import type { UserError } from "@formgate/client";
 import { QuestionFileModelBase, type SurveyModel } from "survey-core";
 import { client } from "../../../page";
 import { applyEdits, editsBetween, type Edit } from "../../../survey/edits";
-import { showInPlace } from "../../../survey/objections";
 import type { JsonObject } from "../../../survey/json";
 import { withLazyLists } from "../../../survey/lists";
 import { createSurvey } from "../../../survey/model";
+import { showInPlace } from "../../../survey/objections";
 import { placesIn } from "../../../survey/places";
 import { registerQuestionTypes } from "../../../survey/questionTypes";
+import { memberLists } from "../../lists/memberLists";
 import { describeProblem } from "../detail/reading";
 import { findAttachment } from "../files/attachments";
-import { memberLists } from "../../lists/memberLists";
 
 /** Staff get every page at once, with no clock, and save with the Hub's buttons. */
 const FOR_STAFF = {
