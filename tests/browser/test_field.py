@@ -84,7 +84,8 @@ async def test_a_site_visit_on_a_phone_that_loses_its_connection(staff, new_page
     ]
     title = {"default": "Site visit", "de": "Ortstermin", "ar": "زيارة الموقع"}
     pages = [{"elements": first}, {"elements": [PHOTO, SIGNATURE]}]
-    form = await staff.live_form({"title": title, "pages": pages}, themeId=theme["id"])
+    definition = {"title": title, "showProgressBar": True, "pages": pages}
+    form = await staff.live_form(definition, themeId=theme["id"])
     page = await new_page(**PHONE)
     await page.goto(f"{form['url']}?lang=ar")
 
@@ -92,14 +93,15 @@ async def test_a_site_visit_on_a_phone_that_loses_its_connection(staff, new_page
     await check_screen(page, "field-rtl")
     await page.get_by_label("Language").select_option("de")
     await see(page, "Ortstermin")
+    await expect(page.locator(".sd-progress-buttons__list-element--passed")).to_have_count(1)
     await see(page, "Who met you?")
     await expect(page.locator("[type=password]")).to_have_count(0)
     await page.context.set_offline(True)
     await question(page, "town").locator(".sd-dropdown").tap()
-    await see(page.locator(".sv-popup"), "Wird")
+    await see(page.locator(".sv-popup"), "geladen...")
     await page.context.set_offline(False)
     # The last of the 51 is alone on the third page.
-    for label in ("Town 30", "Town 8"):
+    for label in ("Town 29", "Town 8"):
         await expect(page.get_by_role("option", name=label)).to_be_attached()
         await page.get_by_role("option").last.scroll_into_view_if_needed()
     await page.get_by_role("option", name="Town 9").tap()

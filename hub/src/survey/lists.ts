@@ -2,7 +2,7 @@ import { FormgateError, type ChoiceSearch } from "@formgate/client";
 import { ListModel, Serializer, type Question, type SurveyModel } from "survey-core";
 import { awaitRetry } from "./awaitRetry";
 import { isJsonObject, type JsonObject } from "./json";
-import { unwrapped } from "./places";
+import { placesIn } from "./places";
 
 export interface ListPage {
   items: readonly { value: string; label: string }[];
@@ -73,7 +73,8 @@ export function connectLists(survey: SurveyModel, source: ListSource): void {
   });
 
   survey.onLocaleChangedEvent.add(() => {
-    for (const question of survey.getAllQuestions(false, false, true).map(unwrapped)) {
+    // SurveyJS's own list of nested questions marks every page as seen, in the progress bar too.
+    for (const [question] of placesIn(survey.getAllQuestions())) {
       if (question.dataList)
         (question.updateSelectedItemValues as (() => void) | undefined)?.call(question);
     }
