@@ -108,6 +108,7 @@ async def test_a_site_visit_on_a_phone_that_loses_its_connection(staff, new_page
     for name, search, label in (("town", "munch", "München"), ("route", "n 39", "Town 39")):
         await question(page, name).locator(".sd-dropdown").tap()
         await page.locator(".sv-popup input:visible").fill(search)
+        await expect(page.get_by_role("option", name="Town 0")).to_have_count(0)
         await page.get_by_role("option", name=label).tap()
     await attach(page, "permit", "permit.png")
     await shows_picture(page, "permit")

@@ -1,5 +1,11 @@
 import { FormgateError, type ChoiceSearch } from "@formgate/client";
-import { ListModel, Serializer, type Question, type SurveyModel } from "survey-core";
+import {
+  ListModel,
+  Serializer,
+  type DropdownListModel,
+  type Question,
+  type SurveyModel,
+} from "survey-core";
 import { awaitRetry } from "./awaitRetry";
 import { isJsonObject, type JsonObject } from "./json";
 import { placesIn } from "./places";
@@ -62,8 +68,9 @@ export function connectLists(survey: SurveyModel, source: ListSource): void {
     const firstPage = latest.get(question);
     const isLatest = (): boolean => latest.get(question) === firstPage;
     const { items, totalCount } = await persistently(() => search(question, wanted), isLatest);
-    // A slow reply to an earlier search would be added to the later one's.
-    if (!isLatest()) return;
+    // A slow reply would be added to a later search's, even one that still waits for typing to pause.
+    const typed = (question.dropdownListModel as DropdownListModel).filterString;
+    if (!isLatest() || (typed && typed !== filter)) return;
     // SurveyJS wouldn't ask for a last page of one item.
     const isOneLeft = skip + items.length + 1 === totalCount;
     setItems(
