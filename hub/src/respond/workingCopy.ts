@@ -1,9 +1,9 @@
 import type { SurveyModel } from "survey-core";
+import { appendEdits, applyEdits, editsBetween, type Edit } from "../survey/edits";
 import type { JsonObject } from "../survey/json";
+import { positionOf, setTimeSpent, timeSpentOn, turnTo } from "../survey/progress";
 import type { Bookmark, BookmarkStore } from "./bookmark";
-import { appendEdits, applyEdits, editsBetween, type Edit } from "./edits";
 import { cleanedOn, dropSteeringAnswers } from "./hidden";
-import { positionOf, setTimeSpent, timeSpentOn, turnTo } from "./progress";
 import type { Remote } from "./remote";
 import { enter, Typing } from "./typing";
 
