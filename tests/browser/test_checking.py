@@ -93,6 +93,8 @@ async def test_a_question_that_a_hidden_answer_kept_out_of_sight_is_revealed(api
     await field(page, "b").fill("withdrawn")
     await field(page, "a").fill("final")
     await page.keyboard.press("Tab")
+    # Its leaving moves the button.
+    await expect(question(page, "b")).to_have_count(0)
     await button(page, "Complete").click()
 
     await expect(question(page, "zip")).to_contain_text("This question needs an answer.")

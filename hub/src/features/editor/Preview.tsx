@@ -57,6 +57,7 @@ export function PreviewCard(props: Props): ReactNode {
 }
 
 interface TrialState extends Partial<Props> {
+  content?: string;
   survey?: SurveyModel;
   generation: number;
   error?: unknown;
@@ -71,7 +72,10 @@ class Trial extends Component<Props, TrialState> {
     state: TrialState,
   ): TrialState | null {
     if (definition === state.definition && theme === state.theme) return null;
-    const next = { definition, theme, generation: state.generation + 1 };
+    // A new model would drop the text in a field that hasn't been left, so only a change makes one.
+    const content = JSON.stringify([definition, theme]);
+    if (content === state.content) return { ...state, definition, theme };
+    const next = { definition, theme, content, generation: state.generation + 1 };
     try {
       return { ...next, survey: previewOf(next, state.survey), error: undefined };
     } catch (error) {
