@@ -168,6 +168,15 @@ def test_a_cycle_that_never_settles_is_taken_as_sent():
     assert checker.check({"n": 7}, NOW).answers == {"n": 7}
 
 
+def test_an_element_without_an_answer_reads_as_empty():
+    note = {"type": "html", "name": "note", "visibleIf": "{self} empty"}
+    pick = {"type": "dropdown", "name": "pick", "choicesFromQuestion": "note"}
+
+    verdict = Checker({"elements": [note, pick, text("a")]}).check({"pick": "x", "a": "y"}, NOW)
+
+    assert verdict.answers == {"a": "y"}
+
+
 def test_values_that_double_at_each_step_are_cut_off():
     doubling = [expression(f"e{n + 1}", f"[{{e{n}}}, {{e{n}}}]") for n in range(60)]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from formgate.surveyjs.checking.findings import FindingCode, Findings
 from formgate.surveyjs.checking.model import Group, Node, Part, Rule, Slot
-from formgate.surveyjs.checking.ordering import components, is_cycle
+from formgate.surveyjs.checking.ordering import components, is_cycle, slots_among
 
 _NAMES_SHOWN = 5
 
@@ -16,7 +16,7 @@ def report_cycles(group: Group, findings: Findings) -> None:
 
     position = {slot: index for index, slot in enumerate(group.slots.values())}
     for component in components(group.slots.values(), needs):
-        slots = sorted((p for p in component if isinstance(p, Slot)), key=position.__getitem__)
+        slots = slots_among(component, position)
         if slots and is_cycle(component, needs):
             _report(slots, [part for part in component if isinstance(part, Rule)], findings)
     for slot in group.slots.values():

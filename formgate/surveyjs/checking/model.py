@@ -18,7 +18,8 @@ Validator = Callable[[Value, "Scope"], str | None]
 COMMENT_SUFFIX = "-Comment"
 
 
-@dataclass(eq=False, slots=True)
+# Parts refer to one another, so a generated repr of one can run to gigabytes.
+@dataclass(eq=False, repr=False, slots=True)
 class Part:
     group: "Group"
     place: Place
@@ -26,7 +27,7 @@ class Part:
     needs: list["Part"] = field(default_factory=list, init=False)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Rule(Part):
     evaluate: Evaluate
     # The variables that it reads.
@@ -53,7 +54,7 @@ def is_never(condition: bool | Rule | None) -> bool:
     return condition is False or (isinstance(condition, Rule) and condition.is_never_true)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Node(Part):
     """A page, a panel, or the template of a row."""
 
@@ -92,7 +93,7 @@ class Node(Part):
             yield from child.questions()
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Question(Node):
     """Its children are the panels that its choices reveal."""
 
@@ -121,7 +122,7 @@ class Setter:
     formula: Rule | None = None
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Slot(Part):
     """One key of the answers. Questions with the same name or `valueName` share it."""
 
@@ -156,7 +157,7 @@ class Slot(Part):
     sole_question: Question | None = None
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Group:
     """The slots of the form, or of one row. Lookups are by name in lower case."""
 

@@ -48,6 +48,12 @@ def is_cycle(component: list[Part], needs: Needs) -> bool:
     return len(component) > 1 or component[0] in needs(component[0])
 
 
+def slots_among(component: list[Part], position: dict[Slot, int]) -> list[Slot]:
+    """In order. An element without an answer has a slot too, which has no position."""
+    own = (part for part in component if isinstance(part, Slot) and part in position)
+    return sorted(own, key=position.__getitem__)
+
+
 def put_in_order(group: Group) -> list[Part]:
     """Orders the group and those inside it. Returns what they need from the groups around."""
     for slot in group.slots.values():
@@ -62,8 +68,7 @@ def put_in_order(group: Group) -> list[Part]:
 
     position = {slot: index for index, slot in enumerate(group.slots.values())}
     for component in components(group.slots.values(), local_needs):
-        slots = sorted((p for p in component if isinstance(p, Slot)), key=position.__getitem__)
-        if slots:
+        if slots := slots_among(component, position):
             group.order.append(slots if is_cycle(component, local_needs) else slots[0])
     around = set(group.lineage())
     return [part for part in outer if part.group in around]
