@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum
 from functools import lru_cache
-from typing import Any
 
 from msgspec import UNSET, UnsetType
 
+from formgate.domain.changes import with_changes
 from formgate.domain.errors import ConflictError, InvalidError
 from formgate.domain.text import alphabetical, checked_description, checked_name
 
@@ -64,8 +64,7 @@ class DataList:
             raise ConflictError("Someone has changed this list since you read it.", ["revision"])
 
     def changed(self, changes: ListChanges) -> "DataList":
-        values: dict[str, Any] = {k: v for k, v in vars(changes).items() if v is not UNSET}
-        new = replace(self, **values)
+        new = with_changes(self, changes)
         default = _checked_locale(new.default_locale, "defaultLocale")
         locales = dict.fromkeys(_checked_locale(locale, "locales") for locale in new.locales)
         if default in self.locales:

@@ -1,10 +1,10 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 from msgspec import UNSET, UnsetType
 
+from formgate.domain.changes import with_changes
 from formgate.domain.documents import EMPTY, Document, checked_metadata
 from formgate.domain.errors import ConflictError, InvalidError, LimitExceededError, NotFoundError
 from formgate.domain.text import checked_description, checked_name, fold, slug_of
@@ -41,8 +41,7 @@ class Folder:
     revision: int = 0
 
     def changed(self, changes: FolderChanges, folders: Mapping[int, "Folder"]) -> "Folder":
-        values: dict[str, Any] = {k: v for k, v in vars(changes).items() if v is not UNSET}
-        new, others = replace(self, **values), [f for f in folders.values() if f.id != self.id]
+        new, others = with_changes(self, changes), [f for f in folders.values() if f.id != self.id]
         new = replace(
             new,
             name=checked_name(new.name),

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum
-from typing import Any
 
 from msgspec import UNSET, UnsetType
 
+from formgate.domain.changes import with_changes
 from formgate.domain.documents import Document
 from formgate.domain.errors import ConflictError
 from formgate.domain.text import checked_description, checked_name
@@ -50,8 +50,9 @@ class LibraryItem:
     ) -> "LibraryItem":
         if revision != self.revision:
             raise ConflictError("Someone has changed this since you read it.", ["revision"])
-        values: dict[str, Any] = {k: v for k, v in vars(changes).items() if v is not UNSET}
-        new = replace(self, **values, digest=content.digest if content else self.digest)
+        new = replace(
+            with_changes(self, changes), digest=content.digest if content else self.digest
+        )
         description = checked_description(new.description)
         new = replace(new, name=checked_name(new.name), description=description)
         return self if new == self else replace(new, revision=revision + 1, modified_at=now)

@@ -2,10 +2,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum
-from typing import Any
 
 from msgspec import UNSET, UnsetType
 
+from formgate.domain.changes import with_changes
 from formgate.domain.errors import InvalidError, NotFoundError
 from formgate.domain.roles import Role, SystemRole
 from formgate.domain.text import checked_description, checked_name
@@ -36,8 +36,7 @@ class Tenant:
         return roles[self.registration_role_id]
 
     def changed(self, changes: "TenantChanges") -> "Tenant":
-        values: dict[str, Any] = {k: v for k, v in vars(changes).items() if v is not UNSET}
-        tenant = replace(self, **values)
+        tenant = with_changes(self, changes)
         check_hours(tenant.resume_hours, "resumeHours")
         description = checked_description(tenant.description)
         return replace(tenant, name=checked_name(tenant.name), description=description)

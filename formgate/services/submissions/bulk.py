@@ -3,8 +3,6 @@
 from collections.abc import Awaitable, Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
-from itertools import groupby
-from operator import attrgetter
 
 from formgate.auth.callers import Caller
 from formgate.auth.form_rules import (
@@ -28,7 +26,7 @@ from formgate.domain.statuses import ReviewStatus, status_named
 from formgate.domain.submissions import Stub, Submission
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
-from formgate.services.batches import by_size
+from formgate.services.batches import by_form
 from formgate.services.forms import existing
 from formgate.services.quotas.conditions import Conditions
 from formgate.services.quotas.places import Places, shift_places
@@ -37,7 +35,6 @@ from formgate.services.submissions.one_per_person import sole_id
 MAX_IDS = 1_000
 # Each batch is a transaction, and on SQLite respondents wait for it.
 _BATCH_ROWS = 100
-_FORM = attrgetter("form_id")
 
 _Change = Callable[[TenantWork, Form, Submission], Awaitable[None]]
 
@@ -117,19 +114,18 @@ class BulkService:
         self, caller: Caller, stubs: list[Stub], change: _Change, audited: Action | None
     ) -> Changed:
         changed: list[int] = []
-        for form_id, its_stubs in groupby(sorted(stubs, key=_FORM), _FORM):
-            for batch in by_size(its_stubs, _BATCH_ROWS):
-                try:
-                    async with self._db.write(caller.tenant_id) as work:
-                        await work.forms.lock(form_id, shared=True)
-                        form = existing(await work.forms.get(form_id), "ids")
-                        ids = await self._change_batch(work, form, batch, change)
-                        if audited and ids:
-                            listed = ", ".join(map(str, ids))
-                            await work.audit.add(caller.actor, audited, form.id, form.name, listed)
-                except UserError as error:
-                    return Changed(changed, error)
-                changed += ids
+        for form_id, batch in by_form(stubs, _BATCH_ROWS):
+            try:
+                async with self._db.write(caller.tenant_id) as work:
+                    await work.forms.lock(form_id, shared=True)
+                    form = existing(await work.forms.get(form_id), "ids")
+                    ids = await self._change_batch(work, form, batch, change)
+                    if audited and ids:
+                        listed = ", ".join(map(str, ids))
+                        await work.audit.add(caller.actor, audited, form.id, form.name, listed)
+            except UserError as error:
+                return Changed(changed, error)
+            changed += ids
         return Changed(changed)
 
     async def _change_batch(

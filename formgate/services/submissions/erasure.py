@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
-from itertools import groupby
-from operator import attrgetter
 
 from formgate.adapters.files import FileStore
 from formgate.adapters.mail import Folder
@@ -18,7 +16,7 @@ from formgate.domain.jobs import job_folder
 from formgate.domain.submissions import TRASH_RETENTION, Stub, Submission
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
-from formgate.services.batches import by_size
+from formgate.services.batches import by_form
 from formgate.services.quotas.conditions import Conditions
 from formgate.services.quotas.places import Places, shift_places
 from formgate.services.uploads.sweep import Sweep
@@ -26,7 +24,6 @@ from formgate.services.uploads.sweep import Sweep
 _BATCH_ROWS = 200
 # Retention erases something every hour from a busy form, whose exports must still be of use.
 _EXPORT_GRACE = timedelta(hours=1)
-_FORM = attrgetter("form_id")
 
 
 class ErasureService:
@@ -83,20 +80,19 @@ class ErasureService:
             return await work.submissions.older_than(form_id, cutoff, _BATCH_ROWS)
 
     async def _erase(self, tenant_id: int, stubs: Sequence[Stub], actor: Actor | None) -> None:
-        for form_id, its_stubs in groupby(sorted(stubs, key=_FORM), _FORM):
-            for batch in by_size(its_stubs, _BATCH_ROWS):
-                async with self._db.write(tenant_id) as work:
-                    await work.forms.lock(form_id, shared=True)
-                    held = await work.submissions.by_id([s.id for s in batch], to_change=True)
-                    # One that has been restored or completed meanwhile is no longer due.
-                    planned = {(stub.id, stub.revision) for stub in batch}
-                    held = [s for s in held if actor or (s.id, s.revision) in planned]
-                    upload_ids, export_ids = await self._remove_rows(work, form_id, held, actor)
-                # Their rows stay until this has worked, so the worker comes back for them.
-                with suppress(BusyError):
-                    await self._sweep.remove(tenant_id, upload_ids)
-                    for job_id in export_ids:
-                        await self._files.remove(job_folder(tenant_id, job_id))
+        for form_id, batch in by_form(stubs, _BATCH_ROWS):
+            async with self._db.write(tenant_id) as work:
+                await work.forms.lock(form_id, shared=True)
+                held = await work.submissions.by_id([s.id for s in batch], to_change=True)
+                # One that has been restored or completed meanwhile is no longer due.
+                planned = {(stub.id, stub.revision) for stub in batch}
+                held = [s for s in held if actor or (s.id, s.revision) in planned]
+                upload_ids, export_ids = await self._remove_rows(work, form_id, held, actor)
+            # Their rows stay until this has worked, so the worker comes back for them.
+            with suppress(BusyError):
+                await self._sweep.remove(tenant_id, upload_ids)
+                for job_id in export_ids:
+                    await self._files.remove(job_folder(tenant_id, job_id))
         await self._db.empty_log()
 
     async def _remove_rows(
