@@ -47,7 +47,8 @@ def found(*elements, **form):
         ([{"type": "text"}], ("ERROR", "UNANSWERABLE", "0")),
         ([text(readOnly=True)], ("WARNING", "UNANSWERABLE", "0")),
         ([{"type": "txet", "name": "a"}], ("WARNING", "LEFT_TO_BROWSER", "0.type")),
-        ([text(visibleIf="isMember()")], ("WARNING", "LEFT_TO_BROWSER", "0.visibleIf")),
+        ([text(visibleIf="isMember()")], ("ERROR", "UNKNOWN_FUNCTION", "0.visibleIf")),
+        ([text(visibleIf="{pageno} = 1")], ("WARNING", "LEFT_TO_BROWSER", "0.visibleIf")),
         (
             [{"type": "dropdown", "name": "a", "choicesByUrl": {"url": "https://example.test"}}],
             ("WARNING", "LEFT_TO_BROWSER", "0.choicesByUrl"),

@@ -106,7 +106,8 @@ class Builder:
 
     def _add_container(self, node: Node) -> None:
         self._read_conditions(node)
-        if node.name and node.group.nodes.setdefault(node.name.lower(), node) is not node:
+        first = node.group.nodes.setdefault(node.name.lower(), node) if node.name else node
+        if first is not node and not _share_rows(first, node):
             message = f'Another page or panel is called "{node.name}".'
             self.findings.warn(FindingCode.DUPLICATE, (*node.place, "name"), message)
         self.add_elements(node, node.source.objects("elements", "questions"))
@@ -200,6 +201,8 @@ class Builder:
             questions[key] = question
             return
         is_same = first.name == question.name
+        if is_same and _share_rows(first, question):
+            return
         effect = "they share one answer" if is_same else "expressions can't tell them apart"
         message = f'Another question is called "{first.name}", so {effect}.'
         self.findings.error(FindingCode.DUPLICATE, (*question.place, "name"), message)
@@ -283,6 +286,12 @@ class Builder:
         if causes := tuple(filter(None, (when, value))):
             slot.setters.append(Setter(value or (lambda _: None), when, causes, value))
         slot.computed_from += filter(None, (reset, when, value))
+
+
+def _share_rows(one: Node, other: Node) -> bool:
+    """Whether they are in the rows of two questions that have one `valueName`."""
+    (*_, top), (*_, other_top) = one.lineage(), other.lineage()
+    return top.owner is not other_top.owner
 
 
 def _need_conditions(node: Node) -> None:

@@ -26,6 +26,7 @@ from formgate.surveyjs.checking.problems import Problem
 from formgate.surveyjs.checking.route import Route
 from formgate.surveyjs.checking.rules import Rules
 from formgate.surveyjs.checking.scope import Run, Scope
+from formgate.surveyjs.checking.screening import report_early_screen_out
 from formgate.surveyjs.checking.settling import settle
 from formgate.surveyjs.checking.shortcuts import mark_constants
 from formgate.surveyjs.checking.source import Source
@@ -86,6 +87,8 @@ class Checker:
         report_later_pages(builder)
         for page in builder.pages:
             mark_constants(page)
+        if self._screen_out is not None:
+            report_early_screen_out(self._screen_out, builder.findings)
         self._route = Route(builder, jumps)
         self._position = {name: index for index, name in enumerate(self._root.slots)}
         self.findings: tuple[Finding, ...] = builder.findings.listed()
@@ -223,6 +226,8 @@ def _condition(text: str, root: Group) -> tuple[Rule | None, tuple[Finding, ...]
         rules.link()
     except InvalidError as error:
         return None, (Finding(Severity.ERROR, FindingCode.REFUSED, error.message, ()),)
+    if rule is not None and rule.is_never_true and not rules.findings.listed():
+        rules.findings.error(FindingCode.NEVER_TRUE, (), "This is false whatever the answers.")
     return rule, rules.findings.listed()
 
 

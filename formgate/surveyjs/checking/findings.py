@@ -21,6 +21,11 @@ class FindingCode(Enum):
     BAD_EXPRESSION = "BAD_EXPRESSION"
     BAD_PATTERN = "BAD_PATTERN"
     UNKNOWN_NAME = "UNKNOWN_NAME"
+    UNKNOWN_CHOICE = "UNKNOWN_CHOICE"
+    UNKNOWN_FUNCTION = "UNKNOWN_FUNCTION"
+    BAD_DATE = "BAD_DATE"
+    HOLDS_UNANSWERED = "HOLDS_UNANSWERED"
+    NEVER_TRUE = "NEVER_TRUE"
     DUPLICATE = "DUPLICATE"
     CYCLE = "CYCLE"
     UNANSWERABLE = "UNANSWERABLE"
@@ -76,6 +81,9 @@ class Findings:
 
     def warn(self, code: FindingCode, place: Place, message: str) -> None:
         self._found[Finding(Severity.WARNING, code, message, place)] = None
+
+    def add(self, finding: Finding) -> None:
+        self._found[finding] = None
 
     def count_as_empty(self, place: Place, why: str, variable: str) -> None:
         code, message = FindingCode.UNKNOWN_NAME, f"{why}, so it counts as empty."

@@ -30,6 +30,8 @@ class Rule(Part):
     evaluate: Evaluate
     # The variables that it reads.
     inputs: list[Evaluate] = field(default_factory=list, init=False)
+    # The names in it that nothing in the form has, in lower case.
+    outside_names: list[str] = field(default_factory=list, init=False)
     # It is false whatever the answers and the time.
     is_never_true: bool = field(default=False, init=False)
 

@@ -31,6 +31,8 @@ class Meaning:
     # Set where the name leads to a slot: that slot, and the steps on from there.
     slot: Slot | None = None
     rest: list[Step] = field(default_factory=list)
+    # It is the comment that goes with the slot's answer.
+    is_comment: bool = False
 
 
 def resolve(steps: list[Step], site: Site, *, as_stored: bool = False) -> Meaning | None:
@@ -74,7 +76,19 @@ def _slot_meaning(slot: Slot, key: str, rest: list[Step], as_stored: bool) -> Me
     def read_inside(scope: Scope) -> Value:
         return follow(unwrap(read(scope)) if unwrap else read(scope), rest)
 
-    return Meaning(read_inside if unwrap or rest else read, [slot], slot, rest)
+    return Meaning(read_inside if unwrap or rest else read, [slot], slot, rest, key != slot.key)
+
+
+def destination(meaning: Meaning) -> tuple[Slot, list[Step]] | None:
+    """The innermost slot on a name's path, and the steps that lead on from it."""
+    slot, rest = meaning.slot, meaning.rest
+    if slot is None or meaning.is_comment:
+        return None
+    if slot.rows is None or slot.layout is None:
+        return slot, rest
+    inside = rest if slot.layout.shape == "one row" else rest[1:]
+    inner = _in_group(inside, slot.rows, as_stored=False)
+    return destination(inner) if inner else (slot, rest)
 
 
 def _in_row(steps: list[Step], group: Group, as_stored: bool) -> Meaning | None:

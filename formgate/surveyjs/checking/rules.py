@@ -3,13 +3,22 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from typing import NoReturn
 
-from formgate.surveyjs.checking.findings import FindingCode, Findings, Limit, refusal
+from formgate.surveyjs.checking.findings import (
+    Finding,
+    FindingCode,
+    Findings,
+    Limit,
+    Severity,
+    refusal,
+)
 from formgate.surveyjs.checking.lookups import ABOUT_THE_FORM
 from formgate.surveyjs.checking.model import Evaluate, Group, Rule
-from formgate.surveyjs.checking.names import Meaning, Site, resolve
+from formgate.surveyjs.checking.names import Meaning, Site, destination, resolve
 from formgate.surveyjs.checking.paths import Step, follow, readings, split
+from formgate.surveyjs.checking.proofreading import Proofreader
 from formgate.surveyjs.checking.scope import UNKNOWN, Run, Scope
 from formgate.surveyjs.checking.source import Place, Source
 from formgate.surveyjs.expressions import functions, operators, syntax
@@ -34,6 +43,14 @@ _BROWSER_VARIABLES = {"pageno", "pagecount", "locale", "questioncount"} | {
     f"{prefix}{name}"
     for prefix in ("", "in")
     for name in ("correctanswers", "correctedanswers", "correctedanswercount")
+}
+
+_FUNCTIONS = {
+    name.lower(): name
+    for name in (
+        *("iif", *functions.OVER_COLUMN, *functions.OVER_VALUES, *functions.PLAIN),
+        *(*functions.CLOCKED, *ABOUT_THE_FORM),
+    )
 }
 
 # The left operand that is the result, whatever the right one is.
@@ -78,6 +95,9 @@ class Rules:
         rule = Rule(site.group, place, _undecidable)
 
         def link() -> None:
+            Proofreader(site, place, self.findings).read(
+                expression, is_condition=_is_condition(place)
+            )
             evaluate = _Linker(rule, site, self._root, self.findings).link(expression)
             rule.evaluate = evaluate if then is None else lambda scope: then(evaluate(scope))
             rule.is_never_true = not (rule.inputs or rule.needs) and _is_false_at_any_time(rule)
@@ -92,6 +112,13 @@ class Rules:
         for link in self._waiting:
             link()
         self._waiting.clear()
+
+
+def _is_condition(place: Place) -> bool:
+    """One from outside the form, such as a quota's, has no place in it."""
+    if not place or str(place[-1]).endswith("If"):
+        return True
+    return place[-1] == "expression" and ("triggers" in place or "validators" in place)
 
 
 def _is_false_at_any_time(rule: Rule) -> bool:
@@ -196,6 +223,7 @@ class _Linker:
         meaning = resolve(steps, self.site, as_stored=as_stored)
         if not self.is_filter and (meaning is None or _leads_nowhere(meaning)):
             variable = "" if meaning else str(steps[0])
+            self.rule.outside_names += filter(None, [variable])
             self.findings.count_as_empty(self.rule.place, _why_empty(name, self.site), variable)
         read = meaning.read if meaning else lambda scope: follow(scope.run.variables, steps)
         if self.is_filter:
@@ -227,9 +255,14 @@ class _Linker:
             constants = [a.value if isinstance(a, Constant) else None for a in call.arguments]
             if found := look_up(self.rule, self.site, constants, arguments):
                 return found
-            self.findings.leave_to_browser(self.rule.place, f"what {name}() gives here")
+            named = constants[0] if constants else None
+            if type(named) is str and not _is_element(named, self.site):
+                message = f'Nothing here is called "{named}", which {name}() asks about.'
+                self.findings.warn(FindingCode.UNKNOWN_NAME, self.rule.place, message)
+            else:
+                self.findings.leave_to_browser(self.rule.place, f"what {name}() gives here")
         else:
-            self.findings.leave_to_browser(self.rule.place, f"the function {name}()")
+            self.findings.add(_unknown_function(name, self.rule.place))
         return _undecidable
 
     def _over_column(self, call: Call) -> Evaluate:
@@ -243,6 +276,7 @@ class _Linker:
                 returned, more = text, after
         if isinstance(table, Variable):
             read_rows = self._variable(table.name, as_stored=True)
+            self._report_column(table.name, column)
         else:
             read_rows = self.link(table)
         read_name = self.link(column)
@@ -263,6 +297,13 @@ class _Linker:
             return aggregate(cells, results, scope.run.budget)
 
         return evaluate
+
+    def _report_column(self, table: str, column: syntax.Expression) -> None:
+        meaning = resolve(split(table), self.site)
+        rows = meaning.slot.rows if meaning and meaning.slot and not meaning.rest else None
+        match column:
+            case Constant(str(name)) if rows and name.lower() not in rows.by_name:
+                self.findings.count_as_empty(self.rule.place, f'{{{table}}} has no "{name}"', "")
 
     def _filter(self, condition: syntax.Expression) -> Callable[[Value, Scope], bool]:
         if isinstance(condition, Constant) and type(condition.value) is str:
@@ -322,6 +363,22 @@ def _object_literal(name: str) -> Value:
         return None
 
 
+def _unknown_function(name: str, place: Place) -> Finding:
+    cause = f"SurveyJS has no function {name}()."
+    for near in get_close_matches(name.lower(), _FUNCTIONS, n=1, cutoff=0.8):
+        cause += f" Did you mean {_FUNCTIONS[near]}()?"
+    message = (
+        f"{cause} On Formgate's own page it gives nothing, for every respondent alike. If your "
+        "own page adds it, the server leaves this rule to the browser."
+    )
+    return Finding(Severity.ERROR, FindingCode.UNKNOWN_FUNCTION, message, place, cause=cause)
+
+
+def _is_element(name: str, site: Site) -> bool:
+    key = name.lower()
+    return any(key in group.nodes or key in group.questions for group in site.group.lineage())
+
+
 def _why_empty(name: str, site: Site) -> str:
     key = name.lower()
     question = site.group.question(key)
@@ -333,9 +390,14 @@ def _why_empty(name: str, site: Site) -> str:
 
 
 def _leads_nowhere(meaning: Meaning) -> bool:
-    """Whether the path names a column that the question's rows don't have."""
-    slot = meaning.slot
-    if slot is None or slot.rows is None or slot.layout is None:
+    """Whether the path names a row or a column that the question doesn't have."""
+    if (found := destination(meaning)) is None:
         return False
-    inside = meaning.rest if slot.layout.shape == "one row" else meaning.rest[1:]
+    for slot, rest in ((meaning.slot, meaning.rest), found):
+        if slot and slot.questions and all(q.kind.lacks_row(rest) for q in slot.questions):
+            return True
+    slot, rest = found
+    if slot.rows is None or slot.layout is None:
+        return False
+    inside = rest if slot.layout.shape == "one row" else rest[1:]
     return bool(inside) and not any(name in slot.rows.by_name for name, _ in readings(inside))

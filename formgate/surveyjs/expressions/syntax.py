@@ -10,6 +10,8 @@ from formgate.surveyjs.expressions.values import Value
 @dataclass(frozen=True, slots=True)
 class Constant:
     value: Value
+    # A word without quotes, which is text all the same.
+    is_bare: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,7 +204,7 @@ class _Parser:
             return Constant(float(int(found["hex"], 16)))
         if found["boolean"]:
             return Constant(found["boolean"].lower() == "true")
-        return Constant(found["word"])
+        return Constant(found["word"], is_bare=found["word"] is not None)
 
     def _take(self, token: re.Pattern[str]) -> re.Match[str] | None:
         if found := token.match(self._text, self._at):

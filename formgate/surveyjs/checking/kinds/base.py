@@ -1,9 +1,12 @@
 from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from formgate.surveyjs.checking.model import Node, Question
 from formgate.surveyjs.checking.names import Site
+from formgate.surveyjs.checking.paths import Step
 from formgate.surveyjs.checking.scope import RowKey, Scope
+from formgate.surveyjs.checking.vocabulary import Vocabulary
 from formgate.surveyjs.expressions.dates import iso_text
 from formgate.surveyjs.expressions.values import Date, UndecidableError, Value, is_blank
 
@@ -23,6 +26,8 @@ class Kind:
     can_be_required = False
     # False promises that `fault` finds nothing.
     has_faults = False
+    # Of a question that is typed in: the `inputType` whose values expressions see.
+    input_type = ""
 
     def __init__(self, question: Question, builder: "Builder") -> None:
         self.question = question
@@ -60,6 +65,19 @@ class Kind:
 
     def display(self, value: Value, scope: Scope) -> Value:
         raise UndecidableError
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary | None:
+        """What it offers, if it is answered by picking."""
+        return None
+
+    def vocabulary_at(self, steps: list[Step]) -> Vocabulary | None:
+        """The same for the part of its answer that these steps lead to."""
+        return None if steps else self.vocabulary
+
+    def lacks_row(self, steps: list[Step]) -> bool:
+        """Whether these steps into its answer name a row that it doesn't have."""
+        return False
 
     def clears_hidden(self, inner: Question, template: Node, row: Scope) -> bool:
         """Whether the browser drops the answer to a hidden question in one of its rows."""

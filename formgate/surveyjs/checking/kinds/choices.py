@@ -3,17 +3,19 @@
 import math
 from collections import Counter
 from collections.abc import Callable
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from formgate.domain.text import fold
 from formgate.surveyjs.checking.kinds.base import Kind
-from formgate.surveyjs.checking.kinds.items import OFF_THE_LIST, Item, key_of, spelling
+from formgate.surveyjs.checking.kinds.items import OFF_THE_LIST, Item, key_of, labelled, spelling
 from formgate.surveyjs.checking.kinds.options import OTHER, Options
 from formgate.surveyjs.checking.kinds.typed import too_long
 from formgate.surveyjs.checking.model import Question
 from formgate.surveyjs.checking.scope import Scope
 from formgate.surveyjs.checking.source import Source
 from formgate.surveyjs.checking.validators import outside
+from formgate.surveyjs.checking.vocabulary import Vocabulary, translations
 from formgate.surveyjs.expressions.values import UndecidableError, Value, is_blank, to_text
 
 if TYPE_CHECKING:
@@ -24,6 +26,13 @@ _SPECIAL_ITEMS = {
     "none": ("showNoneItem", "hasNone"),
     "refused": ("showRefuseItem",),
     "dontknow": ("showDontKnowItem",),
+}
+# The property that holds each built-in item's label, and its default in English.
+_BUILT_IN_LABELS = {
+    OTHER: ("otherText", "Other (describe)"),
+    "none": ("noneText", "None"),
+    "refused": ("refuseText", "Refuse to answer"),
+    "dontknow": ("dontKnowText", "Don't know"),
 }
 
 
@@ -69,6 +78,20 @@ class Select(Kind):
     @staticmethod
     def as_select(question: Question) -> "Select | None":
         return question.kind if isinstance(question.kind, Select) else None
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        options, source = self.options.first_in_chain, self.question.source
+        built_in = [
+            (key, translations(source, *label))
+            for key, label in _BUILT_IN_LABELS.items()
+            if self._lists(key)
+        ]
+        return Vocabulary(
+            [*labelled(options.items), *built_in],
+            is_closed=options.is_listed and not (self.has_other and self._is_other_inline),
+            is_list=isinstance(self, MultiSelect),
+        )
 
     def _is_chosen(self, item: Item) -> Callable[[Scope], bool]:
         def is_chosen(scope: Scope) -> bool:

@@ -1,6 +1,7 @@
 """The plain matrix: in each row, a pick from the columns."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from formgate.surveyjs.checking.kinds.base import Kind
@@ -10,10 +11,14 @@ from formgate.surveyjs.checking.kinds.items import (
     is_offered,
     item_rule,
     key_of,
+    labelled,
+    names_none,
     read_items,
 )
 from formgate.surveyjs.checking.model import Question
+from formgate.surveyjs.checking.paths import Step
 from formgate.surveyjs.checking.scope import Scope
+from formgate.surveyjs.checking.vocabulary import Vocabulary
 from formgate.surveyjs.expressions.values import Value, is_blank, is_empty, to_text
 
 if TYPE_CHECKING:
@@ -41,6 +46,20 @@ class Grid(Kind):
         self._wants_unique = source.flag("eachRowUnique")
         if source.flag("hideIfRowsEmpty"):
             builder.hide_unless(question, lambda scope: bool(self._shown_rows(scope)))
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(labelled(self._columns), is_closed=True, is_list=self._is_multiple)
+
+    def vocabulary_at(self, steps: list[Step]) -> Vocabulary | None:
+        return self.vocabulary if ".".join(map(str, steps)) in self._row_names else None
+
+    @cached_property
+    def _row_names(self) -> set[str]:
+        return {key.lower() for key in self._rows}
+
+    def lacks_row(self, steps: list[Step]) -> bool:
+        return names_none(steps, self._row_names)
 
     def _shown_rows(self, scope: Scope) -> dict[str, bool | None]:
         shown = {key: is_offered(row, self._row_filter, scope) for key, row in self._rows.items()}

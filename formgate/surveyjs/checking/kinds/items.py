@@ -1,14 +1,17 @@
 """Lists of choices, rows and columns."""
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from formgate.surveyjs.checking.findings import FindingCode, Limit
 from formgate.surveyjs.checking.model import Rule
 from formgate.surveyjs.checking.names import Site
+from formgate.surveyjs.checking.paths import Step, readings
 from formgate.surveyjs.checking.scope import Scope
 from formgate.surveyjs.checking.source import Source
+from formgate.surveyjs.checking.vocabulary import translations
 from formgate.surveyjs.expressions.values import (
     Date,
     UndecidableError,
@@ -79,6 +82,17 @@ def read_items(source: Source, name: str, site: Site, rules: "Rules") -> dict[st
                 message = f'"{spelling(key)}" is listed twice.'
                 rules.findings.warn(FindingCode.DUPLICATE, place, message)
     return items
+
+
+def labelled(items: dict[str, Item]) -> list[tuple[Value, list[str]]]:
+    every = (each for item in items.values() for each in (item, *item.twins))
+    return [(item.value, translations(item.source, "text")) for item in every]
+
+
+def names_none(steps: list[Step], names: Collection[str]) -> bool:
+    """Whether a path starts with a name, and with none of these, which are in lower case."""
+    starts = [name for name, _ in readings(steps)]
+    return bool(starts) and not any(start in names for start in starts)
 
 
 def item_rule(source: Source, name: str, site: Site, rules: "Rules") -> Rule | None:

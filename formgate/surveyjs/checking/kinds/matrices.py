@@ -1,14 +1,16 @@
 """Matrices whose cells are questions, and their totals."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from formgate.surveyjs.checking.kinds.base import Row, Rows
-from formgate.surveyjs.checking.kinds.items import conditions, item_rule, read_items
+from formgate.surveyjs.checking.kinds.items import conditions, item_rule, names_none, read_items
 from formgate.surveyjs.checking.kinds.rows import Fields, RowList, as_row, key_question, repeated
 from formgate.surveyjs.checking.kinds.simple import Total
 from formgate.surveyjs.checking.model import Node, Question, Rule
 from formgate.surveyjs.checking.names import Site
+from formgate.surveyjs.checking.paths import Step
 from formgate.surveyjs.checking.scope import RowKey, Scope
 from formgate.surveyjs.checking.source import Source
 from formgate.surveyjs.definitions import TOTALS_SUFFIX
@@ -124,6 +126,13 @@ class FixedMatrix(Cells):
         if row.visible is None or row.visible(scope):
             return True
         return any(twin.visible is None or twin.visible(scope) for twin in row.twins)
+
+    @cached_property
+    def _row_names(self) -> set[str]:
+        return {key.lower() for key in self._rows}
+
+    def lacks_row(self, steps: list[Step]) -> bool:
+        return names_none(steps, self._row_names)
 
     def _enables_row(self, scope: Scope) -> bool:
         rule = self._enabled.get(str(scope.row_key))

@@ -113,6 +113,16 @@ class Options:
     def is_fixed(self) -> bool:
         return not (self._is_open or self._origin or conditions(self.items, self._filter))
 
+    @property
+    def first_in_chain(self) -> "Options":
+        """The options that these are carried from in the end, or else themselves."""
+        return self if self._carried is None else self._carried.options.first_in_chain
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether `items` are all that it can offer."""
+        return not (self._is_open or self._origin or self._range[0] < self._range[1])
+
     def find(self, key: str) -> Item | None:
         """The item, whether or not it is on offer."""
         if self._carried is not None:
@@ -171,9 +181,7 @@ class Options:
         )
 
     def offers_any(self, scope: Scope) -> bool:
-        origin: Options = self
-        while origin._carried is not None:
-            origin = origin._carried.options
+        origin = self.first_in_chain
         if origin._is_open or origin._range[0] < origin._range[1]:
             return True
         keys = [*origin.items, *([OTHER] if self._mode == "selected" else [])]

@@ -1,6 +1,7 @@
 """Ratings, sliders, yes or no, files, and the elements that take no input."""
 
 import math
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from formgate.surveyjs.checking.kinds.base import Kind
@@ -10,6 +11,7 @@ from formgate.surveyjs.checking.kinds.items import (
     conditions,
     is_offered,
     key_of,
+    labelled,
     read_items,
 )
 from formgate.surveyjs.checking.model import Question, Rule, Setter, is_never
@@ -17,6 +19,7 @@ from formgate.surveyjs.checking.names import Site
 from formgate.surveyjs.checking.scope import Scope
 from formgate.surveyjs.checking.source import Source
 from formgate.surveyjs.checking.validators import outside
+from formgate.surveyjs.checking.vocabulary import Vocabulary, translations
 from formgate.surveyjs.expressions.values import (
     UndecidableError,
     Value,
@@ -82,6 +85,13 @@ class Boolean(Kind):
         json = question.source.json
         self._values = {"true": json.get("valueTrue", True), "false": json.get("valueFalse", False)}
 
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        source = self.question.source
+        labels = translations(source, "labelTrue", "Yes"), translations(source, "labelFalse", "No")
+        pairs = zip(self._values.values(), labels, strict=True)
+        return Vocabulary(pairs, is_closed=True, is_list=False)
+
     def adopt(self, value: Value) -> Value:
         return None if value == "indeterminate" else self._values.get(key_of(value) or "", value)
 
@@ -105,6 +115,10 @@ class Rating(Kind):
         is_generated = not listed or question.source.flag("autoGenerate")
         self._items = generated_rates(question.source) if is_generated else listed
         question.needs += conditions(self._items)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(labelled(self._items), is_closed=True, is_list=False)
 
     def narrow(self, value: Value, scope: Scope, *, listed_only: bool = False) -> Value:
         item = self._items.get(key_of(value) or "")

@@ -6,6 +6,8 @@ from contextlib import suppress
 from datetime import date
 from typing import TYPE_CHECKING
 
+from formgate.surveyjs.checking.date_spellings import advice_as_date, advice_as_text
+from formgate.surveyjs.checking.findings import FindingCode, Findings
 from formgate.surveyjs.checking.kinds.base import Kind
 from formgate.surveyjs.checking.model import Evaluate, Question
 from formgate.surveyjs.checking.scope import Scope
@@ -26,6 +28,7 @@ from formgate.surveyjs.expressions.values import (
     to_number,
     to_text,
 )
+from formgate.surveyjs.masks import mask_of
 
 if TYPE_CHECKING:
     from formgate.surveyjs.checking.builder import Builder
@@ -92,10 +95,13 @@ class Text(Comment):
         source = question.source
         kind = source.text("inputType").lower() or "text"
         self._type = "datetime-local" if kind in ("datetime", "datetime_local") else kind
-        mask = source.text("maskType") if self._type in ("text", "tel") else ""
-        self._mask = "" if mask == "none" else mask
+        mask_type = source.text("maskType") if self._type in ("text", "tel") else ""
+        self._mask = "" if mask_type == "none" else mask_type
         if self._mask or self._type not in _WITH_LENGTH:
             self._max_length, self._takes_any_text = 0, False
+        mask = mask_of(source.json | {"cellType": "text"})
+        self.input_type = mask.input_type if mask else self._type
+        self._report_dates(builder.findings)
         self._min = self._limit("min", builder)
         self._max = self._limit("max", builder)
         self._step = as_number(source.get("step")) if self._type == "number" else None
@@ -104,6 +110,22 @@ class Text(Comment):
         self.has_faults = self._type in _DATES or any(
             (self._min, self._max, self._step, self._is_email)
         )
+
+    def _report_dates(self, findings: Findings) -> None:
+        source, kind = self.question.source, self.input_type
+        settings = source.get("maskSettings") if self._mask else source.json
+        place = (*source.place, "maskSettings") if self._mask else source.place
+        for name in ("min", "max") if type(settings) is dict else ():
+            limit = settings.get(name)
+            if is_blank(limit) or to_text(limit).startswith("="):
+                continue
+            is_parsed = kind in _DATES or (self._mask and kind == "month")
+            if advice := (advice_as_date if is_parsed else advice_as_text)(limit, kind):
+                findings.error(FindingCode.BAD_DATE, (*place, name), advice)
+        for name in ("minValueExpression", "maxValueExpression") if kind in _DATES else ():
+            quoted = re.fullmatch(r"""['"]([^'"]+)['"]""", source.text(name).strip())
+            if quoted and (advice := advice_as_date(quoted[1], kind)):
+                findings.error(FindingCode.BAD_DATE, (*source.place, name), advice)
 
     def _limit(self, name: str, builder: "Builder") -> Evaluate | None:
         rule, constant = builder.expression_or_constant(

@@ -1,0 +1,168 @@
+"""Finds what parses in an expression, yet can't work: a label, a lost choice, missing braces."""
+
+from dataclasses import dataclass
+
+from formgate.surveyjs.checking.date_spellings import advice_as_date, advice_as_text
+from formgate.surveyjs.checking.findings import FindingCode, Findings
+from formgate.surveyjs.checking.lookups import ABOUT_THE_FORM
+from formgate.surveyjs.checking.model import Question
+from formgate.surveyjs.checking.names import Site, destination, resolve
+from formgate.surveyjs.checking.paths import Step, split
+from formgate.surveyjs.checking.source import Place
+from formgate.surveyjs.expressions import functions, operators
+from formgate.surveyjs.expressions.syntax import (
+    Array,
+    Call,
+    Chain,
+    Constant,
+    Expression,
+    Unary,
+    Variable,
+)
+from formgate.surveyjs.expressions.values import Value, is_empty, is_number, to_text
+
+_EQUALITIES = ("=", "!=")
+_ORDERINGS = ("<", ">", "<=", ">=")
+_COMPARISONS = (*_EQUALITIES, *_ORDERINGS, *operators.SEARCHES)
+# How many of a function's first arguments are dates.
+_DATE_ARGUMENTS = {
+    **dict.fromkeys(("age", "getDate", "getYear", "dateAdd", "year", "month", "day", "weekday"), 1),
+    **dict.fromkeys(("dateDiff", "diffDays"), 2),
+}
+_GIVING_DATES = ("today", "currentDate", "getDate", "dateAdd")
+
+
+@dataclass(frozen=True, slots=True)
+class Proofreader:
+    site: Site
+    place: Place
+    findings: Findings
+
+    def read(self, expression: Expression, *, is_condition: bool = False) -> None:
+        match expression:
+            case Constant(str(text), is_bare=True) if is_condition or self._is_name(text):
+                self._lacks_braces(text)
+            case Unary(_, operand):
+                self.read(operand, is_condition=True)
+            case Chain(first, ((operator, second), *rest)):
+                if operator in _COMPARISONS:
+                    self._comparison(first, operator, second)
+                else:
+                    self.read(first, is_condition=operator in ("and", "or") and is_condition)
+                    rest = [(operator, second), *rest]
+                for operator, operand in rest:
+                    if operator not in _COMPARISONS or not isinstance(operand, Constant):
+                        self.read(operand, is_condition=operator in ("and", "or") and is_condition)
+            case Call():
+                self._call(expression)
+
+    def _call(self, call: Call) -> None:
+        for index, argument in enumerate(call.arguments):
+            # These take the name of a column or a question, and iif() may give any word.
+            takes_words = call.name in ABOUT_THE_FORM or (
+                index > 0 and (call.name in functions.OVER_COLUMN or call.name == "iif")
+            )
+            if not (takes_words and isinstance(argument, Constant)):
+                self.read(argument, is_condition=call.name == "iif" and index == 0)
+        for argument in call.arguments[: _DATE_ARGUMENTS.get(call.name, 0)]:
+            self._date(argument)
+
+    def _date(self, operand: Expression) -> None:
+        match operand:
+            case Constant(str(text), is_bare=False) if text and (advice := advice_as_date(text)):
+                self.findings.error(FindingCode.BAD_DATE, self.place, advice)
+
+    def _comparison(self, left: Expression, operator: str, right: Expression) -> None:
+        if _constants(left) is not None and _constants(right) is not None:
+            self._without_variable(left, right)
+            return
+        for side, other in ((left, right), (right, left)):
+            values = _constants(side)
+            if values is None:
+                self.read(side)
+            elif isinstance(other, Variable):
+                self._with_answer(other.name, operator, side, values)
+            elif isinstance(other, Call) and other.name in _GIVING_DATES:
+                self._date(side)
+
+    def _without_variable(self, left: Expression, right: Expression) -> None:
+        texts = [v for side in (left, right) for v in _constants(side) or () if type(v) is str]
+        named = [name for text in texts if self._is_name(name := text.strip("{} "))]
+        bare = [side.value for side in (left, right) if isinstance(side, Constant) and side.is_bare]
+        for name in (named or bare)[:1]:
+            self._lacks_braces(name)
+
+    def _with_answer(self, name: str, operator: str, side: Expression, values: list[Value]) -> None:
+        meaning = resolve(split(name.removeprefix("#")), self.site)
+        if meaning is None or (found := destination(meaning)) is None:
+            return
+        slot, rest = found
+        if not slot.questions:
+            return
+        for value in values:
+            if not is_empty(value):
+                self._with_value(name, slot.questions, rest, operator, side, value)
+
+    def _with_value(
+        self,
+        name: str,
+        questions: list[Question],
+        rest: list[Step],
+        operator: str,
+        side: Expression,
+        value: Value,
+    ) -> None:
+        listed = [question.kind.vocabulary_at(rest) for question in questions]
+        known = [vocabulary for vocabulary in listed if vocabulary]
+        is_one = isinstance(side, Constant)
+        if any(vocabulary.has(value) for vocabulary in known):
+            if is_one and operator in _EQUALITIES and all(v and v.is_list for v in listed):
+                self._unknown_choice(
+                    f"{{{name}}} is a list, so it never equals one choice. "
+                    f"Write {{{name}}} {'contains' if operator == '=' else 'notcontains'} "
+                    f"{_written(value)}."
+                )
+            return
+        meant = (vocabulary.value_labelled(value) for vocabulary in known)
+        # In one text, `contains` looks for a part of it.
+        is_whole = operator in _EQUALITIES or not is_one or all(v.is_list for v in known)
+        is_closed = all(v and v.is_closed for v in listed) and not questions[0].slot.computed_from
+        if (stored := next((each for each in meant if each is not None), None)) is not None:
+            self._unknown_choice(
+                f"{_written(value)} is a label. Conditions compare values, and {{{name}}} stores "
+                f"that choice as {_written(stored)}."
+            )
+        elif isinstance(side, Constant) and side.is_bare and self._is_name(value):
+            self._lacks_braces(value)
+        elif is_closed and is_whole and operator not in _ORDERINGS:
+            self._unknown_choice(f"{{{name}}} has no choice {_written(value)}.")
+        elif operator not in operators.SEARCHES and not rest and type(value) is str:
+            input_type = questions[0].kind.input_type
+            # A year or a month alone sorts well among dates.
+            is_start = input_type != "time" and value[:4].isdigit() and len(value) in (4, 7)
+            if not is_start and (advice := advice_as_text(value, input_type)):
+                self.findings.error(FindingCode.BAD_DATE, self.place, advice)
+
+    def _is_name(self, text: str) -> bool:
+        return any(text.lower() in group.by_name for group in self.site.group.lineage())
+
+    def _lacks_braces(self, name: str) -> None:
+        message = (
+            f'Without braces, "{name}" is only a text. To read the answer of that name, write '
+            f"{{{name}}}, with no quotes around it."
+        )
+        self.findings.error(FindingCode.BAD_EXPRESSION, self.place, message)
+
+    def _unknown_choice(self, message: str) -> None:
+        self.findings.error(FindingCode.UNKNOWN_CHOICE, self.place, message)
+
+
+def _constants(expression: Expression) -> list[Value] | None:
+    """The values of a constant, or of a list of them."""
+    items = expression.items if isinstance(expression, Array) else (expression,)
+    values = [item.value for item in items if isinstance(item, Constant)]
+    return values if len(values) == len(items) else None
+
+
+def _written(value: Value) -> str:
+    return to_text(value) if is_number(value) or type(value) is bool else f"'{to_text(value)}'"
