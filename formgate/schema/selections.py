@@ -11,7 +11,6 @@ from formgate.schema.changes import optional_id
 from formgate.schema.paging import DateRange, SortDirection, date_range
 from formgate.schema.states import Phase, ReviewStatus
 from formgate.surveyjs import table
-from formgate.surveyjs.columns import in_locale
 
 strawberry.enum(SubmissionSortField)
 strawberry.enum(TestResponses)
@@ -59,7 +58,7 @@ class Question:
             data_list=question.data_list or None,
             path=list(question.stored_at),
             choices=[
-                Choice(value=JSON(choice.value), label=in_locale(choice.label, locale))
+                Choice(value=JSON(choice.value), label=question.label(choice, locale))
                 for choice in question.choices.values()
             ],
         )

@@ -1,14 +1,24 @@
 """What a column of flat rows is, in any profile."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any
+from typing import Any, NamedTuple
 
 # Text by locale. "default" is always there.
 Wording = Mapping[str, str]
 # Of data lists' items, by the list's key and then by value.
 ListLabels = Mapping[str, Mapping[str, Wording]]
+
+
+class PublishedLabel(NamedTuple):
+    label: Wording
+    # The numbers of the versions that had it.
+    versions: tuple[int, ...]
+
+
+# Every label that a value has had, oldest first. Empty if every version gives it the same one.
+LabelHistory = tuple[PublishedLabel, ...]
 
 
 class CellType(Enum):
@@ -30,7 +40,9 @@ class Category:
     value: Any
     # Never changes from one version of the form to the next.
     code: int
+    # In the newest version that has it.
     label: Wording
+    history: LabelHistory = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +57,8 @@ class Column:
     categories: tuple[Category, ...] = ()
     # The key of the data list that its values come from. Lists change, so they have no codes.
     data_list: str = ""
+    # Of the titles that are the label of a choice or a row, by their place in `titles`.
+    title_histories: Mapping[int, LabelHistory] = field(default_factory=dict)
 
     def title(self, locale: str | None = None) -> str:
         return title_in(self.titles, locale)
@@ -59,6 +73,12 @@ def wording(text: object, otherwise: str) -> Wording:
         if isinstance(words, str) and words.strip()
     }
     return {"default": found.get("en") or next(iter(found.values()), otherwise)} | found
+
+
+def locale_of(definition: Mapping[str, Any]) -> str | None:
+    """The language that a form opens in, if it names one."""
+    locale = definition.get("locale")
+    return locale if type(locale) is str and locale else None
 
 
 def in_locale(text: Wording, locale: str | None) -> str:

@@ -232,7 +232,11 @@ def test_crunch_ids_stay_put_and_take_the_newest_labels():
     assert [crunch.row({"q": q}) for q in ("a", "b", "3", "z")] == [[1], [2], [3], [None]]
     assert categories(crunch.columns[0]) == [(1, 1, "a"), (2, 2, "Bee"), (3, 3, "3")]
     german = variables(crunch, locale="de")["q"]["categories"]
-    assert [(each["id"], each["name"]) for each in german] == [(1, "a"), (2, "Biene"), (3, "3")]
+    assert [(each["id"], each["name"]) for each in german] == [
+        (1, "a"),
+        (2, "Biene (v1: b)"),
+        (3, "3"),
+    ]
     assert table.codebook()["locales"] == ["default", "de"]
 
 
@@ -251,7 +255,7 @@ def test_a_changed_scale_keeps_labels_true():
 
 def test_a_numeric_scale_is_labelled_by_what_its_cells_hold():
     [column] = table_of(ask("matrix", "m", **SCALE)).columns
-    assert categories(column) == [(1, 1, "low"), (9, 2, "high")]
+    assert categories(column) == [(1, 1, "low"), (7, 2, "7"), (9, 3, "high")]
 
 
 def test_namesakes_in_two_panels_keep_their_own_labels():

@@ -381,6 +381,8 @@ export type ChoiceCount = {
   value: Scalars['JSON']['output'];
   /** In the newest version that has the choice. */
   label: Scalars['String']['output'];
+  /** Other labels that it had when some of these picks were made, oldest first. */
+  earlierLabels: Array<EarlierLabel>;
   count: Scalars['Int']['output'];
   /** In a ranking. 1 is first. */
   meanRank?: Maybe<Scalars['Float']['output']>;
@@ -791,6 +793,15 @@ export type DropOff = {
   page?: Maybe<Scalars['String']['output']>;
   title?: Maybe<Scalars['String']['output']>;
   /** Unfinished responses that were last on this page. */
+  count: Scalars['Int']['output'];
+};
+
+/** A label that a choice had before it was relabelled. */
+export type EarlierLabel = {
+  label: Scalars['String']['output'];
+  /** The numbers of the versions that had it. */
+  versions: Array<Scalars['Int']['output']>;
+  /** How many of the choice's picks were made under it. */
   count: Scalars['Int']['output'];
 };
 
@@ -3073,6 +3084,8 @@ export type QuestionKind =
 export type QuestionSummary = {
   name: Scalars['String']['output'];
   title: Scalars['String']['output'];
+  /** Other titles that some of its answers were given under. For a part, such as a matrix's row, only the part's own. */
+  earlierTitles: Array<Scalars['String']['output']>;
   kind: QuestionKind;
   /** Responses, however many repeats they have. */
   answeredCount: Scalars['Int']['output'];
@@ -3082,8 +3095,10 @@ export type QuestionSummary = {
   choices: Array<ChoiceCount>;
   /** Of unlisted values beyond those. */
   uncountedPicks: Scalars['Int']['output'];
-  /** Of the answers that are numbers. */
+  /** Of numbers, ratings, and choices whose labels show their numbers. */
   mean?: Maybe<Scalars['Float']['output']>;
+  /** Its answers come from versions with different scales, such as one that was reversed. It then has no mean, distribution or NPS. Filter by version to get them. */
+  mixesScales: Scalars['Boolean']['output'];
   distribution?: Maybe<Distribution>;
   /** For a scale from 0 to 10. */
   nps?: Maybe<NetPromoterScore>;

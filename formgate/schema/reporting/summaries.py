@@ -6,24 +6,43 @@ from strawberry.scalars import JSON
 from formgate.schema.states import Phase
 from formgate.services.reporting.summaries import Summary
 from formgate.surveyjs.columns import in_locale
+from formgate.surveyjs.labels import earlier_labels
 from formgate.surveyjs.summary import amounts, crosstab
 from formgate.surveyjs.summary.tallies import MAX_UNLISTED, RECENT_TEXTS, Tally
 from formgate.surveyjs.table import QuestionKind
-from formgate.surveyjs.table.questions import Choice
+
+
+@strawberry.type(description="A label that a choice had before it was relabelled.")
+class EarlierLabel:
+    label: str
+    versions: list[int] = strawberry.field(description="The numbers of the versions that had it.")
+    count: int = strawberry.field(description="How many of the choice's picks were made under it.")
 
 
 @strawberry.type
 class ChoiceCount:
     value: JSON
     label: str = strawberry.field(description="In the newest version that has the choice.")
+    earlier_labels: list[EarlierLabel] = strawberry.field(
+        description="Other labels that it had when some of these picks were made, oldest first."
+    )
     count: int
     mean_rank: float | None = strawberry.field(description="In a ranking. 1 is first.")
 
     @staticmethod
-    def of(choice: Choice, locale: str | None, count: int, ranks: int = 0) -> "ChoiceCount":
+    def of(
+        counted: Tally | crosstab.Side, key: str, locale: str | None, ranks: int = 0
+    ) -> "ChoiceCount":
+        choice, count = counted.choices[key], counted.counts[key]
+        locale = locale or counted.question.locale
         return ChoiceCount(
             value=JSON(choice.value),
             label=in_locale(choice.label, locale),
+            earlier_labels=[
+                EarlierLabel(label=label, versions=versions, count=picks)
+                for label, versions in earlier_labels(choice.label, choice.history, locale).items()
+                if (picks := sum(counted.counts_by_version[key, number] for number in versions))
+            ],
             count=count,
             mean_rank=ranks / count if ranks and count else None,
         )
@@ -75,6 +94,10 @@ class NetPromoterScore:
 class QuestionSummary:
     name: str
     title: str
+    earlier_titles: list[str] = strawberry.field(
+        description="Other titles that some of its answers were given under. For a part, such as "
+        "a matrix's row, only the part's own."
+    )
     kind: QuestionKind
     answered_count: int = strawberry.field(description="Responses, however many repeats they have.")
     answer_count: int = strawberry.field(
@@ -84,7 +107,13 @@ class QuestionSummary:
         description=f"The form's own, then up to {MAX_UNLISTED} values that it doesn't list."
     )
     uncounted_picks: int = strawberry.field(description="Of unlisted values beyond those.")
-    mean: float | None = strawberry.field(description="Of the answers that are numbers.")
+    mean: float | None = strawberry.field(
+        description="Of numbers, ratings, and choices whose labels show their numbers."
+    )
+    mixes_scales: bool = strawberry.field(
+        description="Its answers come from versions with different scales, such as one that was "
+        "reversed. It then has no mean, distribution or NPS. Filter by version to get them."
+    )
     distribution: Distribution | None
     nps: NetPromoterScore | None = strawberry.field(description="For a scale from 0 to 10.")
     recent_texts: list[str] = strawberry.field(
@@ -100,19 +129,23 @@ class QuestionSummary:
     def of(tally: Tally, locale: str | None) -> "QuestionSummary":
         question, nps = tally.question, tally.net_promoter
         is_ranking = question.kind is QuestionKind.RANKING
+        locale, numbers = locale or question.locale, tally.amounts
+        titles = earlier_labels(question.titles[-1], question.title_history, locale, tally.versions)
         return QuestionSummary(
             name=question.name,
             title=question.title(locale),
+            earlier_titles=list(titles),
             kind=question.kind,
             answered_count=tally.answered,
             answer_count=max(tally.answers, tally.answered),
             choices=[
-                ChoiceCount.of(choice, locale, tally.counts[key], tally.rank_sums[key] * is_ranking)
-                for key, choice in tally.choices.items()
+                ChoiceCount.of(tally, key, locale, tally.rank_sums[key] * is_ranking)
+                for key in tally.choices
             ],
             uncounted_picks=tally.uncounted,
-            mean=tally.amounts.mean if tally.amounts.count else None,
-            distribution=Distribution.of(tally.amounts),
+            mean=numbers.mean if numbers.count else None,
+            mixes_scales=tally.mixes_scales,
+            distribution=Distribution.of(numbers),
             nps=NetPromoterScore(score=nps.score, **nps._asdict()) if nps else None,
             recent_texts=list(reversed(tally.recent)),
             earliest=tally.earliest,
@@ -147,6 +180,7 @@ class FormSummary:
 
     @staticmethod
     def of(summary: Summary, locale: str | None) -> "FormSummary":
+        locale = locale or summary.tallies.locale
         roots: dict[str, QuestionSummary] = {}
         questions: list[QuestionSummary] = []
         for name, tally in summary.tallies.by_name.items():
@@ -183,10 +217,7 @@ class Crosstab:
     @staticmethod
     def of(table: crosstab.Crosstab, locale: str | None) -> "Crosstab":
         rows, columns = (
-            [
-                ChoiceCount.of(choice, locale, side.totals[key])
-                for key, choice in side.choices.items()
-            ]
+            [ChoiceCount.of(side, key, locale) for key in side.choices]
             for side in (table.rows, table.columns)
         )
         return Crosstab(

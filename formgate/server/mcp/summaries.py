@@ -12,9 +12,16 @@ from formgate.server.mcp.tools import Call, Result, Untrusted, reads
 from formgate.surveyjs.table import QuestionKind
 
 
+class EarlierLabel(Result):
+    label: str
+    versions: list[int]
+    count: int = Field(description="How many of the choice's picks were made under this label.")
+
+
 class ChoiceCount(Result):
     value: Any
     label: str
+    earlier_labels: list[EarlierLabel] = Field(description="What earlier respondents saw instead.")
     count: int
     mean_rank: float | None = Field(description="In a ranking. 1 is first.")
 
@@ -45,12 +52,14 @@ class NetPromoterScore(Result):
 class QuestionSummary(Result):
     name: str
     title: str
+    earlier_titles: list[str] = Field(description="What earlier respondents saw instead.")
     kind: QuestionKind
     answered_count: int = Field(description="Responses, however many repeats they have.")
     answer_count: int = Field(description="One for each repeat. Take a choice's share of this.")
     choices: list[ChoiceCount]
     uncounted_picks: int = Field(description="Of unlisted values beyond those in `choices`.")
-    distribution: Distribution | None = Field(description="Of the answers that are numbers.")
+    distribution: Distribution | None = Field(description="Of the answers that are amounts.")
+    mixes_scales: bool = Field(description="The scale changed between versions, so it has no mean.")
     nps: NetPromoterScore | None = Field(description="For a scale from 0 to 10.")
     recent_texts: list[str] = Field(description="Only the newest few, so not a fair sample.")
     earliest: str | None

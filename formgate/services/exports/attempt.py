@@ -1,9 +1,10 @@
 """One attempt at an export. Rows wait on disk, since the header is known only after the last."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import aclosing
 from datetime import UTC
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -17,6 +18,7 @@ from formgate.domain.rows import Row
 from formgate.jobs.runner import Report
 from formgate.persistence.database import Database
 from formgate.services.directory import Directory
+from formgate.services.exports.labelling import Labelling
 from formgate.services.exports.presentation import present
 from formgate.services.exports.profile import Grid, Profile
 from formgate.services.rows import RowReader, batch_rows, extras_of
@@ -57,14 +59,22 @@ class Attempt:
         self._spool = scratch / "rows"
         # The size of each batch in the spool.
         self._pieces: list[int] = []
+        self._version_ids: set[int] = set()
         self.report = report
         self._progress = _READING
         self._is_stopped = False
 
     async def write_rows(self, profile: Profile, writer: Writer, path: Path) -> None:
-        self.notes += await self.with_sheet(profile, lambda sheet, _: writer(sheet, path))
+        self.notes += await self.with_sheet(profile, lambda sheet, *_: writer(sheet, path))
 
-    async def with_sheet(self, profile: Profile, use: Callable[[Sheet, list[Column]], T]) -> T:
+    async def locale(self) -> str | None:
+        """The language that was asked for, or else the form's own."""
+        table = await self.tables.table(self.form.tenant_id, self.form.id)
+        return self.options.locale or table.locale
+
+    async def with_sheet(
+        self, profile: Profile, use: Callable[[Sheet, list[Column], Labelling], T]
+    ) -> T:
         """`use` runs in a thread, and is stopped if the job is."""
         if self.options.include_audience:
             async with self._db.read(self.form.tenant_id) as work:
@@ -73,10 +83,16 @@ class Attempt:
         lists = await self.tables.list_labels(
             self.form.tenant_id, (c.data_list for c in grid.columns)
         )
+        numbers = await self.tables.version_numbers(self.form.tenant_id, self.form.id)
+        # Without rows, a header or a codebook still describes the form.
+        exported = {numbers[version_id] for version_id in self._version_ids or numbers}
+        labelling = Labelling(await self.locale(), lists, exported)
 
         def run() -> T:
-            raw = Sheet(self.form.name, (), self.row_count or 0, lambda: self._read(grid), UTC)
-            return use(present(raw, grid.columns, lists, self.options, self.notes), grid.columns)
+            batches = partial(self._read, grid, numbers)
+            raw = Sheet(self.form.name, (), self.row_count or 0, batches, UTC)
+            sheet = present(raw, grid.columns, labelling, self.options, self.notes)
+            return use(sheet, grid.columns, labelling)
 
         running = asyncio.ensure_future(asyncio.to_thread(run))
         try:
@@ -106,6 +122,7 @@ class Attempt:
 
             def keep(rows: list[Row]) -> None:
                 self._pieces.append(spool.write(msgspec.msgpack.encode(rows)))
+                self._version_ids.update(row.version_id for row in rows)
                 for row in (row for row in rows if row.extras):
                     for path, _ in extras_of(row):
                         is_full = len(extras) >= MAX_ADDED_COLUMNS and path not in extras
@@ -123,7 +140,7 @@ class Attempt:
             )
         return extras
 
-    def _read(self, grid: Grid) -> Iterator[Batch]:
+    def _read(self, grid: Grid, version_numbers: Mapping[int, int]) -> Iterator[Batch]:
         """A writer may read several times, so each pass takes most of what is left of the bar."""
         start, size = self._progress, self._spool.stat().st_size
         # Parquet makes a row group of each batch. The others gain from one that fits the cache.
@@ -135,5 +152,5 @@ class Attempt:
                 while batch := list(islice(rows, at_once)):
                     if self._is_stopped:
                         raise InterruptedError
-                    yield grid.spread(batch)
+                    yield [*grid.spread(batch), [version_numbers[row.version_id] for row in batch]]
                 self._progress = start + 0.7 * (1 - start) * spool.tell() / size

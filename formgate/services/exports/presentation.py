@@ -14,7 +14,8 @@ from formgate.domain.exports import (
     ExportOptions,
     ExportValues,
 )
-from formgate.surveyjs.columns import CellType, Column, ListLabels, in_locale
+from formgate.services.exports.labelling import Labelling
+from formgate.surveyjs.columns import CellType, Column
 from formgate.surveyjs.table.questions import choice_key
 
 Convert = Callable[[Any], Any]
@@ -25,38 +26,50 @@ _MICROSECOND = timedelta(microseconds=1)
 
 
 def present(
-    raw: Sheet, columns: list[Column], lists: ListLabels, options: ExportOptions, notes: list[str]
+    raw: Sheet,
+    columns: list[Column],
+    labelling: Labelling,
+    options: ExportOptions,
+    notes: list[str],
 ) -> Sheet:
-    zone, locale = time_zone(options.time_zone), options.locale
+    """Each batch of `raw` ends with one more column, which has its rows' version numbers."""
+    zone = time_zone(options.time_zone)
     values = ExportValues.CODES if options.format is ExportFormat.SPSS else options.values
     coded = _codable(raw, columns, notes) if values is ExportValues.CODES else set()
+    if relabelled := [column.key for column in columns if labelling.is_relabelled(column)]:
+        notes.append(
+            f"Labels changed between versions of the form in: {_some_of(relabelled)}. An export "
+            "of labels has the one that each respondent saw, and the codebook lists them all."
+        )
+    titles = list(map(labelling.title, columns))
+    is_titled = options.headers is ExportHeaders.TITLES
+    names = _distinct(titles, columns) if is_titled else [column.key for column in columns]
     headings: list[Heading] = []
+    labellers: list[tuple[int, dict[int, Convert]]] = []
     conversions: list[tuple[int, Convert]] = []
-    for place, (column, name) in enumerate(zip(columns, _names(columns, options), strict=True)):
-        heading = Heading(name, column.type, column.title(locale))
-        labels = {
-            category.code: in_locale(category.label, locale) for category in column.categories
-        }
-        codes = {choice_key(category.value): category.code for category in column.categories}
+    for place, (column, name, title) in enumerate(zip(columns, names, titles, strict=True)):
+        heading = Heading(name, column.type, title)
         if column.type is CellType.INSTANT:
             conversions.append((place, _in_zone(zone)))
         elif place in coded:
+            labels = labelling.value_labels(column)
             heading = replace(heading, type=CellType.NUMBER, value_labels=labels)
+            codes = {choice_key(category.value): category.code for category in column.categories}
             conversions.append((place, _looked_up(codes)))
         elif values is ExportValues.LABELS:
-            # The points of a plain scale are their own labels, and stay numbers.
-            named = {key: labels[code] for key, code in codes.items() if labels[code] != key}
-            listed = lists.get(column.data_list, {})
-            named |= {value: in_locale(label, locale) for value, label in listed.items()}
-            if named:
+            seen = labelling.labels_by_version(column)
+            if any(seen.values()):
                 heading = replace(heading, type=CellType.TEXT)
-                conversions.append((place, _looked_up(named)))
+                labellers.append((place, {number: _looked_up(seen[number]) for number in seen}))
         if options.flatten_line_breaks and column.root:
             conversions.append((place, _on_one_line))
         headings.append(heading)
 
     def batches() -> Iterator[Batch]:
-        for batch in map(list, raw.batches()):
+        for *batch, versions in raw.batches():
+            for place, by_version in labellers:
+                cells = zip(batch[place], versions, strict=True)
+                batch[place] = [None if cell is None else by_version[v](cell) for cell, v in cells]
             for place, convert in conversions:
                 batch[place] = [None if cell is None else convert(cell) for cell in batch[place]]
             yield batch
@@ -64,17 +77,20 @@ def present(
     return replace(raw, headings=headings, batches=batches, time_zone=zone)
 
 
-def _names(columns: Sequence[Column], options: ExportOptions) -> list[str]:
-    if options.headers is not ExportHeaders.TITLES:
-        return [column.key for column in columns]
+def _distinct(titles: Sequence[str], columns: Sequence[Column]) -> list[str]:
     names: dict[str, str] = {}
-    for column in columns:
-        name = column.title(options.locale)
+    for title, column in zip(titles, columns, strict=True):
+        name = title
         # The key tells apart columns with one title, and doesn't depend on their order.
         while name.casefold() in names:
             name = f"{name} ({column.key})"
         names[name.casefold()] = name
     return list(names.values())
+
+
+def _some_of(keys: Sequence[str]) -> str:
+    more = f" and {len(keys) - _NAMES_IN_A_NOTE} more" if keys[_NAMES_IN_A_NOTE:] else ""
+    return ", ".join(keys[:_NAMES_IN_A_NOTE]) + more
 
 
 def _codable(raw: Sheet, columns: Sequence[Column], notes: list[str]) -> set[int]:
@@ -90,10 +106,9 @@ def _codable(raw: Sheet, columns: Sequence[Column], notes: list[str]) -> set[int
             if not listed[place].issuperset(choice_key(c) for c in batch[place] if c is not None):
                 uncoded.add(place)
     if keys := [columns[place].key for place in sorted(uncoded)]:
-        more = f" and {len(keys) - _NAMES_IN_A_NOTE} more" if keys[_NAMES_IN_A_NOTE:] else ""
         notes.append(
             "These columns hold lists, or answers that the form doesn't list, so they have values "
-            f"rather than codes: {', '.join(keys[:_NAMES_IN_A_NOTE])}{more}."
+            f"rather than codes: {_some_of(keys)}."
         )
     return listed.keys() - uncoded
 

@@ -15,10 +15,11 @@ from formgate.domain.errors import InvalidError
 from formgate.domain.exports import ExportFormat, ExportHeaders, ExportOptions, ExportProfile
 from formgate.services.exports import CSV_TYPE, Exporter
 from formgate.services.exports.attempt import Attempt
+from formgate.services.exports.labelling import Labelling
 from formgate.services.exports.profile import DefaultProfile, Profile
 from formgate.services.reporting.endatix import EndatixProfile, endatix_table
 from formgate.services.reporting.flat_rows import stored_rows
-from formgate.surveyjs.columns import Column, in_locale
+from formgate.surveyjs.columns import Category, Column, in_locale
 from formgate.surveyjs.endatix import CrunchTable
 
 _JSON_TYPE = "application/json"
@@ -73,13 +74,19 @@ async def _write_rows(writer: Writer, attempt: Attempt, path: Path) -> None:
 async def _write_codebook(attempt: Attempt, path: Path) -> None:
     if attempt.options.profile is ExportProfile.ENDATIX:
         return await _save((await endatix_table(attempt.tables, attempt.form)).codebook, path)
-    describe = partial(_codebook, attempt.options.locale)
-    codebook = await attempt.with_sheet(await _profile(attempt), describe)
+    codebook = await attempt.with_sheet(await _profile(attempt), _codebook)
     attempt.row_count = None
     return await _save(lambda: codebook, path)
 
 
-def _codebook(locale: str | None, sheet: Sheet, columns: list[Column]) -> dict[str, Any]:
+def _codebook(sheet: Sheet, columns: list[Column], labelling: Labelling) -> dict[str, Any]:
+    def described(category: Category) -> dict[str, Any]:
+        label = in_locale(category.label, labelling.locale)
+        entry = {"value": category.value, "code": category.code, "label": label}
+        earlier = labelling.earlier(category.label, category.history)
+        named = [{"label": text, "versions": versions} for text, versions in earlier.items()]
+        return entry | ({"earlierLabels": named} if named else {})
+
     return {
         "form": sheet.title,
         "columns": [
@@ -89,10 +96,7 @@ def _codebook(locale: str | None, sheet: Sheet, columns: list[Column]) -> dict[s
                 "title": heading.label,
                 "question": column.root or None,
                 "type": heading.type.value,
-                "categories": [
-                    {"value": c.value, "code": c.code, "label": in_locale(c.label, locale)}
-                    for c in column.categories
-                ],
+                "categories": list(map(described, column.categories)),
             }
             for column, heading in zip(columns, sheet.headings, strict=True)
         ],
@@ -101,9 +105,10 @@ def _codebook(locale: str | None, sheet: Sheet, columns: list[Column]) -> dict[s
 
 async def _write_shoji(attempt: Attempt, path: Path) -> None:
     table, options = await endatix_table(attempt.tables, attempt.form), attempt.options
+    locale = await attempt.locale()
     await _save(
         lambda: CrunchTable(table).shoji(
-            attempt.form.name, locale=options.locale, aliased=_is_aliased(options)
+            attempt.form.name, locale=locale, aliased=_is_aliased(options)
         ),
         path,
     )

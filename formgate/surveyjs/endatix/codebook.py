@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from formgate.surveyjs.endatix.catalog import Catalog
+from formgate.surveyjs.endatix.catalog import Catalog, list_of
 from formgate.surveyjs.endatix.fields import Field, Kind
 from formgate.surveyjs.endatix.layout import is_driven
 from formgate.surveyjs.endatix.questions import Form, Item, Question, texts, trimmed
@@ -14,6 +14,7 @@ _TEXTS = {"title", "description", "text"}
 
 
 def codebook(forms: Sequence[Form], fields: Iterable[Field], catalog: Catalog) -> Entry:
+    fields = sorted(fields, key=lambda field: field.key)
     newest = {q.name: (q, form) for form in forms for q in form.questions}
     questions = {name: _question(*newest[name]) for name in sorted(newest)}
     catalogs = {
@@ -27,7 +28,7 @@ def codebook(forms: Sequence[Form], fields: Iterable[Field], catalog: Catalog) -
         "version": 1,
         "locales": ["default", *sorted(locales - {"default"})],
         "questions": questions,
-        "columns": {field.key: _column(field) for field in sorted(fields, key=lambda f: f.key)},
+        "columns": {field.key: _column(field) | _relabelled(field, catalog) for field in fields},
         "choiceCatalogs": catalogs,
     }
 
@@ -82,6 +83,20 @@ def _cell(matrix: Question, column: Item) -> Entry:
         inputType=trimmed(column.element.get("inputType")),
         choices=_choices(enumerate(matrix.cell_choices(column), 1)),
     )
+
+
+def _relabelled(field: Field, catalog: Catalog) -> Entry:
+    """Not in Endatix: the texts that a field's values, choice or row had in earlier versions."""
+    key, part = list_of(field), field.choice or field.row
+    histories = [(item, catalog.history(key, item)) for _, item in catalog.offered(key)]
+    histories += [(part, catalog.part_history(field))] if part else []
+    earlier = [
+        {"value": item.id, "text": dict(label), "versions": list(versions)}
+        for item, history in histories
+        for label, versions in history
+        if not label.items() <= item.label.items()
+    ]
+    return _given(earlierLabels=earlier)
 
 
 def _column(field: Field) -> Entry:

@@ -8,7 +8,7 @@ from typing import Any
 
 from formgate.surveyjs.columns import Category, CellType, Column
 from formgate.surveyjs.endatix.catalog import ListKey, list_of
-from formgate.surveyjs.endatix.fields import LEADING_KEYS, Field, Kind, Scale
+from formgate.surveyjs.endatix.fields import LEADING_KEYS, Field, Kind
 from formgate.surveyjs.endatix.headings import column_of
 from formgate.surveyjs.endatix.limits import check_distinct
 from formgate.surveyjs.endatix.questions import token
@@ -21,7 +21,6 @@ class CrunchTable:
     def __init__(self, table: EndatixTable) -> None:
         self._catalog = table.catalog
         self._codes = cache(self._list_codes)
-        self._stable_scale = cache(self._recode_scale)
         projected = [
             pair
             for field, column in zip(table.fields, table.columns, strict=True)
@@ -51,19 +50,18 @@ class CrunchTable:
         return writer.document(name, self._fields)
 
     def _project(self, field: Field, column: Column) -> Iterator[tuple[Field, Column]]:
-        if field.is_single_select:
+        if field.is_single_select or field.kind is Kind.SCALE:
             ids, categories = self._codes(list_of(field))
             column = replace(column, type=CellType.NUMBER, categories=categories)
-            yield replace(field, project=partial(_id_of, ids)), column
+            yield replace(field, scale=None, project=partial(_id_of, ids)), column
         elif field.kind is Kind.WHOLE and field.question.is_range:
             for end, name in enumerate(("min", "max")):
                 bound = replace(field, kind=Kind.BOUND, suffix=(name,), inside=(end,))
                 yield bound, column_of(bound, (), None)
-        elif field.scale and (scale := self._stable_scale(list_of(field), field.scale)):
-            _, categories = self._codes(list_of(field))
-            yield replace(field, scale=scale), replace(column, categories=categories)
         elif column.type is CellType.BOOLEAN:
-            states = tuple(Category(int(c.value), int(c.value), c.label) for c in column.categories)
+            states = tuple(
+                replace(c, value=int(c.value), code=int(c.value)) for c in column.categories
+            )
             yield field, replace(column, type=CellType.NUMBER, categories=states)
         else:
             yield field, column
@@ -71,13 +69,10 @@ class CrunchTable:
     def _list_codes(self, key: ListKey) -> tuple[dict[str, int], tuple[Category, ...]]:
         offered = self._catalog.offered(key)
         ids = {item.id: code for code, item in offered}
-        return ids, tuple(Category(code, code, item.label) for code, item in offered)
-
-    def _recode_scale(self, key: ListKey, scale: Scale) -> Scale | None:
-        """Makes rows added after a scale was reordered agree with the older rows of their array."""
-        ids, _ = self._codes(key)
-        positions = {point: ids[point] for point in scale.positions if point in ids}
-        return None if positions == scale.positions else Scale(positions)
+        return ids, tuple(
+            Category(code, code, item.label, self._catalog.history(key, item))
+            for code, item in offered
+        )
 
 
 def _id_of(ids: Mapping[str, int], answer: Any) -> int | None:

@@ -1,6 +1,6 @@
 """Describes a field as a `Column`, which is what the export formats read."""
 
-from formgate.surveyjs.columns import Category, CellType, Column, Wording
+from formgate.surveyjs.columns import Category, CellType, Column, LabelHistory, Wording
 from formgate.surveyjs.endatix.fields import Field, Kind
 from formgate.surveyjs.endatix.questions import trimmed
 
@@ -10,10 +10,17 @@ DRIVER_LABEL = "{panel.itemText}"
 _INPUTS = {"number": CellType.NUMBER, "date": CellType.DATE}
 
 
-def column_of(field: Field, categories: tuple[Category, ...], held: CellType | None) -> Column:
+def column_of(
+    field: Field,
+    categories: tuple[Category, ...],
+    held: CellType | None,
+    part_history: LabelHistory = (),
+) -> Column:
     """`held` is the type that `type_held` gave for the categories."""
-    root = (field.panel or field.question).name
-    return Column(field.key, _type(field, held), _titles(field), root, categories)
+    root, titles = (field.panel or field.question).name, _titles(field)
+    # A matrix's column follows the label of its row.
+    histories = {len(titles) - (2 if field.column else 1): part_history} if part_history else {}
+    return Column(field.key, _type(field, held), titles, root, categories, "", histories)
 
 
 def type_held(categories: tuple[Category, ...]) -> CellType | None:

@@ -111,6 +111,8 @@ class Question:
         self.choices = choices_in(element)
         self.rows = choices_in(element, "rows")
         self.columns = _parts_in(element, "columns")
+        # A matrix's scale by value. Endatix knows a column with a numeric value only by its text.
+        self.points = choices_in(element, "columns")
         self.items = _parts_in(element, "items")
         self.children: list[Question] = []
         for things in ("choices", "rows", "columns", "items"):

@@ -8,7 +8,8 @@ from formgate.surveyjs.columns import in_locale, wording
 from formgate.surveyjs.endatix.catalog import Catalog, ListKey, list_of
 from formgate.surveyjs.endatix.fields import LEADING_KEYS, Field, Kind
 from formgate.surveyjs.endatix.headings import DRIVER_LABEL
-from formgate.surveyjs.endatix.questions import trimmed
+from formgate.surveyjs.endatix.questions import Item, trimmed
+from formgate.surveyjs.labels import with_earlier_labels
 
 Variable = dict[str, Any]
 # A field and its name in the header.
@@ -83,7 +84,7 @@ class Shoji:
         categories = self._choices(field) if field.is_single_select else []
         if field.is_boolean:
             states = reversed(field.question.options)
-            categories = _categories(enumerate(self._text(state.label) for state in states))
+            categories = _categories(enumerate(self._label(list_of(field), s) for s in states))
         return self._variable(_type(field), alias, name, description, categories)
 
     def _array(self, kind: str, key: str, members: list[_Member]) -> Variable:
@@ -120,8 +121,12 @@ class Shoji:
         return title.replace(DRIVER_LABEL, driver), description.replace(DRIVER_LABEL, driver)
 
     def _member_label(self, field: Field) -> str:
-        item = field.choice or field.row
-        return self._text(item.label) if item else " -- ".join(self._drivers(field))
+        if item := field.choice or field.row:
+            return with_earlier_labels(item.label, self._catalog.part_history(field), self._locale)
+        return " -- ".join(self._drivers(field))
+
+    def _label(self, key: ListKey, item: Item) -> str:
+        return with_earlier_labels(item.label, self._catalog.history(key, item), self._locale)
 
     def _drivers(self, field: Field) -> list[str]:
         return [self._text(step.driver.label) for step in field.iterations]
@@ -130,7 +135,7 @@ class Shoji:
         key = list_of(field)
         if key not in self._lists:
             offered = self._catalog.offered(key)
-            self._lists[key] = _categories((code, self._text(i.label)) for code, i in offered)
+            self._lists[key] = _categories((code, self._label(key, i)) for code, i in offered)
         return self._lists[key]
 
     def _text(self, text: Mapping[str, str]) -> str:

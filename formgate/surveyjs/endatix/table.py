@@ -21,18 +21,18 @@ class EndatixTable:
     """`definitions` come oldest first. `max_rows` caps matrix rows and dynamic panels."""
 
     def __init__(self, definitions: Sequence[Element], *, max_rows: int = 10) -> None:
-        self.catalog = Catalog()
+        self.catalog = Catalog(len(definitions))
         self._forms = [Form(definition) for definition in definitions]
         self._newest: dict[str, Field] = {}
         merged: dict[str, Field] = {}
-        for form in self._forms:
+        for version, form in enumerate(self._forms, 1):
             for field in lay_out(form, max_rows):
                 key = field.key
                 self._newest[key] = field
                 merged[key] = _merge(merged[key], field) if key in merged else field
             check_limit(len(merged), MAX_COLUMNS, "it", "columns over all its versions")
             for question in form.questions:
-                self.catalog.add(question)
+                self.catalog.add(question, version)
         self.fields = self._retitled(list(merged.values()))
         self.columns = self._columns()
         self._reader = RowReader(self.fields)
@@ -57,19 +57,25 @@ class EndatixTable:
         @cache
         def held(key: ListKey, scale: Scale | None) -> tuple[tuple[Category, ...], CellType | None]:
             offered = self.catalog.offered(key)
-            found = tuple(Category(item.value, code, item.label) for code, item in offered)
-            return (_points(offered, scale), None) if scale else (found, type_held(found))
+            found = tuple(
+                Category(item.value, code, item.label, self.catalog.history(key, item))
+                for code, item in offered
+            )
+            return (_points(offered, found, scale), None) if scale else (found, type_held(found))
 
-        return [column_of(field, *held(list_of(field), field.scale)) for field in self.fields]
+        return [
+            column_of(field, *held(list_of(field), field.scale), self.catalog.part_history(field))
+            for field in self.fields
+        ]
 
 
-def _points(offered: Coded, scale: Scale) -> tuple[Category, ...]:
+def _points(offered: Coded, categories: tuple[Category, ...], scale: Scale) -> tuple[Category, ...]:
     """A point whose value is a number is held as that number, any other as its position."""
     found: dict[float, Category] = {}
-    for code, point in offered:
+    for (_, point), category in zip(offered, categories, strict=True):
         held = point.value if type(point.value) in (int, float) else scale.positions.get(point.id)
         if held is not None:
-            found.setdefault(held, Category(held, code, point.label))
+            found.setdefault(held, replace(category, value=held))
     return tuple(found.values())
 
 

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from formgate.surveyjs.table import Flat, QuestionKind, Table
+from formgate.surveyjs.table.questions import choice_key
 from formgate.surveyjs.table.shapes import TICK, UNLISTED, Description, Path
 
 Rows = Sequence[tuple[int, Flat]]
 
 # One response with a thousand repeats would otherwise widen all the rows beside it.
 _MAX_ADDED_CELLS = 200_000
+_LISTS = (QuestionKind.CHOICES, QuestionKind.RANKING)
 
 
 class Filled(NamedTuple):
@@ -23,6 +25,8 @@ class Filled(NamedTuple):
     # Its cells are answers, or lists of them.
     has_values: bool
     cells: Sequence[Any]
+    # The version number of each cell's row.
+    versions: Sequence[int]
 
 
 class ColumnReader:
@@ -41,17 +45,35 @@ class ColumnReader:
         wanted = self._standing | self._wanted(list(paths))
         is_usual = len(wanted) == len(self._standing)
         spread = self._spread if is_usual else self._table.spreader(list(wanted))
+        versions = [self._table.numbers[version_id] for version_id, _ in rows]
         yield [
             Filled(
                 found.question.name,
                 path if found.is_answer else path[: -1 if found.pick is None else -2],
                 found.pick,
                 _has_values(path, found),
-                cells,
+                self._unlisted(found.question.name, cells, versions)
+                if path[-1] == UNLISTED and _has_values(path, found)
+                else cells,
+                versions,
             )
             for (path, found), cells in zip(wanted.items(), spread(rows), strict=True)
             if found.question and not self._is_outdated(path, found.question.name)
         ]
+
+    def _unlisted(self, name: str, cells: Sequence[Any], versions: Sequence[int]) -> list[Any]:
+        """The picks that have no column. In a ranking, a None keeps the place of each that has."""
+        published = self._table.published[name]
+        needs_ranks = self._table.questions[name].kind is QuestionKind.RANKING
+
+        def unlisted(cell: Any, version: int) -> Any:
+            if type(cell) is not list:
+                return cell
+            if (own := published[version]).kind is not QuestionKind.RANKING:
+                return None if needs_ranks else cell
+            return [None if choice_key(item) in own.choices else item for item in cell]
+
+        return list(map(unlisted, cells, versions))
 
     def _is_outdated(self, path: Path, name: str) -> bool:
         """A pick from before the question became a ranking has no rank."""
@@ -67,7 +89,7 @@ class ColumnReader:
 
 
 def _has_values(path: Path, found: Description) -> bool:
-    takes_any = found.question is not None and found.question.kind is QuestionKind.CHOICES
+    takes_any = found.question is not None and found.question.kind in _LISTS
     return found.is_answer or (takes_any and path[-1] == UNLISTED)
 
 

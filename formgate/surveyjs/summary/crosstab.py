@@ -3,10 +3,9 @@ from collections.abc import Iterable
 from itertools import product
 
 from formgate.domain.errors import InvalidError
-from formgate.surveyjs.columns import wording
 from formgate.surveyjs.summary.columns import ColumnReader, Filled, Rows, values_in
 from formgate.surveyjs.table import Path, QuestionKind, Table
-from formgate.surveyjs.table.questions import Choice, choice_key
+from formgate.surveyjs.table.questions import choice_key
 
 # Enough for the countries of the world.
 MAX_SIDE = 300
@@ -20,7 +19,9 @@ class Side:
             raise InvalidError(f'"{name}" isn\'t a question with choices.', [field])
         self._field = field
         self.choices = dict(question.choices)
-        self.totals: Counter[str] = Counter()
+        self.counts: Counter[str] = Counter()
+        # By key and version number.
+        self.counts_by_version: Counter[tuple[str, int]] = Counter()
         self._check_size()
 
     def picks(self, columns: list[Filled], row_count: int) -> list[set[str]]:
@@ -33,11 +34,15 @@ class Side:
                     chosen.update(map(self._key, values_in(cell)))
         return picks
 
+    def count(self, picks: set[str], version: int) -> None:
+        self.counts.update(picks)
+        self.counts_by_version.update((key, version) for key in picks if self.choices[key].history)
+
     def _key(self, value: object) -> str:
         key = choice_key(value)[:_MAX_KEY_LENGTH]
         if key not in self.choices:
-            self.choices[key] = Choice(
-                value if len(key) < _MAX_KEY_LENGTH else key, wording(None, key)
+            self.choices[key] = self.question.unlisted_choice(
+                value if len(key) < _MAX_KEY_LENGTH else key
             )
             self._check_size()
         return key
@@ -61,13 +66,13 @@ class Crosstab:
         for filled in self._reader.read(rows):
             counted: set[int] = set()
             for together in self._by_repeat(filled):
-                size = len(together[0].cells)
-                picks = (side.picks(together, size) for side in (self.rows, self.columns))
+                versions = together[0].versions
+                picks = (side.picks(together, len(versions)) for side in (self.rows, self.columns))
                 for place, (down, across) in enumerate(zip(*picks, strict=True)):
                     if down and across:
                         counted.add(place)
-                        self.rows.totals.update(down)
-                        self.columns.totals.update(across)
+                        self.rows.count(down, versions[place])
+                        self.columns.count(across, versions[place])
                         self.counts.update(product(down, across))
             self.response_count += len(counted)
 

@@ -1,23 +1,25 @@
 """What the responses say to each question."""
 
+import re
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from types import NoneType
 from typing import Any, NamedTuple
 
-from formgate.surveyjs.columns import wording
-from formgate.surveyjs.expressions.values import as_number
 from formgate.surveyjs.summary.amounts import Amounts
 from formgate.surveyjs.summary.columns import ColumnReader, Filled, Rows, values_in
 from formgate.surveyjs.table import Path, Question, QuestionKind, Table
-from formgate.surveyjs.table.questions import Choice, choice_key
+from formgate.surveyjs.table.questions import Scale, choice_key
 
 # Values that the form doesn't list, such as choices from a URL, are counted up to this many.
 MAX_UNLISTED = 250
 RECENT_TEXTS = 5
 RECENT_TEXT_LENGTH = 1_000
-_NPS_SCALE = {str(score) for score in range(11)}
+_NPS_SCALE = frozenset(str(score) for score in range(11))
+# No comma before three digits, since 4,500 is 4.5 to some people and 4500 to others.
+_PLAIN_NUMBER = re.compile(r"[+-]?[0-9]{1,15}([.][0-9]+|,(?![0-9]{3}\Z)[0-9]+)?")
+_DAY_OR_TIME = re.compile("[0-9]{4}-[0-9]{2}|[0-9]{2}:[0-9]{2}")
 
 
 class NetPromoter(NamedTuple):
@@ -31,25 +33,46 @@ class NetPromoter(NamedTuple):
 
 
 class Tally:
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Question, published: Mapping[int, Question]) -> None:
+        """`published` is the question as each version has it, by version number."""
         self.question = question
+        self._published = published
         self.answered = 0
         # Counted only for a question that repeats.
         self.answers = 0
+        # The numbers of the versions that its answers come from.
+        self.versions: set[int] = set()
         self.choices = dict(question.choices)
         self.counts: Counter[str] = Counter()
+        # By key and version number.
+        self.counts_by_version: Counter[tuple[str, int]] = Counter()
         self.rank_sums: Counter[str] = Counter()
         # Picks of unlisted values beyond the limit.
         self.uncounted = 0
-        self.amounts = Amounts()
+        self._amounts = Amounts()
         self.recent: deque[str] = deque(maxlen=RECENT_TEXTS)
         self.earliest: str | None = None
         self.latest: str | None = None
 
     @property
+    def mixes_scales(self) -> bool:
+        """Whether its answers come from versions in which a number means different things."""
+        asked = (self._published[number] for number in self.versions)
+        scales = [own.scale for own in asked if own.kind is QuestionKind.CHOICE]
+        if self.question.kind is not QuestionKind.CHOICE or not any(scales):
+            return False
+        anchors = {anchor for scale in scales if scale for anchor in scale.anchors.items()}
+        return not all(scales) or len(anchors) > len(dict(anchors))
+
+    @property
+    def amounts(self) -> Amounts:
+        return Amounts() if self.mixes_scales else self._amounts
+
+    @property
     def net_promoter(self) -> NetPromoter | None:
-        is_scale = self.question.choices.keys() == _NPS_SCALE
-        if not is_scale or self.question.kind is not QuestionKind.CHOICE:
+        scales = (self._published[number].scale for number in self.versions)
+        is_scale = all(scale and scale.points == _NPS_SCALE for scale in scales)
+        if not is_scale or self.mixes_scales or self.question.kind is not QuestionKind.CHOICE:
             return None
         scores = [self.counts[str(score)] for score in range(11)]
         return (
@@ -64,72 +87,100 @@ class Tally:
                 by_answer.setdefault(column.answer, []).append(column.cells)
         self.answers += sum(map(_rows_with_any, by_answer.values()))
         for column in columns:
-            if column.pick is not None:
-                ranks = list(filter(None, column.cells))
-                self.counts[column.pick] += len(ranks)
-                self.rank_sums[column.pick] += sum(ranks)
-        values = [column.cells for column in columns if column.has_values]
+            for version, cells in _by_version(column).items():
+                self.versions.add(version)
+                if column.pick is not None:
+                    ranks = list(filter(None, cells))
+                    self._count(column.pick, version, len(ranks), sum(ranks))
+                elif column.has_values:
+                    self._add_values(cells, version)
         if kind is QuestionKind.TEXT:
+            values = [column.cells for column in columns if column.has_values]
             newest_first = (c for row in zip(*map(reversed, values), strict=True) for c in row)
             texts = filter(None, map(choice_key, filter(None, newest_first)))
             recent = [text[:RECENT_TEXT_LENGTH] for text in islice(texts, RECENT_TEXTS)]
             self.recent.extend(reversed(recent))
-        elif kind not in (QuestionKind.FILE, QuestionKind.GROUP):
-            for cells in values:
-                self._add_values(cells)
 
-    def _add_values(self, cells: Sequence[Any]) -> None:
-        kind = self.question.kind
-        if kind is QuestionKind.NUMBER:
-            # Text too, since the question may have been a plain one in an earlier version.
-            spelt = (as_number(cell) for cell in cells if type(cell) is str)
-            given = [cell for cell in cells if type(cell) in (int, float)]
-            self.amounts.add(given + [number for number in spelt if number is not None])
+    def _add_values(self, cells: Sequence[Any], version: int) -> None:
+        match self.question.kind:
+            case QuestionKind.NUMBER:
+                self._add_numbers(cells, self._published[version])
+            case QuestionKind.DATE:
+                values = (value for value, _ in _counted(cells))
+                days = [day[:30] for day in values if type(day) is str and _DAY_OR_TIME.match(day)]
+                days += filter(None, (self.earliest, self.latest))
+                self.earliest, self.latest = min(days, default=None), max(days, default=None)
+            case QuestionKind.RANKING:
+                self._add_rankings(cells, version)
+            case QuestionKind.CHOICE | QuestionKind.CHOICES:
+                self._add_picks(cells, version)
+            case QuestionKind.OTHER:
+                self._add_computed(cells, version)
+
+    def _add_numbers(self, cells: Sequence[Any], asked: Question) -> None:
+        """Text counts too, since the question may have been a plain one in an earlier version."""
+        if asked.kind in (QuestionKind.CHOICE, QuestionKind.CHOICES, QuestionKind.RANKING):
+            self._add_points(_counted(cells), asked.scale)
             return
-        if kind is QuestionKind.RANKING:
-            cells = [cell for cell in cells if type(cell) is list]
+        texts = (cell.strip() for cell in cells if type(cell) is str)
+        spelt = [float(text.replace(",", ".")) for text in texts if _PLAIN_NUMBER.fullmatch(text)]
+        self._amounts.add([cell for cell in cells if type(cell) in (int, float)] + spelt)
+
+    def _add_rankings(self, cells: Sequence[Any], version: int) -> None:
+        for ranking in (cell for cell in cells if type(cell) is list):
+            for rank, item in enumerate(ranking, 1):
+                for value in values_in([item]):
+                    self._count(value, version, 1, rank)
+
+    def _add_picks(self, cells: Sequence[Any], version: int) -> None:
         counted = _counted(cells)
-        if kind is QuestionKind.DATE:
-            known = [self.earliest, self.latest, *(value for value, _ in counted)]
-            days = [day[:30] for day in known if type(day) is str]
-            self.earliest, self.latest = min(days, default=None), max(days, default=None)
-            return
-        if kind is QuestionKind.RANKING:
-            for cell in cells:
-                for rank, value in enumerate(values_in(cell), 1):
-                    self.rank_sums[choice_key(value)] += rank * (choice_key(value) in self.choices)
+        for value, times in counted:
+            self._count(value, version, times)
+        if self.question.kind is QuestionKind.CHOICE:
+            asked = self._published[version]
+            was_amount = asked.kind is QuestionKind.NUMBER
+            self._add_points(counted, Scale(None, {}) if was_amount else asked.scale)
+
+    def _add_points(self, counted: list[tuple[Any, int]], scale: Scale | None) -> None:
         numbers: list[float] = []
         for value, times in counted:
-            is_amount = kind is QuestionKind.CHOICE or type(value) is not str
-            # A list's values are codes, such as a postcode, however numeric they look.
-            if (
-                is_amount
-                and not self.question.data_list
-                and (number := as_number(value)) is not None
-            ):
-                numbers += [number] * times
-                if kind is QuestionKind.OTHER:
-                    continue
-            self._count(value, times)
-        if kind not in (QuestionKind.CHOICES, QuestionKind.RANKING):
-            self.amounts.add(numbers)
+            key = choice_key(value)
+            is_point = scale is not None and (scale.points is None or key in scale.points)
+            if is_point and _PLAIN_NUMBER.fullmatch(key):
+                numbers += [float(key.replace(",", "."))] * times
+        self._amounts.add(numbers)
 
-    def _count(self, value: Any, times: int) -> None:
+    def _add_computed(self, cells: Sequence[Any], version: int) -> None:
+        numbers: list[float] = []
+        for value, times in _counted(cells):
+            if type(value) in (int, float):
+                numbers += [value] * times
+            else:
+                self._count(value, version, times)
+        self._amounts.add(numbers)
+
+    def _count(self, value: Any, version: int, times: int, rank_sum: int = 0) -> None:
         key = choice_key(value)
         if key not in self.choices:
             is_full = len(self.choices) >= len(self.question.choices) + MAX_UNLISTED
             if is_full or len(key) > RECENT_TEXT_LENGTH:
                 self.uncounted += times
                 return
-            self.choices[key] = Choice(value, wording(None, key))
+            self.choices[key] = self.question.unlisted_choice(value)
         self.counts[key] += times
+        self.counts_by_version[key, version] += times
+        self.rank_sums[key] += rank_sum
 
 
 class Tallies:
     def __init__(self, table: Table) -> None:
         self._questions = table.questions
         self._reader = ColumnReader(table)
-        self.by_name = {name: Tally(question) for name, question in table.questions.items()}
+        self.by_name = {
+            name: Tally(question, table.published[name])
+            for name, question in table.questions.items()
+        }
+        self.locale = table.locale
 
     def add(self, rows: Rows) -> None:
         for columns in self._reader.read(rows):
@@ -151,6 +202,18 @@ class Tallies:
             names += [parent] * (self._questions[parent].kind is QuestionKind.GROUP)
             parent = self._questions[parent].parent
         return names
+
+
+def _by_version(column: Filled) -> dict[int, Sequence[Any]]:
+    """Its cells by version number. A version whose cells are all blank is left out."""
+    versions = column.versions
+    if versions.count(versions[0]) == len(versions):
+        return {versions[0]: column.cells}
+    split: dict[int, list[Any]] = {}
+    for version, cell in zip(versions, column.cells, strict=True):
+        if cell is not None:
+            split.setdefault(version, []).append(cell)
+    return dict(split)
 
 
 def _rows_with_any(columns: list[Sequence[Any]]) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from formgate.domain.errors import InvalidError
 from formgate.surveyjs.checking.source import Source
-from formgate.surveyjs.columns import CellType, Wording, wording
+from formgate.surveyjs.columns import CellType, Wording, locale_of, wording
 from formgate.surveyjs.custom_types import COMPOSITE
 from formgate.surveyjs.definitions import (
     COMMENT_SUFFIX,
@@ -28,6 +28,7 @@ from formgate.surveyjs.table.questions import (
     kind_of,
     listed,
 )
+from formgate.surveyjs.table.scales import scale_of
 from formgate.surveyjs.table.shapes import (
     AlsoWhole,
     Amount,
@@ -68,6 +69,7 @@ class Builder:
         self._by_name: dict[str, Source] = {}
         self._choice_count = 0
         self.questions: dict[str, Question] = {}
+        self.locale = locale_of(definition)
 
     def response(self) -> Record:
         sources = list(_answerable(self._form))
@@ -123,11 +125,16 @@ class Builder:
         choices = self._choices(source) if kind in _WITH_CHOICES else {}
         question = self._add(source.name, title, _stored_as(source), around)
         wrapper = source.text("valuePropertyName") if kind is QuestionKind.CHOICES else ""
+        origins = self._origins(source) if kind in _WITH_CHOICES else []
+        with_other = next(filter(has_other, origins), None)
+        labelled = origins[-1] if origins else source
         question = self.questions[question.name] = replace(
             question,
             kind=kind,
             choices=choices,
-            data_list=source.text("dataList") if kind in _WITH_CHOICES else "",
+            data_list=labelled.text("dataList") if kind in _WITH_CHOICES else "",
+            carried_other=choices_of(with_other, {}).get("other") if with_other else None,
+            scale=scale_of(source, choices) if kind is QuestionKind.CHOICE else None,
             cell_type=cell_type_of(source, kind, choices),
             stored_at=question.stored_at + (wrapper,) * bool(wrapper),
         )
@@ -150,16 +157,23 @@ class Builder:
             stored_at=(*parent.stored_at, stored_as) if parent else (stored_as,),
             parent=parent.name if parent else None,
             is_repeated=around.is_repeated,
+            locale=self.locale,
         )
         return self.questions[name]
 
-    def _choices(self, source: Source) -> dict[str, Choice]:
-        origin, seen = source, set()
-        while (name := origin.text("choicesFromQuestion")) and name not in seen:
-            seen.add(name)
+    def _origins(self, source: Source) -> list[Source]:
+        """The questions that its choices are carried from, the nearest first."""
+        origins: dict[str, Source] = {}
+        origin = source
+        while (name := origin.text("choicesFromQuestion")) and name not in origins:
             origin = self._by_name.get(name.removeprefix("panel.").removeprefix("row."), origin)
-        choices = choices_of(source, {} if origin is source else listed(origin, "choices"))
-        self._choice_count += len(choices) + len(seen)
+            origins[name] = origin
+        return [origin for origin in origins.values() if origin is not source]
+
+    def _choices(self, source: Source) -> dict[str, Choice]:
+        origins = self._origins(source)
+        choices = choices_of(source, listed(origins[-1], "choices") if origins else {})
+        self._choice_count += len(choices) + len(origins)
         if self._choice_count > MAX_CHOICES:
             raise InvalidError(
                 f"A form has at most {MAX_CHOICES:,} choices, counting them again for each row of "
@@ -227,17 +241,19 @@ class Builder:
         if name == "multipletext":
             items = [Source(item.json | {"type": "text"}) for item in _named(source, "items")]
             return Record(question, self._fields(items, inside))
-        fields = []
-        for key, row in listed(source, "rows").items():
+        fields, rows = [], listed(source, "rows")
+        question = self.questions[question.name] = replace(question, rows=rows)
+        for key, row in rows.items():
             as_row = {"name": key, "valueName": item_text(row.value), "title": row.label}
             if name == "matrix":
                 picker = "checkbox" if source.text("cellType") == "checkbox" else "radiogroup"
                 as_row |= {"type": picker, "choices": source.get("columns")}
-                fields += self._fields([Source(as_row)], inside)
+                (field,) = self._fields([Source(as_row)], inside)
             else:
                 part = self._question(Source(as_row), QuestionKind.GROUP, inside)
                 cells = self._fields(_cells(source), replace(inside, parent=part))
-                fields.append(_field(part, key, Record(part, cells)))
+                field = _field(part, key, Record(part, cells))
+            fields.append(field._replace(row=key))
         return Record(question, fields)
 
     def _loop(self, source: Source, question: Question, driver: Source | None) -> Loop:
@@ -248,6 +264,7 @@ class Builder:
         for found in filter(None, drivers):
             choices = self._choices(found).items()
             over |= {key: c for key, c in choices if key not in over and key != "none"}
+        question = self.questions[question.name] = replace(question, rows=over)
         by = "itemValue" if names or not driver else driver.text("valuePropertyName")
         inside = _Around(question, is_repeated=True, spreads=bool(names))
         fields = self._fields(list(_answerable(source)), inside)
@@ -264,7 +281,7 @@ def _simple(source: Source, question: Question, around: _Around, *, is_shared: b
         return Pick(question, other_text)
     if question.kind is QuestionKind.NUMBER:
         return Amount(question)
-    has_columns = around.spreads and not question.data_list
+    has_columns = around.spreads and not source.text("dataList")
     if has_columns and question.kind in (QuestionKind.CHOICES, QuestionKind.RANKING):
         return Picks(question, other_text, source.text("valuePropertyName"), is_shared)
     is_file = around.spreads and question.kind is QuestionKind.FILE

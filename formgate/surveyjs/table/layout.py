@@ -27,6 +27,7 @@ class Layout:
         self._response = builder.response()
         self.questions = builder.questions
         self.pages = builder.pages()
+        self.locale = builder.locale
         self.paths = list(islice(self._response.standing(), MAX_COLUMNS + 1))
         if len(self.paths) > MAX_COLUMNS:
             raise InvalidError(TOO_WIDE, ["definition"])

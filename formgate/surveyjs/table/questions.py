@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from formgate.surveyjs.checking.kinds.simple import generated_rates
 from formgate.surveyjs.checking.source import Source
-from formgate.surveyjs.columns import CellType, Wording, title_in, wording
+from formgate.surveyjs.columns import CellType, LabelHistory, Wording, in_locale, title_in, wording
 from formgate.surveyjs.custom_types import COMPOSITE
 from formgate.surveyjs.definitions import item_text
 
@@ -28,6 +28,16 @@ class QuestionKind(Enum):
 class Choice(NamedTuple):
     value: Any
     label: Wording
+    history: LabelHistory = ()
+
+
+class Scale(NamedTuple):
+    """The choices of a question whose values are amounts, so that they have a mean."""
+
+    # Their keys. None is any number.
+    points: frozenset[str] | None
+    # The key that each label and each end stands for. Versions that disagree have no joint mean.
+    anchors: Mapping[str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +59,26 @@ class Question:
     # its part for that text: the values that are not such text.
     listed_beside_other: tuple[str, ...] | None = None
     data_list: str = ""
+    # What it has a part for: the rows of a matrix, or the choices that a loop repeats over.
+    rows: Mapping[str, Choice] = field(default_factory=dict)
+    # The Other of the question whose choices it carries. It has no column and no code.
+    carried_other: Choice | None = None
+    scale: Scale | None = None
+    # The form's own language.
+    locale: str | None = None
+    # Of the last of its titles.
+    title_history: LabelHistory = ()
 
     def title(self, locale: str | None = None) -> str:
-        return title_in(self.titles, locale)
+        return title_in(self.titles, locale or self.locale)
+
+    def label(self, choice: Choice, locale: str | None = None) -> str:
+        return in_locale(choice.label, locale or self.locale)
+
+    def unlisted_choice(self, value: Any) -> Choice:
+        """A value that the form doesn't list is its own label."""
+        is_other = self.carried_other is not None and value == "other"
+        return (is_other and self.carried_other) or Choice(value, wording(None, choice_key(value)))
 
 
 _KINDS = {

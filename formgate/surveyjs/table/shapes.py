@@ -29,6 +29,15 @@ _ADDED: dict[str | int, tuple[str, str, CellType]] = {
 }
 
 
+class LabelPlace(NamedTuple):
+    """Says that one of a column's titles is the label of a question's choice or row."""
+
+    place: int
+    question: str
+    key: str
+    is_row: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Description:
     """A column's name and meaning, filled in on the way down its path."""
@@ -43,6 +52,13 @@ class Description:
     is_answer: bool = False
     # The choices that the loops around it stand at. None inside a numbered repeat.
     iteration: tuple[str, ...] | None = ()
+    labels: tuple[LabelPlace, ...] = ()
+
+    def labelling(self, key: str, *, is_row: bool) -> "Description":
+        """Notes that the last title is the label of this choice or row of the question."""
+        assert self.question is not None
+        label = LabelPlace(len(self.titles) - 1, self.question.name, key, is_row)
+        return replace(self, labels=(*self.labels, label))
 
     def then(self, key: str, title: Wording | str) -> "Description":
         title = wording(None, title) if isinstance(title, str) else title
@@ -178,7 +194,7 @@ class Picks(Pick):
         key = path[1] if path[1:] and path[0] == self._mark else None
         if not isinstance(key, str) or key not in self._choices:
             return None
-        found = found.then(key, self._choices[key].label)
+        found = found.then(key, self._choices[key].label).labelling(key, is_row=False)
         if path[2:]:
             return Shape(self.question).describe(path[2:], found)
         return replace(found, type=CellType.NUMBER, pick=key)
@@ -214,6 +230,8 @@ class Field(NamedTuple):
     shape: Shape
     # False for columns that appear only once someone has used them.
     is_standing: bool = True
+    # The key of the matrix's row that it holds.
+    row: str | None = None
 
 
 class Record(Shape):
@@ -253,6 +271,8 @@ class Record(Shape):
         if field is None:
             return None
         found = replace(found, key=found.key + field.key, titles=found.titles + field.titles)
+        if field.row is not None:
+            found = found.labelling(field.row, is_row=True)
         return field.shape.describe(path[1:], found)
 
 
@@ -320,7 +340,8 @@ class Loop(Shape):
             return self._spares.describe(path[1:], found.then("extra", "Extra"))
         if not isinstance(key, str) or key not in self._over:
             return None
-        name, found = found.key[-1:], found.then(key, self._over[key].label)
+        name = found.key[-1:]
+        found = found.then(key, self._over[key].label).labelling(key, is_row=True)
         if found.iteration is not None:
             # As Endatix has it: the choices of all loops, after only the innermost one's name.
             choices = (*found.iteration, key)

@@ -10,8 +10,9 @@ from typing import Any
 
 from formgate.domain.errors import InvalidError
 from formgate.surveyjs.columns import Category, CellType, Column, Wording, wording
+from formgate.surveyjs.labels import label_history
 from formgate.surveyjs.table.layout import Flat, Layout
-from formgate.surveyjs.table.questions import Question
+from formgate.surveyjs.table.questions import Choice, Question
 from formgate.surveyjs.table.shapes import UNLISTED, Description, Path
 
 # Takes, by key, the cells of any columns that the header has no room for.
@@ -20,20 +21,32 @@ _WHOLE_NUMBER = re.compile("-?[1-9][0-9]{0,8}|0")
 
 
 class Table:
-    """A new version only adds columns, at the end. The newest version's wording counts."""
+    """A new version only adds columns, at the end.
+
+    Titles and labels are the newest version's, and each has its history.
+    """
 
     def __init__(self, layouts: Mapping[int, Layout]) -> None:
         """`layouts` is by version id, oldest first."""
         self.layouts = layouts
         self.paths = list(dict.fromkeys(p for layout in layouts.values() for p in layout.paths))
         self._codes: dict[str, dict[str, int]] = {}
-        self.questions: dict[str, Question] = {}
         self.pages: dict[str, Wording] = {}
-        for layout in layouts.values():
+        # By version id.
+        self.numbers = {version_id: number for number, version_id in enumerate(layouts, 1)}
+        # The newest version's.
+        self.locale: str | None = None
+        # Each question as each version has it, by name and then by version number.
+        self.published: dict[str, dict[int, Question]] = {}
+        for number, layout in enumerate(layouts.values(), 1):
             self.pages = layout.pages | self.pages | layout.pages
+            self.locale = layout.locale
             for name, question in layout.questions.items():
-                self.questions[name] = _merged(self.questions.get(name, question), question)
+                self.published.setdefault(name, {})[number] = question
                 _assign_codes(self._codes.setdefault(name, {}), question)
+        self.questions = {
+            name: _merged(versions, self.locale) for name, versions in self.published.items()
+        }
 
     def describe(self, path: Path) -> Description:
         """By the newest version that has the column."""
@@ -87,7 +100,13 @@ class Table:
         if found.question is None:
             return Column(key, found.type, found.titles, "unlisted")
         question = self.questions[found.question.name]
-        column = Column(key, found.type, found.titles, self.root_of(question))
+        titles, histories = list(found.titles), {}
+        for place, name, value, is_row in found.labels:
+            owner = self.questions[name]
+            labelled = (owner.rows if is_row else owner.choices)[value]
+            titles[place], histories[place] = labelled.label, labelled.history
+        root = self.root_of(question)
+        column = Column(key, found.type, tuple(titles), root, title_histories=histories)
         if not found.is_answer:
             return column
         categories, key = self._categories[question.name], question.data_list
@@ -97,7 +116,7 @@ class Table:
     def _categories(self) -> dict[str, tuple[Category, ...]]:
         return {
             name: tuple(
-                Category(choice.value, self._codes[name][key], choice.label)
+                Category(choice.value, self._codes[name][key], choice.label, choice.history)
                 for key, choice in question.choices.items()
             )
             for name, question in self.questions.items()
@@ -142,12 +161,34 @@ def _arranger(own: list[Path], wanted: Sequence[Path]) -> Callable[[list[Any]], 
     return lambda cells: pick([*cells, None])[:-2]
 
 
-def _merged(old: Question, new: Question) -> Question:
-    choices = {**new.choices, **{k: c for k, c in old.choices.items() if k not in new.choices}}
-    cell_type = new.cell_type if new.cell_type is old.cell_type else CellType.ANY
+def _merged(versions: Mapping[int, Question], locale: str | None) -> Question:
+    newest_first = list(versions.values())[::-1]
+    newest = newest_first[0]
+    is_one_type = all(each.cell_type is newest.cell_type for each in newest_first)
+    titles = {number: each.titles[-1] for number, each in versions.items()}
     return replace(
-        new, choices=choices, cell_type=cell_type, data_list=new.data_list or old.data_list
+        newest,
+        choices=_merged_choices({number: each.choices for number, each in versions.items()}),
+        rows=_merged_choices({number: each.rows for number, each in versions.items()}),
+        cell_type=newest.cell_type if is_one_type else CellType.ANY,
+        data_list=next((each.data_list for each in newest_first if each.data_list), ""),
+        locale=locale,
+        title_history=label_history(titles, len(versions)),
     )
+
+
+def _merged_choices(versions: Mapping[int, Mapping[str, Choice]]) -> Mapping[str, Choice]:
+    """The newest version's first, and then those that it no longer has."""
+    *older, newest = versions.values()
+    if all(choices == newest for choices in older):
+        return newest
+    merged = dict(newest)
+    for choices in reversed(older):
+        merged |= {key: choice for key, choice in choices.items() if key not in merged}
+    for key, choice in merged.items():
+        labels = {number: own[key].label for number, own in versions.items() if key in own}
+        merged[key] = choice._replace(history=label_history(labels, len(versions)))
+    return merged
 
 
 def _assign_codes(codes: dict[str, int], question: Question) -> None:

@@ -2,10 +2,12 @@ import { Progress } from "@mantine/core";
 import type { ReactNode } from "react";
 import { formatShare } from "../../ui/format";
 import { Shortened } from "../../ui/Shortened";
+import { Earlier } from "./labels";
 import classes from "./summaries.module.css";
 
 export interface Bar {
   label: string;
+  earlier?: string[];
   /** From 0 to 1. */
   length: number;
   figure: string;
@@ -28,9 +30,12 @@ export function Bars({ bars }: { bars: Bar[] }): ReactNode {
       {(shown) => (
         <table className={classes.bars}>
           <tbody>
-            {shown.map(({ label, length, figure, aside }, index) => (
+            {shown.map(({ label, earlier = [], length, figure, aside }, index) => (
               <tr key={index}>
-                <th scope="row">{label}</th>
+                <th scope="row">
+                  {label}
+                  <Earlier earlier={earlier} />
+                </th>
                 <td aria-hidden>
                   <Progress
                     value={Math.min(length, 1) * 100}

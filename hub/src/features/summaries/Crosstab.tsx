@@ -10,6 +10,7 @@ import { useUrlState } from "../../ui/useUrlState";
 import { QuestionSelect } from "../filters/QuestionSelect";
 import type { Exploration } from "../submissions/Explorer";
 import { useReloadOn } from "../submissions/useChanges";
+import { labelled } from "./labels";
 import { REST_MS } from "./rest";
 import { ShareTable } from "./ShareTable";
 
@@ -71,10 +72,10 @@ function Counts({
     <>
       <ShareTable
         label="Crosstab"
-        columns={crosstab.columns.map(({ label }) => label)}
-        rows={crosstab.rows.map(({ label, count }, row) => ({
-          label,
-          total: count,
+        columns={crosstab.columns.map((choice) => labelled(choice))}
+        rows={crosstab.rows.map((choice, row) => ({
+          ...labelled(choice),
+          total: choice.count,
           counts: crosstab.counts[row] ?? [],
         }))}
       />

@@ -7,6 +7,7 @@ import { Pager } from "../../ui/Pager";
 import { SearchInput } from "../../ui/SearchInput";
 import { Shortened } from "../../ui/Shortened";
 import { isNamedLike, titleWithin } from "../filters/questions";
+import { Earlier, earlierTitles, labelled } from "./labels";
 import { ShareTable } from "./ShareTable";
 import { Tally } from "./Tally";
 
@@ -54,6 +55,7 @@ export const QuestionCards = memo(function QuestionCards({
             title={question.title}
             note={`${question.answeredCount.toLocaleString()} of ${summary.startedCount.toLocaleString()} answered`}
           >
+            <Earlier earlier={earlierTitles(question.earlierTitles)} />
             <Tally question={question} />
             <Parts
               title={question.title}
@@ -97,9 +99,12 @@ function Parts({
       {rows.size > 0 && (
         <ShareTable
           label={title}
-          columns={scale}
+          columns={scale.map((_, index) =>
+            labelled(...[...rows].flatMap(({ choices }) => choices[index] ?? [])),
+          )}
           rows={[...rows].map((part) => ({
             label: titleWithin(title, part.title),
+            earlier: earlierTitles(part.earlierTitles),
             total: part.answerCount,
             counts: part.choices.map(({ count }) => count),
           }))}
@@ -115,6 +120,7 @@ function Parts({
                   · {part.answeredCount.toLocaleString()} answered
                 </Text>
               </Text>
+              <Earlier earlier={earlierTitles(part.earlierTitles)} />
               <Tally question={part} />
             </Stack>
           ))

@@ -1,12 +1,13 @@
 import type { ReactNode } from "react";
 import { formatShare } from "../../ui/format";
 import { Shortened } from "../../ui/Shortened";
+import { Earlier, type Labelled } from "./labels";
 import classes from "./summaries.module.css";
 
 interface Props {
   label: string;
-  columns: string[];
-  rows: { label: string; total: number; counts: number[] }[];
+  columns: Labelled[];
+  rows: (Labelled & { total: number; counts: number[] })[];
 }
 
 /** Counts with their share of each row, shaded by that share. */
@@ -23,16 +24,20 @@ export function ShareTable({ label, columns, rows }: Props): ReactNode {
                 <td />
                 {columns.map((column, index) => (
                   <th key={index} scope="col">
-                    {column}
+                    {column.label}
+                    <Earlier earlier={column.earlier} />
                   </th>
                 ))}
                 <th scope="col">Total</th>
               </tr>
             </thead>
             <tbody>
-              {shown.map(({ label, total, counts }, row) => (
+              {shown.map(({ label, earlier, total, counts }, row) => (
                 <tr key={row}>
-                  <th scope="row">{label}</th>
+                  <th scope="row">
+                    {label}
+                    <Earlier earlier={earlier} />
+                  </th>
                   {counts.map((count, column) => (
                     <td key={column} style={{ background: shade(total && count / total) }}>
                       {count.toLocaleString()} <small>({formatShare(count, total)})</small>

@@ -9,6 +9,7 @@ import { Figure } from "../../ui/Figure";
 import { formatCount, formatNumber, formatShare } from "../../ui/format";
 import { Bars, shareBar, type Bar } from "./Bars";
 import { Histogram } from "./charts";
+import { labelled } from "./labels";
 import classes from "./summaries.module.css";
 
 /** What the responses say to one question, or to one part of it. */
@@ -18,6 +19,7 @@ export function Tally({ question }: { question: QuestionSummaryFieldsFragment })
     answeredCount,
     choices,
     uncountedPicks,
+    mixesScales,
     distribution,
     nps,
     recentTexts,
@@ -27,6 +29,12 @@ export function Tally({ question }: { question: QuestionSummaryFieldsFragment })
   if (answeredCount === 0) return null;
   return (
     <>
+      {mixesScales && (
+        <Text size="sm" c="dimmed">
+          The scale changed between versions, so these answers have no joint mean. Filter by version
+          to see each one's.
+        </Text>
+      )}
       {nps && <NetPromoters nps={nps} />}
       {distribution && <Spread distribution={distribution} />}
       {distribution && kind !== "CHOICE" && <Histogram bins={distribution.histogram} />}
@@ -35,7 +43,10 @@ export function Tally({ question }: { question: QuestionSummaryFieldsFragment })
           bars={
             kind === "RANKING"
               ? byMeanRank(choices)
-              : choices.map(({ label, count }) => shareBar(label, count, question.answerCount))
+              : choices.map((choice) => ({
+                  ...shareBar(choice.label, choice.count, question.answerCount),
+                  ...labelled(choice),
+                }))
           }
         />
       )}
@@ -68,11 +79,11 @@ function byMeanRank(choices: QuestionSummaryFieldsFragment["choices"]): Bar[] {
   const afterLast = choices.length + 1;
   return choices
     .toSorted((a, b) => (a.meanRank ?? afterLast) - (b.meanRank ?? afterLast))
-    .map(({ label, meanRank, count }) => ({
-      label,
+    .map(({ meanRank, ...choice }) => ({
+      ...labelled(choice),
       length: (afterLast - (meanRank ?? afterLast)) / choices.length,
       figure: meanRank === null ? "–" : `mean rank ${formatNumber(meanRank)}`,
-      aside: `${count.toLocaleString()}×`,
+      aside: `${choice.count.toLocaleString()}×`,
     }));
 }
 
