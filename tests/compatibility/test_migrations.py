@@ -8,7 +8,7 @@ from alembic.script import ScriptDirectory
 from formgate.persistence import migrations
 from tests.compatibility.rolling import faults, oldest_compatible
 
-# The last migration of each release. Until there is one, the first migration stands for it.
+# The last migration of each release.
 RELEASES = ["0001"]
 
 
