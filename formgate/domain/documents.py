@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -56,11 +56,14 @@ def checked_metadata(metadata: Document) -> Document:
     return metadata
 
 
-def merged_metadata(stored: Document, changes: Document | None) -> Document:
-    """At the top level. Null takes a key out."""
+def merged_metadata(
+    stored: Document, changes: Document | None, *, protected: Collection[str] = ()
+) -> Document:
+    """Merges at the top level, except for the protected keys. Null takes a key out."""
     if changes is None:
         return stored
-    both = stored.value | checked_metadata(changes).value
+    wanted = checked_metadata(changes).value
+    both = stored.value | {key: value for key, value in wanted.items() if key not in protected}
     return checked_metadata(Document.of({k: v for k, v in both.items() if v is not None}))
 
 

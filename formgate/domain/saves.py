@@ -2,13 +2,21 @@
 
 from dataclasses import dataclass
 
-from formgate.domain.documents import Document
+from formgate.domain.documents import EMPTY, Document
 from formgate.domain.errors import InvalidError
 from formgate.domain.statuses import Phase
 
 MAX_PAGE_NAME_LENGTH = 500
 # A replay returns the resume token, so the key must be as hard to guess as a UUID.
-IDEMPOTENCY_KEY_LENGTHS = range(32, 201)
+_IDEMPOTENCY_KEY_LENGTHS = range(32, 201)
+
+
+def check_idempotency_key(key: str | None) -> None:
+    if key is not None and len(key) not in _IDEMPOTENCY_KEY_LENGTHS:
+        raise InvalidError(
+            "An idempotency key has 32 to 200 random characters. A UUID will do.",
+            ["idempotencyKey"],
+        )
 
 
 def checked_answers(answers: Document) -> Document:
@@ -62,6 +70,8 @@ class Judgement:
     # The problems that keep the submission from completing.
     objections: tuple[AnswerProblem, ...] = ()
     screens_out: bool = False
+    # What was sent, and isn't in `cleaned`.
+    set_aside: Document = EMPTY
 
     @property
     def completes(self) -> bool:

@@ -8,6 +8,7 @@ from formgate.domain.errors import ClosedError, ConflictError, InvalidError
 from formgate.domain.events import Event, EventName, Notice
 from formgate.domain.history import Editor, EditorKind, HistoryEntry, HistoryKind, differences
 from formgate.domain.saves import AnswerProblem, Judgement, Progress, Receipt, Save
+from formgate.domain.set_aside import merged_set_aside
 from formgate.domain.statuses import Phase, ReviewStatus, Status
 from formgate.domain.submitters import Person, Personalization, Submitter
 
@@ -78,12 +79,16 @@ class Submission:
     answers: Document = EMPTY
     # Of the answers as they were sent, which checking may rewrite.
     sent_digest: str = EMPTY.digest
+    # What a completion or an edit sent, and checking dropped or changed.
+    set_aside_answers: Document = EMPTY
     # What was wrong with answers that were accepted all the same.
     problems: tuple[AnswerProblem, ...] = ()
     # Values that the form's expressions can read, fixed when the submission is created.
     variables: Document = EMPTY
     personalization: Personalization | None = None
     metadata: Document = EMPTY
+    # The keys of `metadata` that a member has set or taken out. Nobody else may change them.
+    staff_metadata_keys: tuple[str, ...] = ()
     current_page: str | None = None
     # None until a save carries one, so that a client may count from 0.
     sequence: int | None = None
@@ -156,6 +161,10 @@ class Submission:
             self._move_to(statuses.VIEWED, now)
         self.put_off_lapse(lifetimes.until_lapse, now)
 
+    def metadata_after(self, changes: Document | None) -> Document:
+        """The metadata after changes by someone who isn't staff."""
+        return merged_metadata(self.metadata, changes, protected=self.staff_metadata_keys)
+
     def is_repeated_by(self, save: Save) -> bool:
         """Whether it is a retry, which succeeds without a change."""
         return save.answers.digest == self.sent_digest and (save.ends or not self.phase.is_final)
@@ -185,7 +194,7 @@ class Submission:
                 return
             raise ClosedError("This response has ended, and can no longer be changed.")
 
-        self.metadata = merged_metadata(self.metadata, save.metadata)
+        self.metadata = self.metadata_after(save.metadata)
         self.answers, self.sent_digest = save.answers, save.answers.digest
         self.current_page, self.modified_at = save.current_page, now
         self.started_at = self.started_at or now
@@ -243,8 +252,12 @@ class Submission:
     ) -> None:
         """The judgement has the new answers, if there are any. It may also be the first change."""
         old_answers, old_metadata, old_status = self.answers, self.metadata, self.collection_status
-        is_new = self.revision == 0
-        self.metadata = merged_metadata(self.metadata, metadata)
+        old_set_aside, is_new = self.set_aside_answers, self.revision == 0
+        self._merge_metadata(editor, metadata)
+        if judgement and self.phase is Phase.COMPLETED:
+            self.set_aside_answers = merged_set_aside(
+                old_set_aside, judgement.set_aside, judgement.cleaned
+            )
         if judgement and judgement.cleaned != self.answers:
             self.answers, self.problems = judgement.cleaned, judgement.problems
             self.sent_digest = self.answers.digest
@@ -252,6 +265,7 @@ class Submission:
             self.sequence = min((self.sequence or 0) + 1, _MAX_SEQUENCE)
         parts = {
             HistoryKind.ANSWERS: (old_answers, self.answers),
+            HistoryKind.SET_ASIDE_ANSWERS: (old_set_aside, self.set_aside_answers),
             HistoryKind.METADATA: (old_metadata, self.metadata),
         }
         changed = {kind: differences(old, new) for kind, (old, new) in parts.items() if old != new}
@@ -318,8 +332,17 @@ class Submission:
         self._record(EventName.SUBMISSION_ERASED, now)
         return self.events.pop()
 
+    def _merge_metadata(self, editor: Editor, changes: Document | None) -> None:
+        if changes is None or editor.kind is not EditorKind.MEMBER:
+            self.metadata = self.metadata_after(changes)
+            return
+        before, self.metadata = self.metadata, merged_metadata(self.metadata, changes)
+        touched = changes.value.keys() & (before.value.keys() | self.metadata.value.keys())
+        self.staff_metadata_keys = tuple(sorted({*self.staff_metadata_keys, *touched}))
+
     def _end(self, judgement: Judgement, is_over_quota: bool, now: datetime) -> None:
         self.answers, self.problems = judgement.cleaned, judgement.problems
+        self.set_aside_answers = judgement.set_aside
         if judgement.screens_out:
             self._move_to(statuses.SCREEN_OUT, now)
         elif is_over_quota:

@@ -23,13 +23,7 @@ class Mutation:
     async def create_submission(
         self, info: Info, input: CreateSubmissionInput
     ) -> SubmissionPayload:
-        edited = await info.context.services.editing.create(
-            info.context.caller,
-            parse_id(input.form_id),
-            input.edit(),
-            input.submitter,
-            is_test=input.is_test,
-        )
+        edited = await info.context.services.editing.create(info.context.caller, input.entry())
         return SubmissionPayload.of(edited)
 
     @mutation("What it replaces stays in the submission's `history`.")

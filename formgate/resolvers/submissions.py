@@ -77,3 +77,12 @@ class Subscription:
         async with aclosing(changes):
             async for submission in changes:
                 yield Submission.of(submission)
+
+    @subscription("The id of each submission that is erased, so that a screen can let go of it.")
+    async def submission_erased(
+        self, info: Info, form_id: strawberry.ID
+    ) -> AsyncGenerator[strawberry.ID, None]:
+        service, caller = info.context.services.submissions, info.context.caller
+        async with aclosing(service.watch_erasures(caller, parse_id(form_id))) as erasures:
+            async for submission_id in erasures:
+                yield strawberry.ID(str(submission_id))

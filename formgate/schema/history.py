@@ -22,7 +22,7 @@ class HistoryEntry:
         description="A member's name, while they are one, or a link's note."
     )
     before: JSON | None = strawberry.field(
-        description="A status, or the answers or metadata whose top-level keys changed."
+        description="A status, or the top-level keys of the answers or metadata that changed."
     )
     after: JSON | None
 

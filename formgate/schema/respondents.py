@@ -38,6 +38,13 @@ class Response:
     )
     reply: strawberry.Private[Reply]
 
+    @field(
+        "In the reply to a completing save: the answers that it sent and that checking dropped or "
+        "changed, by key. The submission keeps them apart from its `answers`."
+    )
+    def set_aside_answers(self) -> JSON:
+        return JSON(self.reply.set_aside_answers)
+
     @field("With the version that this response began with.")
     def form(self) -> PublicForm:
         return PublicForm.of(self.reply.published)
@@ -152,7 +159,9 @@ class SaveSubmissionInput:
         "definition's `screenOutIf` holds.",
     )
     metadata: JSON | None = strawberry.field(
-        default=None, description="Merged at the top level, where null takes a key out."
+        default=None,
+        description="Merged at the top level, where null takes a key out. Keys that staff have "
+        "set or taken out stay as they are.",
     )
     captcha_token: str | None = strawberry.field(
         default=None, description="For a completion, where `PublicForm.captcha` is set."

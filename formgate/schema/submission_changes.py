@@ -9,7 +9,7 @@ from formgate.schema.payloads import Payload, UserError
 from formgate.schema.states import ReviewStatus
 from formgate.schema.submissions import Submission
 from formgate.services.submissions.bulk import MAX_IDS, Changed
-from formgate.services.submissions.editing import Edit, Edited
+from formgate.services.submissions.editing import Edit, Edited, Entry
 
 
 @strawberry.type
@@ -62,6 +62,15 @@ class CreateSubmissionInput(SubmissionEdit):
         default=None, description="A member's address, or any name or id for someone else."
     )
     is_test: bool = False
+    idempotency_key: str | None = strawberry.field(
+        default=None,
+        description="Random, such as a UUID. Sent again, it enters nothing and returns the "
+        "submission that it entered, with a `CONFLICT` if the input differs.",
+    )
+
+    def entry(self) -> Entry:
+        form_id = parse_id(self.form_id)
+        return Entry(form_id, self.edit(), self.submitter, self.is_test, self.idempotency_key)
 
 
 @strawberry.input

@@ -31,6 +31,10 @@ strawberry.enum(
 class Submission:
     id: strawberry.ID
     answers: JSON
+    set_aside_answers: JSON = strawberry.field(
+        description="What a completion or an edit sent and checking dropped or changed, by key. "
+        "Each is the whole answer, as it was sent."
+    )
     is_flagged: bool = strawberry.field(description="It was accepted with `problems`.")
     is_test: bool = strawberry.field(description="Filters leave it out unless asked not to.")
     current_page: str | None
@@ -44,6 +48,10 @@ class Submission:
     variables: JSON = strawberry.field(description="The person's values when it was created.")
     personalization: Personalization | None
     metadata: JSON = strawberry.field(description="An object of your own, which isn't checked.")
+    staff_metadata_keys: list[str] = strawberry.field(
+        description="The keys of `metadata` that staff have set or taken out, and that only they "
+        "can change. Any other key is the respondent's word."
+    )
     revision: int = strawberry.field(description="Goes up with each event, not with autosaves.")
     created_at: datetime
     modified_at: datetime = strawberry.field(description="The last open, save or other change.")
@@ -72,11 +80,12 @@ class Submission:
     def answers_digest(self) -> str:
         return self.entity.answers.digest
 
-    @field("The uploads that its answers name.")
+    @field("The uploads that its `answers` or `setAsideAnswers` name.")
     async def uploads(self, info: Info) -> list[Upload]:
         found = await info.context.loaders.uploads_by_submission.load(self.entity.id)
         tenant_id = info.context.caller.tenant_id
-        return [Upload.of(info, tenant_id, each) for each in named_in(self.entity.answers, found)]
+        named = named_in(found, self.entity.answers, self.entity.set_aside_answers)
+        return [Upload.of(info, tenant_id, each) for each in named]
 
     @field("A ZIP of its answers and files, good for 15 minutes. Null unless it may be exported.")
     def archive_url(self, info: Info) -> str | None:

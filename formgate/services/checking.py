@@ -11,6 +11,7 @@ from formgate.domain.clock import Clock
 from formgate.domain.documents import Document
 from formgate.domain.forms import AnswerChecking, Form
 from formgate.domain.saves import AnswerProblem, Judgement
+from formgate.domain.set_aside import set_aside
 from formgate.domain.submissions import Submission
 from formgate.persistence.database import Database
 from formgate.services.compiled import Compiled
@@ -88,8 +89,11 @@ def _judge(
     if mode is AnswerChecking.OFF:
         return Judgement(answers)
     cleaned, problems = check(answers)
+    # What an edit leaves out of a completed response goes to its history.
+    earlier = [submission.answers] if completed_at else []
+    judgement = Judgement(cleaned, set_aside=set_aside(answers, cleaned, *earlier))
     if not (completed_at and problems):
-        return with_problems(Judgement(cleaned), mode, problems)
+        return with_problems(judgement, mode, problems)
     # An edit needn't mend what it leaves alone, such as a choice that its list has since lost.
     old, new = submission.answers.value, answers.value
     left = {
@@ -97,4 +101,4 @@ def _judge(
     }
     still_flagged = tuple(p for p in problems if p in left and p in submission.problems)
     fresh = tuple(p for p in problems if p not in left)
-    return with_problems(Judgement(cleaned, still_flagged), mode, fresh)
+    return with_problems(replace(judgement, problems=still_flagged), mode, fresh)

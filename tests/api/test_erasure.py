@@ -54,7 +54,7 @@ async def test_nothing_of_an_erased_response_is_left(
     ).json()
     answers = {"a": "zzfirst", "f": [{"name": sent["name"], "content": sent["content"]}]}
     last = {"currentPage": "zzpage", "idempotencyKey": "k" * 32, "metadata": {"m": "zzmeta"}}
-    await anyone.save(form, answers, resumeToken=token, complete=True, **last)
+    await anyone.save(form, answers | {"x": "zzaside"}, resumeToken=token, complete=True, **last)
     await admin.mutate(
         "updateSubmission", id=begun["id"], revision=2, answers=answers | {"a": "zzedited"}
     )
@@ -68,9 +68,8 @@ async def test_nothing_of_an_erased_response_is_left(
 
     await eventually(has_settled)
     before = await traces(site, storage)
-    words = [
-        f"zz{word}" for word in ("reply", "file", "name", "first", "page", "meta", "edited", "note")
-    ]
+    parts = ("reply", "file", "name", "first", "page", "meta", "edited", "note", "aside")
+    words = [f"zz{part}" for part in parts]
     assert all(word in before for word in words)
 
     if how == "by hand":

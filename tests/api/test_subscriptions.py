@@ -10,8 +10,8 @@ CHANGED = (
 )
 
 
-async def subscribe(socket, form):
-    await socket.subscribe(CHANGED, id=form["id"])
+async def subscribe(socket, form, query=CHANGED):
+    await socket.subscribe(query, id=form["id"])
     # Operations on a socket start in order, so by the end of a longer one the first is listening.
     await socket.subscribe("{ forms { totalCount items { activeVersion { definition } } } }", "2")
     assert [(await socket.receive())["id"] for _ in range(2)] == ["2", "2"]
@@ -33,6 +33,16 @@ async def test_each_event_is_read_afresh(admin, anyone, form):
 
     assert first == {"phase": "ACTIVE", "answers": {"a": "1"}, "form": {"name": "A form"}}
     assert second == {"phase": "COMPLETED", "answers": {"a": "2"}, "form": {"name": "Renamed"}}
+
+
+async def test_an_erasure_is_announced_by_its_id_and_nothing_else_is(admin, anyone, form):
+    async with admin.socket() as socket:
+        await subscribe(socket, form, "subscription($id: ID!) { submissionErased(formId: $id) }")
+        trashed, erased = [await anyone.submit(form, {"a": text}) for text in "12"]
+        await admin.mutate("deleteSubmissions", ids=[trashed["id"]])
+        await admin.mutate("eraseSubmission", id=erased["id"])
+
+        assert (await socket.receive())["payload"]["data"] == {"submissionErased": erased["id"]}
 
 
 async def test_an_event_waits_for_a_worker_and_reaches_another_node(start_site):

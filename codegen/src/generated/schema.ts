@@ -594,6 +594,8 @@ export type CreateSubmissionInput = {
   /** A member's address, or any name or id for someone else. */
   submitter?: InputMaybe<Scalars['String']['input']>;
   isTest?: Scalars['Boolean']['input'];
+  /** Random, such as a UUID. Sent again, it enters nothing and returns the submission that it entered, with a `CONFLICT` if the input differs. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
 };
 
 export type CreateSubmissionLinkInput = {
@@ -1136,7 +1138,7 @@ export type HistoryEntry = {
   editorKind: EditorKind;
   /** A member's name, while they are one, or a link's note. */
   editorName?: Maybe<Scalars['String']['output']>;
-  /** A status, or the answers or metadata whose top-level keys changed. */
+  /** A status, or the top-level keys of the answers or metadata that changed. */
   before?: Maybe<Scalars['JSON']['output']>;
   after?: Maybe<Scalars['JSON']['output']>;
 };
@@ -1152,6 +1154,7 @@ export type HistoryEntryPage = {
 export type HistoryKind =
   | 'CREATED'
   | 'ANSWERS'
+  | 'SET_ASIDE_ANSWERS'
   | 'METADATA'
   | 'COLLECTION_STATUS'
   | 'REVIEW_STATUS'
@@ -3242,6 +3245,8 @@ export type Response = {
   canEdit: Scalars['Boolean']['output'];
   /** Then `answers` and `variables` are left empty. */
   isExpired: Scalars['Boolean']['output'];
+  /** In the reply to a completing save: the answers that it sent and that checking dropped or changed, by key. The submission keeps them apart from its `answers`. */
+  setAsideAnswers: Scalars['JSON']['output'];
   /** With the version that this response began with. */
   form: PublicForm;
   /** The uploads that its answers name. */
@@ -3386,7 +3391,7 @@ export type SaveSubmissionInput = {
   isTest?: Scalars['Boolean']['input'];
   /** Closes it unchecked, as `screen_out`. So does completing it, where the definition's `screenOutIf` holds. */
   screenOut?: Scalars['Boolean']['input'];
-  /** Merged at the top level, where null takes a key out. */
+  /** Merged at the top level, where null takes a key out. Keys that staff have set or taken out stay as they are. */
   metadata?: InputMaybe<Scalars['JSON']['input']>;
   /** For a completion, where `PublicForm.captcha` is set. */
   captchaToken?: InputMaybe<Scalars['String']['input']>;
@@ -3553,6 +3558,8 @@ export type StateCount = {
 export type Submission = {
   id: Scalars['ID']['output'];
   answers: Scalars['JSON']['output'];
+  /** What a completion or an edit sent and checking dropped or changed, by key. Each is the whole answer, as it was sent. */
+  setAsideAnswers: Scalars['JSON']['output'];
   /** It was accepted with `problems`. */
   isFlagged: Scalars['Boolean']['output'];
   /** Filters leave it out unless asked not to. */
@@ -3569,6 +3576,8 @@ export type Submission = {
   personalization?: Maybe<Personalization>;
   /** An object of your own, which isn't checked. */
   metadata: Scalars['JSON']['output'];
+  /** The keys of `metadata` that staff have set or taken out, and that only they can change. Any other key is the respondent's word. */
+  staffMetadataKeys: Array<Scalars['String']['output']>;
   /** Goes up with each event, not with autosaves. */
   revision: Scalars['Int']['output'];
   createdAt: Scalars['DateTime']['output'];
@@ -3587,7 +3596,7 @@ export type Submission = {
   integrationState: IntegrationState;
   /** For `updateSubmission`. */
   answersDigest: Scalars['String']['output'];
-  /** The uploads that its answers name. */
+  /** The uploads that its `answers` or `setAsideAnswers` name. */
   uploads: Array<Upload>;
   /** A ZIP of its answers and files, good for 15 minutes. Null unless it may be exported. */
   archiveUrl?: Maybe<Scalars['String']['output']>;
@@ -3721,12 +3730,19 @@ export type SubmissionsPayload = {
 export type Subscription = {
   /** A submission as it is now, after each of its events but erasure. Autosaves send nothing, and what happened while disconnected is not replayed. */
   submissionChanged: Submission;
+  /** The id of each submission that is erased, so that a screen can let go of it. */
+  submissionErased: Scalars['ID']['output'];
   /** The job as it is now, then each change. Ends once the job has finished. */
   jobProgress: Job;
 };
 
 
 export type SubscriptionSubmissionChangedArgs = {
+  formId: Scalars['ID']['input'];
+};
+
+
+export type SubscriptionSubmissionErasedArgs = {
   formId: Scalars['ID']['input'];
 };
 

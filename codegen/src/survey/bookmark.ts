@@ -3,7 +3,7 @@ import type { Edit } from "../model/edits.js";
 import { isJsonObject, type JsonObject } from "../model/json.js";
 import type { Position, TimeSpent } from "../model/progress.js";
 import { dropShelf, readShelf, writeShelf, type Shelf } from "./fileShelf.js";
-import { randomKey } from "./random.js";
+import { randomKey } from "../model/random.js";
 import type { TypedText } from "./typing.js";
 
 /** The two ways in which a save ends a response. */

@@ -4,7 +4,7 @@ import type { SaveSubmissionInput } from "../generated/schema.js";
 import type { Bookmark, BookmarkStore } from "./bookmark.js";
 import { withoutInlineFiles } from "./inlineFiles.js";
 import type { Settings } from "./options.js";
-import { randomKey } from "./random.js";
+import { randomKey } from "../model/random.js";
 
 /**
  * Goes on from an expired token, which can't read its response but can save this browser's copy

@@ -9,7 +9,7 @@ import { endingOf } from "./ending.js";
 import { uploadInlineFiles, withoutInlineFiles } from "./inlineFiles.js";
 import type { Visit } from "./open.js";
 import { hasLink } from "./options.js";
-import { randomKey } from "./random.js";
+import { randomKey } from "../model/random.js";
 import type { Opened, Remote } from "./remote.js";
 import type { WorkingCopy } from "./workingCopy.js";
 

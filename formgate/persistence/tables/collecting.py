@@ -15,7 +15,15 @@ from formgate.persistence.tables.parts import (
     tenant_id,
     tenant_key,
 )
-from formgate.persistence.types import Json, Problems, QueryableJson, SortKey, Words, names_of
+from formgate.persistence.types import (
+    Json,
+    Problems,
+    QueryableJson,
+    SortKey,
+    Texts,
+    Words,
+    names_of,
+)
 
 forms = sa.Table(
     "forms",
@@ -107,6 +115,8 @@ submissions = sa.Table(
     column("facts", QueryableJson),
     column("search_text", Words),
     column("answers", Json),
+    column("set_aside_answers", Json, server_default="{}"),
+    column("staff_metadata_keys", Texts, server_default="[]"),
     sa.ForeignKeyConstraint(
         ["tenant_id", "form_id", "version_id"],
         ["form_versions.tenant_id", "form_versions.form_id", "form_versions.id"],

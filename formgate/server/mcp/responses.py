@@ -164,6 +164,9 @@ class WholeResponse(Untrusted):
     form_id: str
     response: Response
     problems: list[Problem] = Field(description="The rules that a flagged response breaks.")
+    set_aside_answers: dict[str, Any] = Field(
+        description="What was sent, and checking dropped or changed. Summaries don't count it."
+    )
     variables: dict[str, Any] = Field(description="What the form's audience held on the person.")
     metadata: dict[str, Any]
 
@@ -178,6 +181,7 @@ async def get_response(call: Call, given: GetResponse) -> WholeResponse:
         form_id=str(submission.form_id),
         response=Response.of(submission, SINGLE_TEXT_LENGTH),
         problems=list(map(Problem.model_validate, submission.problems)),
+        set_aside_answers=shortened(submission.set_aside_answers.value, SINGLE_TEXT_LENGTH),
         variables=submission.variables.value,
         metadata=submission.metadata.value,
     )

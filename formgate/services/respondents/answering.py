@@ -1,5 +1,6 @@
 """Opening and saving a response."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,7 +10,7 @@ from formgate.auth.callers import Caller
 from formgate.auth.tokens import named_link_id, named_person
 from formgate.domain import statuses
 from formgate.domain.clock import Clock
-from formgate.domain.documents import EMPTY
+from formgate.domain.documents import EMPTY, Document
 from formgate.domain.errors import (
     ClosedError,
     ConflictError,
@@ -171,11 +172,13 @@ class RespondentService:
                     holding = replace(holding, expired_generation=None)
                 objections = await self._apply(work, venue, holding, request, judgement, claim)
             except (ConflictError, ClosedError, QuotaFullError) as error:
-                return self._reply(venue, holding, None, error)
+                return self._reply(venue, holding, [error])
             if key_hash:
                 receipt = holding.submission.receipt(request.digest, objections)
                 await work.receipts.add(form.id, key_hash, receipt, self._clock())
-        return self._reply(venue, holding, None, *_errors(holding.submission.progress, objections))
+        errors = _errors(holding.submission.progress, objections)
+        sent = EMPTY if objections else request.save.answers
+        return self._reply(venue, holding, errors, sent=sent)
 
     async def _apply(
         self,
@@ -256,10 +259,16 @@ class RespondentService:
             receipt.current_page,
             receipt.sequence,
         )
-        return self._reply(venue, holding, progress, *_errors(progress, receipt.objections))
+        errors = _errors(progress, receipt.objections)
+        return self._reply(venue, holding, errors, progress, EMPTY if receipt.objections else sent)
 
     def _reply(
-        self, venue: Venue, holding: Holding, as_then: Progress | None = None, *errors: UserError
+        self,
+        venue: Venue,
+        holding: Holding,
+        errors: Sequence[UserError] = (),
+        as_then: Progress | None = None,
+        sent: Document = EMPTY,
     ) -> Reply:
         submission, progress = holding.submission, holding.submission.progress
         if holding.is_expired:
@@ -271,7 +280,8 @@ class RespondentService:
             variables=EMPTY if holding.is_expired else submission.variables,
             progress=as_then or progress,
             may_write=holding.may_write(venue, self._clock()),
-            errors=errors,
+            errors=tuple(errors),
+            sent=sent,
         )
 
 

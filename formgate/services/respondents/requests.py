@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from formgate.auth.tokens import hash_secret
-from formgate.domain.documents import Document
-from formgate.domain.errors import InvalidError, UserError
+from formgate.domain.documents import EMPTY, Document
+from formgate.domain.errors import UserError
 from formgate.domain.forms import Form
-from formgate.domain.saves import IDEMPOTENCY_KEY_LENGTHS, Progress, Save
+from formgate.domain.saves import Progress, Save, check_idempotency_key
+from formgate.domain.set_aside import set_aside
 from formgate.services.respondents.admission import Holding
 
 
@@ -28,6 +29,13 @@ class Reply:
     may_write: bool
     # Why a save changed nothing, or didn't complete. The rest of the reply is the stored state.
     errors: tuple[UserError, ...] = ()
+    # The answers of the save that this replies to, if it was accepted.
+    sent: Document = EMPTY
+
+    @property
+    def set_aside_answers(self) -> Document:
+        """Only of this save, so it tells a token's holder nothing that they didn't send."""
+        return EMPTY if self.holding.is_expired else set_aside(self.sent, self.progress.answers)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +49,7 @@ class SaveRequest:
     captcha_token: str | None = None
 
     def __post_init__(self) -> None:
-        key = self.idempotency_key
-        if key is not None and len(key) not in IDEMPOTENCY_KEY_LENGTHS:
-            raise InvalidError(
-                "An idempotency key has 32 to 200 random characters. A UUID will do.",
-                ["idempotencyKey"],
-            )
+        check_idempotency_key(self.idempotency_key)
 
     @property
     def key_hash(self) -> str | None:

@@ -1,6 +1,7 @@
 """Submissions as the form's owners see them."""
 
 from collections.abc import AsyncGenerator, Collection
+from contextlib import aclosing
 from dataclasses import replace
 
 from formgate.auth.callers import Caller
@@ -83,6 +84,20 @@ class SubmissionService:
             return await work.submissions.counts(form_ids)
 
     async def watch(self, caller: Caller, form_id: int) -> AsyncGenerator[Submission, None]:
+        async with aclosing(self._changed_ids(caller, form_id)) as changed:
+            async for submission_id in changed:
+                if submission := await self.get(caller, submission_id, or_deleted=True):
+                    yield submission
+
+    async def watch_erasures(self, caller: Caller, form_id: int) -> AsyncGenerator[int, None]:
+        async with aclosing(self._changed_ids(caller, form_id)) as changed:
+            async for submission_id in changed:
+                async with self._db.read(caller.tenant_id) as work:
+                    is_erased = not await work.submissions.stubs([submission_id])
+                if is_erased:
+                    yield submission_id
+
+    async def _changed_ids(self, caller: Caller, form_id: int) -> AsyncGenerator[int, None]:
         caller.require(Permission.SUBMISSIONS_VIEW)
         with self._live.follow(caller, submissions_topic(form_id)) as changes:
             async with self._db.read(caller.tenant_id) as work:
@@ -92,5 +107,4 @@ class SubmissionService:
                     if index:
                         # A slow reader can take longer over one batch than its session lasts.
                         await self._live.require_same_access(caller)
-                    if submission := await self.get(caller, submission_id, or_deleted=True):
-                        yield submission
+                    yield submission_id

@@ -10,13 +10,21 @@ from formgate.auth.form_rules import (
     require_for_forms,
     require_for_submissions,
 )
+from formgate.auth.tokens import hash_secret
 from formgate.domain import statuses
 from formgate.domain.clock import Clock
-from formgate.domain.documents import EMPTY, Document, merged_metadata
+from formgate.domain.documents import EMPTY, Document
 from formgate.domain.errors import ClosedError, ConflictError, QuotaFullError, UserError
 from formgate.domain.forms import Form
 from formgate.domain.history import Editor
-from formgate.domain.saves import AnswerProblem, Judgement, Save, checked_answers
+from formgate.domain.saves import (
+    AnswerProblem,
+    Judgement,
+    Receipt,
+    Save,
+    check_idempotency_key,
+    checked_answers,
+)
 from formgate.domain.statuses import Phase
 from formgate.domain.submissions import Submission
 from formgate.domain.submitters import Personalization, Submitter
@@ -37,6 +45,30 @@ class Edit:
     answers: Document | None
     metadata: Document | None
     complete: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A response that staff enter on someone's behalf."""
+
+    form_id: int
+    edit: Edit
+    submitter: str | None = None
+    is_test: bool = False
+    idempotency_key: str | None = None
+
+    def __post_init__(self) -> None:
+        check_idempotency_key(self.idempotency_key)
+
+    def key_hash(self, caller: Caller) -> str | None:
+        """Each caller has keys of their own, so a replay shows nobody another's response."""
+        key = self.idempotency_key
+        return key and hash_secret(f"entry:{caller.editor.id}:{key}")
+
+    @property
+    def digest(self) -> str:
+        content = [self.edit.answers, self.edit.metadata, self.edit.complete]
+        return Document.of([*content, self.submitter, self.is_test]).digest
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,11 +93,15 @@ class EditingService:
         self._conditions = conditions
         self._clock = clock
 
-    async def create(
-        self, caller: Caller, form_id: int, edit: Edit, submitter: str | None, *, is_test: bool
-    ) -> Edited:
+    async def create(self, caller: Caller, entry: Entry) -> Edited:
         """On someone's behalf, so whether or not the form is open to respondents."""
         require_for_forms(caller, FormAction.ANSWER_ON_BEHALF)
+        form_id, edit, submitter, is_test = (
+            entry.form_id,
+            entry.edit,
+            entry.submitter,
+            entry.is_test,
+        )
         person, now = None if submitter is None else Submitter.named(submitter), self._clock()
         async with self._db.read(caller.tenant_id) as work:
             form = existing(await work.forms.get(form_id), "formId")
@@ -84,11 +120,18 @@ class EditingService:
         async with self._db.write(caller.tenant_id) as work:
             await work.forms.lock(form.id, shared=True)
             form = existing(await work.forms.get(form_id), "formId")
+            if key_hash := entry.key_hash(caller):
+                await work.lock(f"receipt:{form.id}:{key_hash}")
+                if receipt := await work.receipts.get(form.id, key_hash):
+                    return await _replay(work, entry, receipt)
             if person and not listed:
                 new.assign(person, is_limited=form.limit_one_per_person)
             if await sole_id(work, new) or (listed and listed.has_ended and not is_test):
                 raise ConflictError("This person has a response already.", ["submitter"])
-            return await self._edit(work, caller, form, new, edit, judgement)
+            edited = await self._edit(work, caller, form, new, edit, judgement)
+            if key_hash and edited.submission:
+                await work.receipts.add(form.id, key_hash, new.receipt(entry.digest, ()), now)
+            return edited
 
     async def update(
         self,
@@ -128,9 +171,7 @@ class EditingService:
     ) -> tuple[AnswerProblem, ...]:
         """A completed response, by its token or a link. It needs the form's lock, shared."""
         submission.refuse_if_late(save)
-        has_same_metadata = (
-            merged_metadata(submission.metadata, save.metadata) == submission.metadata
-        )
+        has_same_metadata = submission.metadata_after(save.metadata) == submission.metadata
         if submission.is_repeated_by(save) and has_same_metadata:
             return ()
         edit = Edit(save.answers, save.metadata, complete=False)
@@ -167,7 +208,7 @@ class EditingService:
         is_over = (
             submission.collection_status == statuses.QUOTA_FULL.code and not was.phase.is_final
         )
-        return Edited(submission, (QuotaFullError("It was kept, and closed."),) if is_over else ())
+        return Edited(submission, (_over_quota(),) if is_over else ())
 
     async def _apply(
         self,
@@ -205,3 +246,17 @@ class EditingService:
         answers, now = judgement.cleaned, self._clock()
         wanted = await self._conditions.met(work, places.quotas, submission, answers, now)
         return await shift_places(work, await places.held_by([submission]), Counter(wanted))
+
+
+async def _replay(work: TenantWork, entry: Entry, receipt: Receipt) -> Edited:
+    """The response that this key has entered, as it is now."""
+    submission = await work.submissions.get(receipt.submission_id, or_deleted=True)
+    if receipt.input_digest != entry.digest:
+        message = "This idempotency key has entered a response already, with other input."
+        return Edited(submission, (ConflictError(message, ["idempotencyKey"]),))
+    is_over = receipt.collection_status == statuses.QUOTA_FULL.code
+    return Edited(submission, (_over_quota(),) if is_over else ())
+
+
+def _over_quota() -> QuotaFullError:
+    return QuotaFullError("It was kept, and closed.")

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import AsyncIterable, AsyncIterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -54,14 +55,17 @@ class Archives:
             "startedAt": submission.started_at,
             "completedAt": submission.completed_at,
             "answers": submission.answers,
+            "setAsideAnswers": submission.set_aside_answers,
         }
         text = await asyncio.to_thread(transcript, layout, submission.answers.value, is_whole=True)
         when = submission.modified_at
         yield Entry("response.json", when, msgspec.json.format(Document.of(about).text.encode()))
         yield Entry("response.txt", when, f"{text}\n".encode())
-        async for packed in self._files_of(tenant_id, submission, uploads, "files"):
-            if packed.entry:
-                yield packed.entry
+        set_aside = replace(submission, answers=submission.set_aside_answers)
+        for folder, holder in {"files": submission, "set-aside-files": set_aside}.items():
+            async for packed in self._files_of(tenant_id, holder, uploads, folder):
+                if packed.entry:
+                    yield packed.entry
 
     async def export(self, attempt: Attempt, path: Path) -> None:
         with path.open("wb") as file:

@@ -1,7 +1,7 @@
 """Lists uploads, and gives them out."""
 
 from collections.abc import AsyncIterable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from formgate.adapters.files import FileStore
 from formgate.adapters.zips import zipped
@@ -9,6 +9,7 @@ from formgate.auth.callers import Caller
 from formgate.auth.form_rules import SubmissionAction, require_for_submissions
 from formgate.auth.tokens import DOWNLOAD_LIFETIME, FileGrant, Tokens
 from formgate.domain.clock import Clock
+from formgate.domain.documents import EMPTY
 from formgate.domain.errors import LimitExceededError, NotFoundError
 from formgate.domain.submissions import Submission
 from formgate.domain.uploads import Upload, megabytes, upload_key
@@ -61,7 +62,7 @@ class UploadService:
     async def of_response(self, tenant_id: int, submission: Submission) -> list[Upload]:
         """For someone who has been shown its answers."""
         async with self._db.read(tenant_id) as work:
-            return named_in(submission.answers, await work.uploads.of_submission(submission.id))
+            return named_in(await work.uploads.of_submission(submission.id), submission.answers)
 
     async def own_content(self, caller: Caller, upload_id: int, most: int) -> bytes:
         """Of a file that the caller brought for an import."""
@@ -90,7 +91,9 @@ class UploadService:
         if submission is None or (link and not link.is_live(self._clock())):
             return None
         if grant.upload_id is None:
-            archive = zipped(self._archives.of_one(grant.tenant_id, submission))
+            # A respondent may have withdrawn what was set aside, so only staff get it.
+            shown = replace(submission, set_aside_answers=EMPTY) if link else submission
+            archive = zipped(self._archives.of_one(grant.tenant_id, shown))
             return Offered(f"response-{submission.id}.zip", "application/zip", None, archive)
         if upload is None or not upload.is_stored:
             return None

@@ -11,9 +11,10 @@ from formgate.services.checking import with_problems
 from formgate.surveyjs.files import attached
 
 
-def named_in(answers: Document, uploads: Iterable[Upload]) -> list[Upload]:
-    stored = [upload for upload in uploads if upload.is_stored]
-    named = {upload_at(file.content) for file in attached(answers.value)} if stored else set()
+def named_in(uploads: Iterable[Upload], *answers: Document) -> list[Upload]:
+    if not (stored := [upload for upload in uploads if upload.is_stored]):
+        return []
+    named = {upload_at(file.content) for each in answers for file in attached(each.value)}
     return [upload for upload in stored if (upload.id, upload.code) in named]
 
 

@@ -58,6 +58,6 @@ class Sweep:
 
 async def _is_named(work: TenantWork, upload: Upload, submission: Submission) -> bool:
     """What an edit has replaced is still a part of the history."""
-    if upload.path in submission.answers.text:
+    if upload.path in submission.answers.text or upload.path in submission.set_aside_answers.text:
         return True
     return any(upload.path in entry.before.text for entry in await work.history.all(submission.id))

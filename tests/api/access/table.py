@@ -101,6 +101,7 @@ def table(ids, url):
         "submission": ([READ], {"id": ids["submission"]}),
         "submissions": ([READ], of_form),
         "submissionChanged": ([READ], of_form),
+        "submissionErased": ([READ], of_form),
         "questions": ([READ], of_form),
         "summary": ([READ], of_form),
         "crosstab": ([READ], of_form | {"rows": "a", "columns": "a"}),

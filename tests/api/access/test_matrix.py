@@ -248,8 +248,10 @@ async def test_just_what_it_needs_is_enough(matrix, root):
         else:
             client = special[needs] if isinstance(needs, str) else await matrix.holding(*needs)
         calling = asyncio.create_task(matrix.call(client, name))
-        while name == "submissionChanged" and not calling.done():
-            await matrix.admin.open(matrix.form)
+        while name in ("submissionChanged", "submissionErased") and not calling.done():
+            opened = await matrix.admin.open(matrix.form)
+            if name == "submissionErased":
+                await matrix.admin.mutate("eraseSubmission", id=opened["response"]["id"])
             await matrix.site.runtime.relay.pass_on()
             await asyncio.wait([calling], timeout=0.3)
 

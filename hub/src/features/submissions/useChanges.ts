@@ -1,4 +1,8 @@
-import { SubmissionChangedDocument, type SubmissionFieldsFragment } from "@formgate/client";
+import {
+  SubmissionChangedDocument,
+  SubmissionErasedDocument,
+  type SubmissionFieldsFragment,
+} from "@formgate/client";
 import { useThrottledCallback } from "@mantine/hooks";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { type Load } from "../../app/api";
@@ -9,14 +13,21 @@ export interface Changes extends Live {
   count: number;
   /** Those that changed since the count before, oldest change first. */
   recent: SubmissionFieldsFragment[];
+  /** The ids of those that were erased since the count before. */
+  erased: string[];
 }
 
 export function useChanges(formId: string): Changes {
-  const [batch, setBatch] = useState<Omit<Changes, keyof Live>>({ count: 0, recent: [] });
+  const [batch, setBatch] = useState<Omit<Changes, keyof Live>>({
+    count: 0,
+    recent: [],
+    erased: [],
+  });
   const arrived = useRef<Changes["recent"]>([]);
+  const gone = useRef<Changes["erased"]>([]);
   const note = useThrottledCallback(() => {
-    const recent = arrived.current.splice(0);
-    setBatch(({ count }) => ({ count: count + 1, recent }));
+    const [recent, erased] = [arrived.current.splice(0), gone.current.splice(0)];
+    setBatch(({ count }) => ({ count: count + 1, recent, erased }));
   }, 1000);
   const live = useLive(
     SubmissionChangedDocument,
@@ -29,7 +40,32 @@ export function useChanges(formId: string): Changes {
       onConnect: note,
     },
   );
+  useLive(
+    SubmissionErasedDocument,
+    { formId },
+    {
+      onData: ({ submissionErased }) => {
+        gone.current.push(submissionErased);
+        note();
+      },
+      onConnect: note,
+    },
+  );
   return { ...live, ...batch };
+}
+
+/** Reloads one response when it is erased, and after a break in which it may have been. */
+export function useReloadOnErasure(formId: string, id: string, { reload }: Load<unknown>): void {
+  useLive(
+    SubmissionErasedDocument,
+    { formId },
+    {
+      onData: ({ submissionErased }) => {
+        if (submissionErased === id) reload();
+      },
+      onConnect: reload,
+    },
+  );
 }
 
 /** For `useLoad`: the replies to changes of status, deleting, restoring and erasing hold no submission. */

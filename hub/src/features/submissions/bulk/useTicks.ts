@@ -47,7 +47,7 @@ export function useTicks(scope: Scope, changes: Changes): Ticks {
   const [seen, setSeen] = useState({ key, count: changes.count });
   if (seen.key !== key || seen.count !== changes.count) {
     setSeen({ key, count: changes.count });
-    setRows(seen.key === key ? caughtUp(rows, changes.recent, scope.inTrash) : new Map());
+    setRows(seen.key === key ? caughtUp(rows, changes, scope.inTrash) : new Map());
   }
   const listing = useRef<AbortController>(undefined);
   useEffect(() => () => listing.current?.abort(), [key]);
@@ -87,11 +87,16 @@ export function useTicks(scope: Scope, changes: Changes): Ticks {
 }
 
 /** One row that has left the list, or its phase, would get a change to all of them refused. */
-function caughtUp(rows: Ticks["rows"], recent: Changes["recent"], inTrash: boolean): Ticks["rows"] {
+function caughtUp(
+  rows: Ticks["rows"],
+  { recent, erased }: Changes,
+  inTrash: boolean,
+): Ticks["rows"] {
   const after = new Map(rows);
   for (const row of recent.filter(({ id }) => rows.has(id))) {
     if (Boolean(row.deletedAt) === inTrash) after.set(row.id, row);
     else after.delete(row.id);
   }
+  for (const id of erased) after.delete(id);
   return after;
 }

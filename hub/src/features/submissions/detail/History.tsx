@@ -85,6 +85,8 @@ function deedOf({ kind, before, after }: Entry, { labelOf }: Statuses): string {
       return "entered the response";
     case "ANSWERS":
       return "changed the answers";
+    case "SET_ASIDE_ANSWERS":
+      return "changed what is set aside";
     case "METADATA":
       return "changed the metadata";
     case "COLLECTION_STATUS":
@@ -102,7 +104,8 @@ function deedOf({ kind, before, after }: Entry, { labelOf }: Statuses): string {
 
 function differencesIn(entry: Entry, reader: SurveyModel): Difference[] {
   const [before, after] = [entry.before, entry.after] as [JsonObject, JsonObject];
-  if (entry.kind === "ANSWERS") return readDifferences(reader, before, after);
+  if (entry.kind === "ANSWERS" || entry.kind === "SET_ASIDE_ANSWERS")
+    return readDifferences(reader, before, after);
   if (entry.kind !== "METADATA") return [];
   const [old, now] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
   return [...new Set([...old.keys(), ...now.keys()])].map((name) => ({

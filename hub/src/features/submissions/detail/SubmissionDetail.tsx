@@ -10,7 +10,7 @@ import { Links } from "../links/Links";
 import type { CameFrom } from "../paths";
 import { ReviewBadge, StatusBadges } from "../StatusBadges";
 import { useStatuses } from "../statuses";
-import { CHANGE_REPLIES } from "../useChanges";
+import { CHANGE_REPLIES, useReloadOnErasure } from "../useChanges";
 import { Answers } from "./Answers";
 import classes from "./detail.module.css";
 import { History } from "./History";
@@ -29,8 +29,10 @@ interface Props {
 
 export function SubmissionDetail({ id, ...props }: Props & { id: string }): ReactNode {
   const form = useCurrentForm();
+  const load = useLoad(SubmissionDocument, { id }, CHANGE_REPLIES);
+  useReloadOnErasure(form.id, id, load);
   return (
-    <Loaded load={useLoad(SubmissionDocument, { id }, CHANGE_REPLIES)}>
+    <Loaded load={load}>
       {({ submission }) =>
         submission?.form.id === form.id ? (
           <UploadsContext value={submission.uploads}>

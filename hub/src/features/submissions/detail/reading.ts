@@ -3,7 +3,7 @@ import {
   QuestionCompositeModel,
   QuestionCustomModel,
   QuestionPanelDynamicModel,
-  type PageModel,
+  type PanelModel,
   type Question,
   type SurveyModel,
 } from "survey-core";
@@ -15,8 +15,10 @@ export interface Answer {
   title: string;
   /** With titles and labels in place of names and values. Undefined if not answered. */
   value: unknown;
-  /** Null for what no question asks. */
-  page: PageModel | null;
+  /** Undefined for what no question asks. */
+  question?: Question;
+  /** Those of the stored answers that it shows. */
+  keys: string[];
 }
 
 export interface Difference {
@@ -32,69 +34,88 @@ function questionsOf(survey: SurveyModel): Question[] {
 
 /** Every question, then whatever else was stored, so that nothing is hidden from the reader. */
 export function readEverything(survey: SurveyModel, stored: JsonObject): Answer[] {
-  const unread = new Map(Object.entries(stored));
-  const answers = questionsOf(survey).flatMap((question) => {
-    const answer = {
-      name: question.name,
-      title: question.title,
-      value: displayValue(survey, question, stored),
-      page: question.page as PageModel | null,
-    };
-    const commentName = question.getValueName() + survey.commentSuffix;
-    const comment = unread.get(commentName);
-    unread.delete(question.getValueName());
-    unread.delete(commentName);
-    // The text of an "other" choice is stored as a comment too, and is already in the answer.
-    if (
-      comment === undefined ||
-      (typeof comment === "string" && summarize(answer.value).includes(comment))
-    )
-      return [answer];
-    return [
-      answer,
-      { ...answer, name: commentName, title: `${question.title} (comment)`, value: comment },
-    ];
-  });
-  return [
-    ...answers,
-    ...[...unread].map(([name, value]) => ({ name, title: name, value, page: null })),
-  ];
-}
-
-/** As one person had the form: titles are filled in, and what they were never asked is left out. */
-export function readAsShown(survey: SurveyModel, stored: JsonObject): Answer[] {
-  const everything = readEverything(survey, stored);
-  const questions = new Map(questionsOf(survey).map((question) => [question.name, question]));
+  const questions = questionsOf(survey);
+  // Titles, rows, carried choices and the text of "other" come from the model's own data.
   const loadable = structuredClone(stored);
-  for (const question of questions.values()) {
+  for (const question of questions) {
     const name = question.getValueName();
     if (!hasItsShape(question, stored[name])) loadable[name] = undefined;
   }
   survey.data = loadable;
-  return everything.flatMap((answer) => {
-    const question = answer.page && questions.get(answer.name);
-    if (!question) return [answer];
-    const wasAsked = question.isVisibleInSurvey || answer.value != null;
-    return wasAsked ? [{ ...answer, title: question.processedTitle }] : [];
+  return readQuestions(questions, stored, survey.commentSuffix);
+}
+
+/** As one person had the form: what they were never asked is left out. */
+export function readAsShown(survey: SurveyModel, stored: JsonObject): Answer[] {
+  return readEverything(survey, stored).filter(
+    ({ question, value }) => value != null || question?.isVisibleInSurvey,
+  );
+}
+
+/** The set-aside answers, with the labels that they had beside the stored ones. */
+export function readSetAside(
+  survey: SurveyModel,
+  stored: JsonObject,
+  setAside: JsonObject,
+): Answer[] {
+  const isSetAside = (key: string): boolean => Object.hasOwn(setAside, key);
+  return readEverything(survey, { ...stored, ...setAside }).filter(({ keys }) =>
+    keys.some(isSetAside),
+  );
+}
+
+function readQuestions(questions: Question[], stored: JsonObject, suffix: string): Answer[] {
+  const values = new Map(Object.entries(stored));
+  const answers = questions.flatMap((question): Answer[] => {
+    const [key, title] = [question.getValueName(), question.processedTitle];
+    const [commentKey, comment] = [key + suffix, values.get(key + suffix)];
+    const value = displayValue(question, values.get(key), suffix);
+    const answer = { name: question.name, title, value, question, keys: [key] };
+    // The text of an "other" choice is stored as a comment too, and is already in the answer.
+    const isInAnswer = typeof comment === "string" && summarize(value).includes(comment);
+    if (comment === undefined || isInAnswer) return [{ ...answer, keys: [key, commentKey] }];
+    const commented = { name: commentKey, title: `${title} (comment)`, keys: [commentKey] };
+    return [answer, { ...commented, value: comment, question }];
   });
+  const read = new Set(answers.flatMap(({ keys }) => keys));
+  const unread = [...values].filter(([key]) => !read.has(key));
+  return [
+    ...answers,
+    ...unread.map(([name, value]) => ({ name, title: name, value, keys: [name] })),
+  ];
 }
 
 /** One stored answer as the respondent saw it. */
-function displayValue(survey: SurveyModel, question: Question, stored: JsonObject): unknown {
-  const name = question.getValueName();
-  const value = Object.hasOwn(stored, name) ? stored[name] : undefined;
+function displayValue(question: Question, value: unknown, suffix: string): unknown {
   if (value == null || ["file", "signaturepad"].includes(question.getType())) return value;
   if (!hasItsShape(question, value)) return value;
+  if (question instanceof QuestionCustomModel)
+    return displayValue(question.contentQuestion, value, suffix);
+  if (question instanceof QuestionCompositeModel)
+    return displayPanel(question.contentPanel, value as JsonObject, suffix);
+  if (question instanceof QuestionPanelDynamicModel) {
+    // Reading `panels` builds them, which SurveyJS puts off until their page is shown.
+    const { panels, template } = question;
+    return (value as JsonObject[]).map((row, at) =>
+      displayPanel(panels[at] ?? template, row, suffix),
+    );
+  }
   try {
-    // Rows, panels and the text of "other" take their labels from the model's own data.
-    const commentName = name + survey.commentSuffix;
-    survey.data = structuredClone({ [name]: value, [commentName]: stored[commentName] });
     const shown: unknown = question.getDisplayValue(true, structuredClone(value));
     return shown == null || shown === "" ? value : shown;
   } catch {
     // The API stores answers in shapes that SurveyJS would never produce.
     return value;
   }
+}
+
+/** A panel's answers by their titles. SurveyJS's own would lose one of two with the same title. */
+function displayPanel(panel: PanelModel, stored: JsonObject, suffix: string): JsonObject {
+  const shown = new Map<string, unknown>();
+  for (const { name, title, value } of readQuestions(panel.questions, stored, suffix)) {
+    if (value != null) shown.set(shown.has(title) ? `${title} (${name})` : title, value);
+  }
+  return Object.fromEntries(shown);
 }
 
 /** SurveyJS walks whatever it is given as rows, so it would take a text apart into letters. */
@@ -142,20 +163,17 @@ export function readDifferences(
     .filter(({ before, after }) => JSON.stringify(before) !== JSON.stringify(after));
 }
 
-export const filledInTitle = (question: Question): string => question.processedTitle;
-
 /** A message about a place in the answers, led by its question's title. */
 export function describeProblem(
   survey: SurveyModel,
   answers: JsonObject,
   [key, ...inside]: readonly string[],
   message: string,
-  titleOf = (question: Question): string => question.title,
 ): string {
   if (key === undefined) return message;
   // Rows count from 0 in a path.
   const isList = Array.isArray(answers[key]);
   const steps = inside.map((step, at) => (isList && at === 0 ? `row ${Number(step) + 1}` : step));
   const question = questionAt(survey, [key]);
-  return `${[question ? titleOf(question) : key, ...steps].join(", ")}: ${message}`;
+  return `${[question ? question.processedTitle : key, ...steps].join(", ")}: ${message}`;
 }

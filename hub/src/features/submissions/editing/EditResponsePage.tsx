@@ -13,6 +13,7 @@ import { useCurrentForm } from "../../forms/FormLayout";
 import { variablesOf, type FullResponse } from "../detail/response";
 import { responsePath } from "../paths";
 import { hasEnded } from "../statuses";
+import { useReloadOnErasure } from "../useChanges";
 import { Conflict } from "./Conflict";
 import { announceSaved } from "./outcome";
 import { Sheet } from "./sheet";
@@ -26,9 +27,11 @@ export function EditResponsePage(): ReactNode {
 function Opening({ id }: { id: string }): ReactNode {
   const form = useCurrentForm();
   const load = useLoad(SubmissionDocument, { id });
-  // Whatever a later reload finds, it must not take away what is being typed.
+  useReloadOnErasure(form.id, id, load);
+  // Only an erasure may take away what is being typed.
   const [opened, setOpened] = useState(load.data);
-  if (!opened && load.data) setOpened(load.data);
+  const isErased = opened?.submission && load.data?.submission === null;
+  if ((!opened && load.data) || isErased) setOpened(load.data);
   return (
     <Loaded load={{ ...load, data: opened }}>
       {({ submission }) => {

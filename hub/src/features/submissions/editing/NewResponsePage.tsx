@@ -1,15 +1,10 @@
-import {
-  ActiveDefinitionDocument,
-  CreateSubmissionDocument,
-  FormgateError,
-  type FormFieldsFragment,
-} from "@formgate/client";
+import { ActiveDefinitionDocument, FormgateError, type FormFieldsFragment } from "@formgate/client";
 import { Button, Checkbox, Paper, Stack, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
 import { useDisclosure } from "@mantine/hooks";
 import { useState, type ReactNode } from "react";
 import { Link, useNavigate } from "react-router";
-import { useLoad, useMutate } from "../../../app/api";
+import { useLoad } from "../../../app/api";
 import { NoAccess } from "../../../app/Fallbacks";
 import type { JsonObject } from "../../../survey/json";
 import { ErrorAlert } from "../../../ui/ErrorAlert";
@@ -25,6 +20,7 @@ import { listPath, responsePath, type Arrival } from "../paths";
 import { announceSaved } from "./outcome";
 import { Sheet } from "./sheet";
 import { SheetView } from "./SheetView";
+import { useEntry } from "./useEntry";
 
 export function NewResponsePage(): ReactNode {
   const form = useCurrentForm();
@@ -53,7 +49,7 @@ function Entry({
   definition: JsonObject;
 }): ReactNode {
   const formId = form.id;
-  const mutate = useMutate();
+  const enter = useEntry();
   const navigate = useNavigate();
   const [{ sheet, turn }, setShown] = useState(() => ({ sheet: new Sheet(definition), turn: 0 }));
   const [isEdited, { open: noteEdit }] = useDisclosure();
@@ -68,17 +64,16 @@ function Entry({
     setShown({ sheet: sheet.forPerson(variables), turn: turn + 1 });
 
   const save = useAction(async (complete: boolean) => {
-    const { createSubmission } = await mutate(CreateSubmissionDocument, {
-      input: {
-        formId,
-        answers: await sheet.answers(),
-        complete,
-        isTest,
-        submitter: submitter.trim() || null,
-      },
+    const answers = await sheet.answers();
+    const reply = await enter({
+      formId,
+      answers,
+      complete,
+      isTest,
+      submitter: submitter.trim() || null,
     }).catch(explainSize);
-    sheet.refuse(createSubmission.errors);
-    const { id, allowedActions } = announceSaved(createSubmission);
+    sheet.refuse(reply.errors);
+    const { id, allowedActions } = announceSaved(reply);
     // The list leaves out tests and prefilled responses unless it is asked for them.
     const search = new URLSearchParams({
       ...(!complete && { show: "all" }),

@@ -9,7 +9,7 @@ import { client } from "../../../page";
 import type { JsonObject } from "../../../survey/json";
 import { createSurvey } from "../../../survey/model";
 import { memberLists } from "../../lists/memberLists";
-import { describeProblem, filledInTitle } from "../detail/reading";
+import { describeProblem } from "../detail/reading";
 import { findAttachment } from "../files/attachments";
 
 /** Staff get every page at once, with no clock, and save with the Hub's buttons. */
@@ -130,7 +130,7 @@ export class Sheet {
     showInPlace(this.survey, own);
     const answers = this.survey.data as JsonObject;
     const lines = own.map(({ path, message }) =>
-      describeProblem(this.survey, answers, path.slice(1), message, filledInTitle),
+      describeProblem(this.survey, answers, path.slice(1), message),
     );
     throw new Error(["Nothing was saved.", ...lines].join("\n"));
   }
