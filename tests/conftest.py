@@ -150,6 +150,26 @@ async def storage(backend, templates, tmp_path, tmp_path_factory):
     await backend.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
+@pytest.fixture
+def new_storage(tmp_path, request):
+    """Gives the settings for one more empty installation.
+
+    On PostgreSQL its role is a plain owner, as in production, whom row-level security binds.
+    """
+
+    async def make(kind):
+        name = f"test_{secrets.token_hex(6)}"
+        if kind == "sqlite":
+            return {"data_dir": tmp_path / name}
+        server = request.getfixturevalue("postgres")
+        await server.execute(f"CREATE ROLE {name} LOGIN")
+        await server.execute(f"CREATE DATABASE {name} OWNER {name}")
+        url = server.url(name).replace("formgate@", f"{name}@")
+        return {"data_dir": tmp_path / name, "database_url": url}
+
+    return make
+
+
 @pytest.fixture(scope="session")
 def gate():
     gate = Gate()

@@ -1,0 +1,112 @@
+"""What each release stored opens whole: its data directory, its database and its backup."""
+
+import asyncio
+import json
+import re
+import subprocess
+import tarfile
+
+import pytest
+import standardwebhooks
+
+from tests.api.audience.steps import Audience
+from tests.compatibility.record import RELEASES, SETTINGS
+from tests.compatibility.test_migrations import RELEASES as LAST_MIGRATIONS
+from tests.compatibility.workspace import PHOTO
+from tests.server.steps import formgate
+from tests.support.postgres import find_binaries
+from tests.support.site import run_site
+
+DATABASES = ("sqlite", "postgres")
+
+
+def without_ports(reply):
+    return re.sub(r"127\.0\.0\.1:\d+", "host", json.dumps(reply, indent=1, ensure_ascii=False))
+
+
+def unpack(folder, storage):
+    with tarfile.open(folder / "data.tar.gz") as archive:
+        archive.extractall(storage["data_dir"], filter="data")
+    storage["data_dir"] /= "data"
+    if url := storage.get("database_url"):
+        psql = [find_binaries() / "psql", "--no-psqlrc", "--set", "ON_ERROR_STOP=1", "--quiet"]
+        dump = storage["data_dir"] / "dump.sql"
+        subprocess.run([*psql, "--file", dump, url], check=True, stdout=subprocess.DEVNULL)
+
+
+@pytest.fixture(params=LAST_MIGRATIONS)
+def release(request):
+    return RELEASES / request.param
+
+
+@pytest.fixture(params=DATABASES)
+def folder(release, request):
+    return release / request.param
+
+
+@pytest.fixture
+def recording(folder):
+    return json.loads((folder / "recording.json").read_text())
+
+
+@pytest.fixture(params=["in place", *(f"restored to {name}" for name in DATABASES)])
+async def stored(folder, new_storage, request):
+    """The settings for an installation that holds what the release stored."""
+    if request.param == "in place":
+        storage = await new_storage(folder.name)
+        await asyncio.to_thread(unpack, folder, storage)
+    else:
+        storage = await new_storage(request.param.split()[-1])
+        await formgate("restore", folder / "backup.tar", settings=storage)
+    return storage | SETTINGS
+
+
+async def test_it_reads_as_it_did_and_goes_on_working(stored, recording, clock, receiver, faults):
+    held = recording["held"]
+    async with run_site(clock, worker=False, **stored) as site:
+        admin = site.api.using(held["accessToken"])
+        for query, reply in recording["replies"].items():
+            assert without_ports(await admin.query(query)) == without_ports(reply), query
+
+    async with run_site(clock, **stored) as site:
+        admin = await site.api.sign_in(held["email"], held["password"])
+        await check_responses(admin, held)
+        await check_audience(admin, held)
+        await check_secrets(admin, held, receiver, clock)
+
+
+async def check_responses(admin, held):
+    anyone, form = admin.anonymous, held["form"]
+    resumed = await anyone.open(form, resumeToken=held["resumeToken"])
+    linked = (await anyone.open(form, resumeToken=held["editLink"]))["response"]
+    forged = {"resumeToken": held["editLink"], "metadata": {"paid": False, "utm": "post"}}
+    saved = await anyone.save(form, linked["answers"], complete=True, **forged)
+    edited = await admin.submission(held["edited"], "metadata uploads { downloadUrl }")
+    entered = await admin.submission(held["entered"], "staffMetadataKeys setAsideAnswers")
+
+    assert resumed["response"]["answers"] == {"name": "Bo"}
+    assert (saved["errors"], edited["metadata"]) == ([], {"utm": "post", "paid": True})
+    assert (await anyone.http.get(edited["uploads"][0]["downloadUrl"])).content == PHOTO
+    assert entered == {"staffMetadataKeys": ["by"], "setAsideAnswers": {}}
+    names = [row["name"] for row in await admin.export(form, filter={"phases": ["COMPLETED"]})]
+    assert names == ['Zoë 😀 "Z"\n\\', ""]
+
+
+async def check_audience(admin, held):
+    audience = Audience(admin, held["form"])
+    followed = await audience.follow(held["personalLink"])
+
+    assert followed["response"]["variables"]["city"] == "Łódź"
+    assert (await audience.do("confirm", held["checkedImport"]))["addedCount"] == 1
+
+
+async def check_secrets(admin, held, receiver, clock):
+    webhook = held["webhook"]
+    await admin.succeed("updateWebhook", "webhook", "id", id=webhook["id"], url=receiver.url())
+    await admin.mutate("testWebhook", id=webhook["id"])
+    (request,) = await receiver.received(1)
+
+    signed = request.headers["webhook-id"], clock.now, request.body.decode()
+    signature = standardwebhooks.Webhook(webhook["secret"]).sign(*signed)
+    assert request.headers["webhook-signature"] == signature
+    assert (await admin.using(held["apiKey"]).query("{ forms { totalCount } }"))["totalCount"] == 1
