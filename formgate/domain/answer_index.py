@@ -8,6 +8,7 @@ import hashlib
 import re
 import struct
 from collections import defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import lru_cache
@@ -74,9 +75,30 @@ class AnswerIndex(NamedTuple):
     facts: dict[str, str]
 
 
-def index_answers(answers: Any) -> AnswerIndex:
+class Unmasked(NamedTuple):
+    """The value that an answer which is stored in its input mask stands for."""
+
+    value: Any
+    # A condition on text also finds the answer as it is stored. Only the value is ever compared.
+    is_text_kept: bool
+
+
+# By where the answers are stored. Each gives None for text that doesn't fit its mask.
+Unmaskers = Mapping[Keys, Callable[[str], Unmasked | None]]
+
+
+def index_answers(answers: Any, unmaskers: Unmaskers | None = None) -> AnswerIndex:
     places: defaultdict[Keys, list[str]] = defaultdict(list)
+    masked_texts: defaultdict[Keys, list[str]] = defaultdict(list)
     words: list[str] = []
+
+    def unmasked(text: str, keys: Keys) -> str | None:
+        if not unmaskers or (found := unmaskers[keys](text)) is None:
+            return None
+        if found.is_text_kept:
+            masked_texts[keys].append(as_text(text))
+        words.append(as_text(found.value))
+        return words[-1]
 
     def visit(value: Any, keys: Keys) -> bool:
         """Whether the value is an answer. Lists add no key, so all rows share their places."""
@@ -95,6 +117,8 @@ def index_answers(answers: Any) -> AnswerIndex:
             is_answer = True
             if kind is not bool:
                 words.append(text)
+            if unmaskers and kind is str and keys in unmaskers:
+                text = unmasked(value, keys) or text
         if is_answer and (len(places) < _MAX_PLACES or keys in places):
             texts = places[keys]
             if text:
@@ -106,7 +130,7 @@ def index_answers(answers: Any) -> AnswerIndex:
     for keys, texts in places.items():
         is_usual = not keys or (len(keys) == 1 and len(keys[0]) <= _USUAL_KEY_LENGTH)
         as_written, lowest, highest = (_usual_fact_keys if is_usual else _fact_keys)(keys)
-        facts[as_written] = joined(texts)
+        facts[as_written] = joined(texts + masked_texts[keys] if keys in masked_texts else texts)
         # Digits and the minus sign sort before every letter.
         if not texts or min(texts) >= ":":
             continue

@@ -22,6 +22,7 @@ from formgate.persistence.cancelling import stop_cancelled_statements
 from formgate.persistence.engines import open_engines
 from formgate.persistence.failures import explained
 from formgate.persistence.forms import form_lock
+from formgate.persistence.indexing import MaskCache
 from formgate.persistence.keys import KeyRecords
 from formgate.persistence.lookup import Lookup
 from formgate.persistence.migrations import Standing
@@ -54,6 +55,7 @@ class Database:
         # The node number is leased once the database is open, and before any id is made.
         self.new_id = IdGenerator(node=0)
         self._clock = clock
+        self._masks = MaskCache()
         # On PostgreSQL, once `open` or `migrate` has run.
         self._row_security: RowSecurity | None = None
 
@@ -165,7 +167,8 @@ class Database:
 
     def _tenant_work(self, tenant_id: int, connection: AsyncConnection) -> TenantWork:
         pager = Pager(connection, partial(self._reading, tenant_id))
-        return TenantWork(TenantScope(connection, tenant_id), pager, self.new_id, self._clock)
+        scope = TenantScope(connection, tenant_id)
+        return TenantWork(scope, pager, self.new_id, self._clock, self._masks)
 
     def _platform_work(self, connection: AsyncConnection) -> PlatformWork:
         pager = Pager(connection, partial(self._reading, EVERY_TENANT))

@@ -5,7 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from formgate.domain.answer_index import AnswerOrder, AnswerTest, index_answers
+from formgate.domain.answer_index import AnswerOrder, AnswerTest, Unmaskers
 from formgate.domain.documents import Document
 from formgate.domain.ids import NO_ID
 from formgate.domain.paging import Page, PageRequest, Sort
@@ -19,8 +19,9 @@ from formgate.domain.selections import (
 from formgate.domain.statuses import Phase
 from formgate.domain.submissions import Stub, Submission, SubmissionCounts
 from formgate.persistence.dialects import for_update
-from formgate.persistence.forms import has_live_form, is_live
+from formgate.persistence.forms import Versions, has_live_form, is_live
 from formgate.persistence.history import History
+from formgate.persistence.indexing import MaskCache, index_columns
 from formgate.persistence.outbox import Outbox
 from formgate.persistence.paging import Pager, beyond
 from formgate.persistence.prepared import Prepared, Write
@@ -48,11 +49,14 @@ _TO_CHANGE = Prepared(for_update(_IN_REACH.where(_IS_LIVE), submissions))
 
 
 class Submissions:
-    def __init__(self, scope: TenantScope, pager: Pager, outbox: Outbox, history: History) -> None:
+    def __init__(
+        self, scope: TenantScope, pager: Pager, outbox: Outbox, history: History, masks: MaskCache
+    ) -> None:
         self._scope = scope
         self._pager = pager
         self._outbox = outbox
         self._history = history
+        self._masks = masks
 
     async def get(self, submission_id: int, *, or_deleted: bool = False) -> Submission | None:
         return await self._one(_ANY if or_deleted else _LIVE, submission_id)
@@ -152,10 +156,14 @@ class Submissions:
         return await self._stubs(*where, limit=limit)
 
     async def add(self, submission: Submission) -> None:
-        await self._write(submission, self._scope.inserting(submissions, _row(submission)))
+        await self._write(
+            submission, self._scope.inserting(submissions, await self._row(submission))
+        )
 
     async def save(self, submission: Submission) -> None:
-        await self._write(submission, self._scope.overwriting(submissions, _row(submission)))
+        await self._write(
+            submission, self._scope.overwriting(submissions, await self._row(submission))
+        )
 
     async def repeated_submitter(self, form_id: int) -> str | None:
         """Someone who has more than one response."""
@@ -196,6 +204,21 @@ class Submissions:
     async def remove(self, submission_ids: Collection[int]) -> None:
         await self._scope.delete(submissions, submissions.c.id.in_(submission_ids))
 
+    async def index_masked_answers(self, rows: Sequence[Row]) -> None:
+        """Indexes them again, since a release that didn't know masks may have saved them."""
+        ids = [row.id for row in rows if await self._unmaskers(row.version_id)]
+        for each in await self.by_id(ids, to_change=True) if ids else ():
+            index = index_columns(each.answers, await self._unmaskers(each.version_id))
+            await self._scope.update(submissions, index, submissions.c.id == each.id)
+
+    async def _unmaskers(self, version_id: int) -> Unmaskers:
+        return await self._masks.unmaskers(Versions(self._scope), version_id)
+
+    async def _row(self, submission: Submission) -> dict[str, Any]:
+        answers = submission.answers
+        index = index_columns(answers, await self._unmaskers(submission.version_id))
+        return values_of(submission) | index | {"answers_size": len(answers.text)}
+
     async def _write(self, submission: Submission, row: Write) -> None:
         await self._scope.write(row, self._outbox.adding(submission.events))
         if submission.history:
@@ -226,15 +249,6 @@ def _usual_list(phases: frozenset[Phase] | None, tests: TestResponses) -> Query:
     form_id: sa.BindParameter[int] = sa.bindparam("form_id")
     of_form = (submissions.c.form_id == form_id) & is_live(sa.bindparam("tenant"), form_id)
     return narrowed(select_own(submissions, *_COLUMNS).where(of_form), Selection(NO_ID, where))
-
-
-def _row(submission: Submission) -> dict[str, Any]:
-    search_text, facts = index_answers(submission.answers.value)
-    return values_of(submission) | {
-        "search_text": search_text,
-        "facts": Document.of(facts),
-        "answers_size": len(submission.answers.text),
-    }
 
 
 def rows_query(scope: TenantScope, selection: Selection, after: Row | None, size: int) -> Query:

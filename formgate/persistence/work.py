@@ -26,6 +26,7 @@ from formgate.persistence.folders import Folders
 from formgate.persistence.forms import Forms, Versions
 from formgate.persistence.history import History
 from formgate.persistence.identities import Identities
+from formgate.persistence.indexing import MaskCache
 from formgate.persistence.installation import Installation
 from formgate.persistence.jobs import Jobs
 from formgate.persistence.leases import Leases
@@ -54,12 +55,18 @@ class TenantWork:
     """Sees one tenant's rows and no others. A repository is made when it is first used."""
 
     def __init__(
-        self, scope: TenantScope, pager: Pager, new_id: Callable[[], int], clock: Clock
+        self,
+        scope: TenantScope,
+        pager: Pager,
+        new_id: Callable[[], int],
+        clock: Clock,
+        masks: MaskCache,
     ) -> None:
         self._scope = scope
         self._pager = pager
         self._new_id = new_id
         self._clock = clock
+        self._masks = masks
         self.tenant_id = scope.tenant_id
 
     outbox = cached_property(lambda w: Outbox(w._scope, w._new_id))
@@ -77,7 +84,9 @@ class TenantWork:
     library = cached_property(lambda w: LibraryItems(w._scope))
     data_lists = cached_property(lambda w: DataLists(w._scope))
     history = cached_property(lambda w: History(w._scope, w._pager, w._new_id))
-    submissions = cached_property(lambda w: Submissions(w._scope, w._pager, w.outbox, w.history))
+    submissions = cached_property(
+        lambda w: Submissions(w._scope, w._pager, w.outbox, w.history, w._masks)
+    )
     submission_links = cached_property(lambda w: SubmissionLinks(w._scope))
     statuses = cached_property(lambda w: CustomStatuses(w._scope))
     uploads = cached_property(lambda w: Uploads(w._scope))

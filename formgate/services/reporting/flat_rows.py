@@ -92,6 +92,8 @@ class FlatRowService:
                 rows = await work.submissions.rows(selection, last, _BATCH_SIZE)
             if not rows:
                 return
+            async with self._db.write(job.tenant_id) as work:
+                await work.submissions.index_masked_answers(rows)
             await self._flatten(job.tenant_id, [row.id for row in rows])
             done, last = done + len(rows), rows[-1]
             await report(done / max(total, done))

@@ -17,6 +17,7 @@ from formgate.surveyjs.definitions import (
     Element,
     item_text,
 )
+from formgate.surveyjs.masks import mask_of
 from formgate.surveyjs.table.questions import (
     Choice,
     Question,
@@ -135,6 +136,7 @@ class Builder:
             data_list=labelled.text("dataList") if kind in _WITH_CHOICES else "",
             carried_other=choices_of(with_other, {}).get("other") if with_other else None,
             scale=scale_of(source, choices) if kind is QuestionKind.CHOICE else None,
+            mask=mask_of(source.json) if source.type_name == "text" else None,
             cell_type=cell_type_of(source, kind, choices),
             stored_at=question.stored_at + (wrapper,) * bool(wrapper),
         )

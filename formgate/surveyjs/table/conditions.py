@@ -17,6 +17,8 @@ from formgate.domain.answer_index import (
 from formgate.domain.errors import InvalidError, LimitExceededError
 from formgate.domain.selections import AnswerCondition, AnswerOperator
 from formgate.surveyjs.columns import CellType
+from formgate.surveyjs.masks import Mask
+from formgate.surveyjs.table.masked import value_if_shown
 from formgate.surveyjs.table.questions import Question, QuestionKind
 from formgate.surveyjs.table.versions import Table
 
@@ -41,12 +43,22 @@ def answer_test(table: Table, condition: AnswerCondition, place: list[str | int]
     _require_values(table, question, [*place, "operator"])
 
     place = [*place, "value"]
-    texts = _texts(question, condition.value, place)
+    masks = [own.mask for own in reversed(table.published[question.name].values()) if own.mask]
+    given = condition.value if type(condition.value) is list else [condition.value]
+    values = [_unmasked(masks, value) for value in given]
+    if masks and question.kind in (QuestionKind.TEXT, QuestionKind.DATE):
+        if operator is AnswerOperator.CONTAINS:
+            return replace(test, all_of=tuple(_texts(given, place)))
+        if operator in (AnswerOperator.EQUALS, AnswerOperator.NOT_EQUALS, AnswerOperator.ANY_OF):
+            # Either spelling, since versions differ in which of them they store.
+            spellings = (*_suited(question, values, place), *_texts(given, place))
+            any_of = tuple(dict.fromkeys(_whole(question, text) for text in spellings))
+            return replace(test, any_of=any_of, is_negated=operator is AnswerOperator.NOT_EQUALS)
+    texts = _suited(question, values, place)
     if question.listed_beside_other is not None and not is_other_text and "other" in texts:
         texts.remove("other")
         test = replace(test, beyond=_listed(question, place))
-    # A day stands for all of its moments.
-    whole = [SEPARATOR + t if question.kind is QuestionKind.DATE else joined([t]) for t in texts]
+    whole = [_whole(question, text) for text in texts]
     if operator is AnswerOperator.ANY_OF:
         return replace(test, any_of=tuple(whole), beyond=None if is_other_text else test.beyond)
     if operator is AnswerOperator.CONTAINS:
@@ -106,8 +118,18 @@ def _require_values(table: Table, question: Question, place: list[str | int]) ->
         raise InvalidError(f'"{question.name}" is made of parts.{hint}', place)
 
 
-def _texts(question: Question, value: Any, place: list[str | int]) -> list[str]:
-    values = value if type(value) is list else [value]
+def _whole(question: Question, text: str) -> str:
+    """The piece of a fact that is this value. A day stands for all of its moments."""
+    return SEPARATOR + text if question.kind is QuestionKind.DATE else joined([text])
+
+
+def _unmasked(masks: list[Mask], value: Any) -> Any:
+    """A condition may spell its value as the question's input mask does."""
+    read = (value_if_shown(mask, value.strip()) for mask in masks if type(value) is str)
+    return next((found for found in read if found is not None), value)
+
+
+def _texts(values: list[Any], place: list[str | int]) -> list[str]:
     texts = list(dict.fromkeys(map(as_text, values)))
     if not texts or not all(texts):
         raise InvalidError("Give a value, or a list of them. For no answer, use IS_EMPTY.", place)
@@ -115,6 +137,12 @@ def _texts(question: Question, value: Any, place: list[str | int]) -> list[str]:
         raise LimitExceededError(
             f"A condition has at most {MAX_VALUES} values of {MAX_VALUE_LENGTH:,} characters."
         )
+    return texts
+
+
+def _suited(question: Question, values: list[Any], place: list[str | int]) -> list[str]:
+    """The values' texts, once they are known to be of the question's kind."""
+    texts = _texts(values, place)
     if question.kind is QuestionKind.NUMBER:
         try:
             return [as_text(float(text)) if "." in text else str(int(text)) for text in texts]

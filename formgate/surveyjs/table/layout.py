@@ -5,10 +5,11 @@ from formgate.domain.errors import InvalidError
 from formgate.surveyjs.custom_types import expanded
 from formgate.surveyjs.definitions import Element
 from formgate.surveyjs.table.building import MAX_COLUMNS, TOO_WIDE, Builder
+from formgate.surveyjs.table.masked import SavedMasks
 from formgate.surveyjs.table.shapes import Cells, Description, Path
 
 # Stored flat rows carry it. Raise it with any change to what `flatten` returns, and they are stale.
-LAYOUT_NUMBER = 1
+LAYOUT_NUMBER = 2
 
 
 class Flat(NamedTuple):
@@ -28,11 +29,16 @@ class Layout:
         self.questions = builder.questions
         self.pages = builder.pages()
         self.locale = builder.locale
+        self.masks = SavedMasks(self.questions.values())
         self.paths = list(islice(self._response.standing(), MAX_COLUMNS + 1))
         if len(self.paths) > MAX_COLUMNS:
             raise InvalidError(TOO_WIDE, ["definition"])
 
     def flatten(self, answers: Any) -> Flat:
+        """Masked numbers and dates become their values."""
+        return self.flatten_as_stored(self.masks.typed(answers))
+
+    def flatten_as_stored(self, answers: Any) -> Flat:
         cells: Cells = {}
         if answers is not None:
             self._response.read((), answers, cells)

@@ -11,6 +11,7 @@ from formgate.surveyjs.checking.source import Source
 from formgate.surveyjs.columns import CellType, LabelHistory, Wording, in_locale, title_in, wording
 from formgate.surveyjs.custom_types import COMPOSITE
 from formgate.surveyjs.definitions import item_text
+from formgate.surveyjs.masks import Mask, mask_of
 
 
 class QuestionKind(Enum):
@@ -64,6 +65,7 @@ class Question:
     # The Other of the question whose choices it carries. It has no column and no code.
     carried_other: Choice | None = None
     scale: Scale | None = None
+    mask: Mask | None = None
     # The form's own language.
     locale: str | None = None
     # Of the last of its titles.
@@ -113,12 +115,16 @@ def choice_key(value: Any) -> str:
     return normalize("NFC", value).strip() if type(value) is str else item_text(value)
 
 
+def _input_type(source: Source) -> str:
+    mask = mask_of(source.json)
+    return mask.input_type if mask else source.text("inputType").lower()
+
+
 def kind_of(source: Source) -> QuestionKind:
-    name, input_type = source.type_name, source.text("inputType").lower()
+    name, input_type = source.type_name, _input_type(source)
     if name == "text" and input_type in ("date", "datetime-local", "month", "time"):
         return QuestionKind.DATE
-    is_masked = source.text("maskType") in ("numeric", "currency")
-    if name == "text" and (input_type in ("number", "range") or is_masked):
+    if name == "text" and input_type in ("number", "range"):
         return QuestionKind.NUMBER
     if name == "slider" and source.text("sliderType") == "range":
         return QuestionKind.OTHER
@@ -131,7 +137,7 @@ def cell_type_of(source: Source, kind: QuestionKind, choices: Mapping[str, Choic
     if kind is QuestionKind.CHOICE and not has_outside_choices(source):
         types = {_CELL_TYPES.get(type(choice.value), CellType.TEXT) for choice in choices.values()}
         return types.pop() if len(types) == 1 else CellType.ANY
-    if kind is QuestionKind.DATE and source.text("inputType").lower() == "date":
+    if kind is QuestionKind.DATE and _input_type(source) == "date":
         return CellType.DATE
     if kind in (QuestionKind.TEXT, QuestionKind.DATE, QuestionKind.FILE):
         return CellType.TEXT

@@ -16,7 +16,7 @@ _MAX_LINE_LENGTH = 2_000
 
 
 def transcript(layout: Layout, answers: Any, *, is_whole: bool = False) -> str:
-    flat = layout.flatten(answers)
+    flat = layout.flatten_as_stored(answers)
     cells = {
         path: cell
         for path, cell in (*zip(layout.paths, flat.cells, strict=True), *flat.extras)
