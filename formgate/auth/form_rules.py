@@ -24,6 +24,9 @@ class FormAction(Enum):
     SET_RETENTION = auto()
     MANAGE_AUDIENCE = auto()
     TEST_AS_PERSON = auto()
+    DUPLICATE = auto()
+    RESTORE = auto()
+    ERASE = auto()
 
 
 _FOR_FORMS = {
@@ -44,7 +47,11 @@ _FOR_FORMS = {
     FormAction.MANAGE_AUDIENCE: {Permission.FORMS_EDIT},
     # The test carries the person's values.
     FormAction.TEST_AS_PERSON: {Permission.FORMS_EDIT, Permission.FORMS_TEST},
+    FormAction.DUPLICATE: {Permission.FORMS_VIEW, Permission.FORMS_CREATE},
+    FormAction.RESTORE: {Permission.FORMS_DELETE},
+    FormAction.ERASE: {Permission.FORMS_DELETE, Permission.SUBMISSIONS_DELETE},
 }
+_IN_THE_TRASH = {FormAction.RESTORE, FormAction.ERASE}
 
 
 def require_for_forms(caller: Caller, action: FormAction) -> None:
@@ -52,8 +59,12 @@ def require_for_forms(caller: Caller, action: FormAction) -> None:
         caller.require(permission)
 
 
-def form_actions(caller: Caller) -> list[FormAction]:
-    return [action for action, needed in _FOR_FORMS.items() if needed <= caller.permissions]
+def form_actions(caller: Caller, *, is_deleted: bool = False) -> list[FormAction]:
+    return [
+        action
+        for action, needed in _FOR_FORMS.items()
+        if needed <= caller.permissions and (action in _IN_THE_TRASH) == is_deleted
+    ]
 
 
 class SubmissionAction(Enum):
@@ -120,6 +131,14 @@ _LIBRARY_GROUPS = {
 
 def require_to_create(caller: Caller, kind: LibraryKind) -> None:
     caller.require(Permission(f"{_LIBRARY_GROUPS[kind]}.create"))
+
+
+def require_to_add_images(caller: Caller) -> None:
+    """Whoever may write a form or anything in the library may put a picture into it."""
+    groups = ("forms", *_LIBRARY_GROUPS.values())
+    enough = {Permission(f"{group}.{verb}") for group in groups for verb in ("create", "edit")}
+    if not enough & caller.permissions:
+        caller.require(Permission.FORMS_EDIT)
 
 
 def check_library_item(caller: Caller, action: EditAction, kind: LibraryKind) -> None:

@@ -42,6 +42,8 @@ class Action(Enum):
     EXPORT_STARTED = "export.started"
     EXPORT_DOWNLOADED = "export.downloaded"
     FORM_DELETED = "form.deleted"
+    FORM_RESTORED = "form.restored"
+    FORM_ERASED = "form.erased"
     SUBMISSIONS_DELETED = "submission.deleted"
     SUBMISSIONS_RESTORED = "submission.restored"
     SUBMISSION_ERASED = "submission.erased"
@@ -106,6 +108,8 @@ DESCRIPTIONS = {
     Action.EXPORT_STARTED: "Export started",
     Action.EXPORT_DOWNLOADED: "Export downloaded",
     Action.FORM_DELETED: "Form deleted",
+    Action.FORM_RESTORED: "Form restored",
+    Action.FORM_ERASED: "Form erased",
     Action.SUBMISSIONS_DELETED: "Responses deleted",
     Action.SUBMISSIONS_RESTORED: "Responses restored",
     Action.SUBMISSION_ERASED: "Response erased",

@@ -11,6 +11,7 @@ class EventName(StrEnum):
     FORM_ENABLED_STATE_CHANGED = "form.enabled_state_changed"
     FORM_PUBLISHED = "form.definition.updated"
     FORM_DELETED = "form.deleted"
+    FORM_RESTORED = "form.restored"
     SUBMISSION_CREATED = "submission.created"
     SUBMISSION_STARTED = "submission.started"
     SUBMISSION_COMPLETED = "submission.completed"

@@ -136,6 +136,11 @@ class Form:
     def has_unpublished_changes(self) -> bool:
         return self.draft_digest != self.published_digest
 
+    @property
+    def settings(self) -> FormChanges:
+        """What gives another form the same settings."""
+        return FormChanges(**{name: getattr(self, name) for name in _SETTINGS})
+
     def expect_revision(self, revision: int) -> None:
         if revision != self.revision:
             raise ConflictError(
@@ -146,8 +151,10 @@ class Form:
 
     def update(self, changes: FormChanges, now: datetime) -> None:
         """The first one creates the form."""
-        if self.limit_one_per_person and changes.limit_one_per_person is False:
-            raise ConflictError("One response per person can't be undone.", ["limitOnePerPerson"])
+        is_limit_final = self.limit_one_per_person and self.active_version_id is not None
+        if is_limit_final and changes.limit_one_per_person is False:
+            message = "One response per person can't be undone once the form is published."
+            raise ConflictError(message, ["limitOnePerPerson"])
         before = self._content
         for name in _SETTINGS:
             if (value := getattr(changes, name)) is not UNSET:
@@ -169,6 +176,10 @@ class Form:
     def delete(self, now: datetime) -> None:
         self.deleted_at = now
         self._record(EventName.FORM_DELETED, now)
+
+    def restore(self, now: datetime) -> None:
+        self.deleted_at = None
+        self._record(EventName.FORM_RESTORED, now)
 
     def _check_settings(self) -> None:
         self.name, self.description = checked_name(self.name), checked_description(self.description)

@@ -1,7 +1,7 @@
 """Who is told of a form's new responses."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta
 from enum import Enum
 
@@ -66,6 +66,11 @@ class Notifications:
             self.digest_since = self.digest_due_at = None
         elif self._schedule != schedule:
             self.digest_since, self.digest_due_at = self.digest_since or now, self._next_digest(now)
+
+    def copied_to(self, form_id: int, now: datetime) -> "Notifications":
+        is_daily = self.mail is MailFrequency.DAILY
+        since, due_at = (now, self._next_digest(now)) if is_daily else (None, None)
+        return replace(self, form_id=form_id, digest_since=since, digest_due_at=due_at)
 
     def replace_recipient(self, email: str, successor: str | None) -> None:
         replaced = (successor if address == email else address for address in self.recipients)

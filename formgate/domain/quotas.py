@@ -7,6 +7,8 @@ from formgate.domain.errors import InvalidError
 # Room for interlocked cells, such as ten regions by six ages by three genders.
 MAX_QUOTAS = 200
 _MAX_CONDITION_LENGTH = 2_000
+# GraphQL's largest Int.
+_MAX_LIMIT = 2**31 - 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,8 @@ class Quota:
     used: int = 0
     # Completions don't raise it.
     revision: int = 1
+    # The places in `used` whose responses retention has erased. No recount could find them.
+    expired: int = 0
 
     @property
     def is_full(self) -> bool:
@@ -39,8 +43,8 @@ class QuotaChanges:
 
 
 def checked_limit(limit: int) -> int:
-    if limit < 0:
-        raise InvalidError("A limit can't be negative.", ["limit"])
+    if not 0 <= limit <= _MAX_LIMIT:
+        raise InvalidError(f"A limit is 0 to {_MAX_LIMIT:,}.", ["limit"])
     return limit
 
 

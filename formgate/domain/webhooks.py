@@ -35,7 +35,8 @@ EVENTS = {
     EventName.FORM_UPDATED: "A form's draft or settings changed.",
     EventName.FORM_PUBLISHED: "A version was published.",
     EventName.FORM_ENABLED_STATE_CHANGED: "A form was disabled or enabled.",
-    EventName.FORM_DELETED: "A form was deleted.",
+    EventName.FORM_DELETED: "A form was moved to the trash.",
+    EventName.FORM_RESTORED: "A form was taken out of the trash.",
 }
 
 _HEADER_NAME = re.compile(r"[A-Za-z0-9_-]{1,100}")

@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from formgate.domain.jobs import JobKind, JobStatus
 from formgate.domain.rows import IntegrationState
 from formgate.persistence.dialects import take_lock
+from formgate.persistence.forms import has_live_form, is_gone_for_good
 from formgate.persistence.prepared import Prepared
 from formgate.persistence.queue import Ticket
 from formgate.persistence.tables import (
@@ -16,6 +17,7 @@ from formgate.persistence.tables import (
     campaigns,
     flat_rows,
     forms,
+    images,
     jobs,
     notifications,
     participant_imports,
@@ -80,14 +82,16 @@ class Agenda:
     async def digests(self, now: datetime) -> list[tuple[int, int]]:
         """Tenant and form ids."""
         query = sa.select(notifications.c.tenant_id, notifications.c.form_id)
-        rows = await self._connection.execute(query.where(notifications.c.digest_due_at <= now))
+        is_due = (notifications.c.digest_due_at <= now) & has_live_form(notifications)
+        rows = await self._connection.execute(query.where(is_due))
         return [(row.tenant_id, row.form_id) for row in rows]
 
     async def pending_flat_rows(self, limit: int) -> dict[int, list[int]]:
         return await self._ids(flat_rows, flat_rows.c.state == IntegrationState.PENDING, limit)
 
     async def lapsing(self, now: datetime, limit: int) -> dict[int, list[int]]:
-        return await self._ids(submissions, submissions.c.lapses_at <= now, limit)
+        is_due = (submissions.c.lapses_at <= now) & has_live_form(submissions)
+        return await self._ids(submissions, is_due, limit)
 
     async def campaigns(self, now: datetime) -> dict[int, list[int]]:
         return await self._ids(campaigns, campaigns.c.due_at <= now, None)
@@ -99,13 +103,10 @@ class Agenda:
         is_deleted = audience_properties.c.deleted_at.is_not(None)
         return await self._ids(audience_properties, is_deleted, None)
 
-    async def deleted_audiences(self) -> dict[int, list[int]]:
-        """The deleted forms that still have a part of one."""
-        has_any = (
-            sa.exists().where(part.c.tenant_id == forms.c.tenant_id, part.c.form_id == forms.c.id)
-            for part in (audience_properties, participants, campaigns, participant_imports)
-        )
-        return await self._ids(forms, forms.c.deleted_at.is_not(None) & sa.or_(*has_any), None)
+    async def deleted_audiences(self, now: datetime) -> dict[int, list[int]]:
+        """The forms that can no longer be restored, and still have a part of an audience."""
+        parts = (audience_properties, participants, campaigns, participant_imports)
+        return await self._ids(forms, is_gone_for_good(now) & sa.or_(*map(_has_any, parts)), None)
 
     async def deleted_before(self, cutoff: datetime, limit: int) -> dict[int, list[int]]:
         return await self._ids(submissions, submissions.c.deleted_at <= cutoff, limit)
@@ -113,9 +114,12 @@ class Agenda:
     async def uploads_to_sweep(self, now: datetime, limit: int) -> dict[int, list[int]]:
         return await self._ids(uploads, uploads.c.sweep_at <= now, limit)
 
-    async def forms_to_empty(self) -> dict[int, list[int]]:
-        is_due = forms.c.deleted_at.is_not(None) & forms.c.emptied_at.is_(None)
-        return await self._ids(forms, is_due, None)
+    async def images_to_sweep(self, now: datetime) -> dict[int, list[int]]:
+        return await self._ids(images, images.c.sweep_at <= now, None)
+
+    async def forms_to_empty(self, now: datetime) -> dict[int, list[int]]:
+        """The forms that can no longer be restored, and still have submissions."""
+        return await self._ids(forms, is_gone_for_good(now) & _has_any(submissions), None)
 
     async def retentions(self) -> list[tuple[int, int, int]]:
         """Tenant ids, form ids and days. Deleting a form doesn't lift its retention."""
@@ -146,3 +150,7 @@ class Agenda:
         await self._connection.execute(schedules.delete().where(schedules.c.name == name))
         await self._connection.execute(schedules.insert(), {"name": name, "due_at": next_at})
         return True
+
+
+def _has_any(part: sa.Table) -> sa.ColumnElement[bool]:
+    return sa.exists().where(part.c.tenant_id == forms.c.tenant_id, part.c.form_id == forms.c.id)

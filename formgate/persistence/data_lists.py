@@ -53,6 +53,12 @@ class DataLists:
         its = (list_uses.c.form_id == form_id, list_uses.c.version_id == version_id)
         return await self._scope.count(list_uses, list_uses.c["key"] == key, *its) > 0
 
+    async def any_missing(self, form_id: int, version_id: int) -> bool:
+        """Whether this version names a list that has been deleted."""
+        its = (list_uses.c.form_id == form_id, list_uses.c.version_id == version_id)
+        known = self._scope.select(data_lists, data_lists.c["key"])
+        return await self._scope.count(list_uses, *its, list_uses.c["key"].not_in(known)) > 0
+
     async def users(self, key: str) -> list[Form]:
         """The forms whose draft or active version names it, or one that is still being answered."""
         use, answer = list_uses.c, submissions.c

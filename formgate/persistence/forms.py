@@ -1,5 +1,6 @@
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from enum import Enum
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -9,6 +10,7 @@ from formgate.domain.documents import Document
 from formgate.domain.events import EventName
 from formgate.domain.forms import Form, FormFilter, FormSortField, FormVersion
 from formgate.domain.paging import Page, PageRequest, Sort
+from formgate.domain.submissions import TRASH_RETENTION
 from formgate.domain.tenants import Tenant
 from formgate.persistence.dialects import contains, for_update, take_lock
 from formgate.persistence.outbox import Outbox
@@ -17,7 +19,7 @@ from formgate.persistence.prepared import Prepared
 from formgate.persistence.scope import ById, Query, TenantScope, columns_of, select_own, values_of
 from formgate.persistence.tables import form_versions, forms, quotas, tenants
 from formgate.persistence.tenants import TENANT_COLUMNS
-from formgate.persistence.types import findable
+from formgate.persistence.types import Words, findable
 
 FORM_COLUMNS = columns_of(Form, forms)
 _VERSION_COLUMNS = columns_of(FormVersion, form_versions)
@@ -38,6 +40,10 @@ _HELD = Prepared(
         _IS_LIVE, forms.c.id == sa.bindparam("id"), tenants.c.id == forms.c.tenant_id
     )
 )
+
+
+class _TrashSortField(Enum):
+    DELETED_AT = "DELETED_AT"
 
 
 class HeldForm(NamedTuple):
@@ -64,8 +70,16 @@ def form_lock(tenant_id: int, form_id: int) -> str:
 
 
 def has_live_form(table: sa.Table) -> sa.ColumnElement[bool]:
-    """Deleting a form marks it first. This puts what belongs to it out of reach at once."""
+    """Deleting a form marks only its own row. This puts what belongs to it out of reach."""
     return is_live(table.c.tenant_id, table.c.form_id)
+
+
+def is_in_trash(now: datetime) -> sa.ColumnElement[bool]:
+    return (forms.c.deleted_at > now - TRASH_RETENTION) & forms.c.erased_at.is_(None)
+
+
+def is_gone_for_good(now: datetime) -> sa.ColumnElement[bool]:
+    return (forms.c.deleted_at <= now - TRASH_RETENTION) | forms.c.erased_at.is_not(None)
 
 
 class Forms:
@@ -116,6 +130,32 @@ class Forms:
             query = query.where(contains(forms.c.search_text, where.search))
         return await self._pager.page(query, Form, _SORT_COLUMNS[sort.by], sort, request)
 
+    async def trash(self, now: datetime, request: PageRequest) -> Page[Form]:
+        """The last to be deleted first."""
+        query = self._scope.select(forms, *FORM_COLUMNS).where(is_in_trash(now))
+        sort = Sort(_TrashSortField.DELETED_AT, descending=True)
+        return await self._pager.page(query, Form, forms.c.deleted_at, sort, request)
+
+    async def trashed_for_update(self, form_id: int, now: datetime) -> Form | None:
+        query = self._scope.select(forms, *FORM_COLUMNS)
+        query = query.where(forms.c.id == form_id, is_in_trash(now))
+        row = await self._scope.first(for_update(query, forms))
+        return Form(*row) if row else None
+
+    async def mentioning(self, word: str, now: datetime) -> list[int]:
+        """Those whose draft has this lower-case word anywhere, with those in the trash."""
+        has_it = contains(sa.func.lower(sa.cast(forms.c.draft, Words)), word)
+        query = self._scope.select(forms, forms.c.id).where(_IS_LIVE | is_in_trash(now), has_it)
+        return [row.id for row in await self._scope.all(query.order_by(forms.c.id))]
+
+    async def with_draft_for_update(self, form_id: int) -> tuple[Form, Document]:
+        """Whether or not it is deleted."""
+        query = self._scope.select(forms, forms.c.draft, *FORM_COLUMNS)
+        [(draft, *row)] = await self._scope.all(
+            for_update(query.where(forms.c.id == form_id), forms)
+        )
+        return Form(*row), draft
+
     async def counts_by_folder(self) -> dict[int | None, int]:
         query = self._live(forms.c.folder_id, sa.func.count()).group_by(forms.c.folder_id)
         return {row[0]: row[1] for row in await self._scope.all(query)}
@@ -126,8 +166,17 @@ class Forms:
         query = self._scope.select(forms, *FORM_COLUMNS).where(refers).order_by(forms.c.id)
         return [Form(*row) for row in await self._scope.all(for_update(query, forms))]
 
-    async def mark_emptied(self, form_id: int, now: datetime) -> None:
-        await self._scope.update(forms, {"emptied_at": now}, forms.c.id == form_id)
+    async def mark_erased(self, form_id: int, now: datetime) -> None:
+        await self._scope.update(forms, {"erased_at": now}, forms.c.id == form_id)
+
+    async def expired_count(self, form_id: int) -> int:
+        """How many of its completed responses retention has erased."""
+        query = self._scope.select(forms, forms.c.expired_count).where(forms.c.id == form_id)
+        return int((await self._scope.all(query))[0][0])
+
+    async def count_expired(self, form_id: int, more: int) -> None:
+        counted = {"expired_count": forms.c.expired_count + more}
+        await self._scope.update(forms, counted, forms.c.id == form_id)
 
     async def add(self, form: Form) -> None:
         await self._scope.insert(forms, _row(form))
@@ -136,7 +185,7 @@ class Forms:
     async def save(self, form: Form) -> None:
         if form.events:
             await self._scope.update(forms, _row(form), forms.c.id == form.id)
-            # A deleted form changes only when it loses its folder or theme, which is no news.
+            # A deleted form changes only when it loses a part of the library, which is no news.
             news = [
                 e for e in form.events if not form.deleted_at or e.name == EventName.FORM_DELETED
             ]

@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from formgate.domain.account_links import AccountLink
 from formgate.domain.api_keys import ApiKey
 from formgate.domain.forms import Form
+from formgate.domain.images import Image
 from formgate.domain.sessions import Session
 from formgate.domain.tenants import Tenant
 from formgate.domain.users import Identity, Member, User
@@ -16,9 +17,18 @@ from formgate.persistence.account_links import LINK_COLUMNS
 from formgate.persistence.api_keys import BY_SECRET, held_key
 from formgate.persistence.forms import FORM_COLUMNS, form_and_tenant
 from formgate.persistence.identities import IDENTITY_COLUMNS
+from formgate.persistence.images import IMAGE_COLUMNS
 from formgate.persistence.prepared import Prepared
 from formgate.persistence.sessions import SESSION_COLUMNS
-from formgate.persistence.tables import account_links, forms, identities, sessions, tenants, users
+from formgate.persistence.tables import (
+    account_links,
+    forms,
+    identities,
+    images,
+    sessions,
+    tenants,
+    users,
+)
 from formgate.persistence.tenants import TENANT_COLUMNS
 from formgate.persistence.users import USER_COLUMNS
 
@@ -54,6 +64,10 @@ class Lookup:
     async def identity(self, subject_hash: str) -> Identity | None:
         is_it = identities.c.subject_hash == subject_hash
         return await self._find(Identity, IDENTITY_COLUMNS, is_it)
+
+    async def image(self, name: str) -> Image | None:
+        """Several tenants may have it, with the same bytes."""
+        return await self._find(Image, IMAGE_COLUMNS, images.c.name == name)
 
     async def api_key(self, secret_hash: str) -> tuple[ApiKey, Member] | None:
         return held_key(await BY_SECRET.rows(self._connection, {"secret_hash": secret_hash}))

@@ -1,4 +1,4 @@
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 import sqlalchemy as sa
 
@@ -34,6 +34,12 @@ class Quotas:
 
     async def count(self, quota_ids: Collection[int], more: int) -> None:
         await self._scope.update(quotas, {"used": quotas.c.used + more}, quotas.c.id.in_(quota_ids))
+
+    async def count_expired(self, places: Mapping[int, int]) -> None:
+        """`places` is by quota id."""
+        for quota in await self.for_update(places):
+            expired = {"expired": quota.expired + places[quota.id]}
+            await self._scope.update(quotas, expired, quotas.c.id == quota.id)
 
     async def add(self, quota: Quota) -> None:
         await self._scope.insert(quotas, values_of(quota))

@@ -188,18 +188,9 @@ class Submissions:
         key = sa.case((submissions.c.personalization.is_not(None), submissions.c.person_key))
         await self._scope.update(submissions, {"submitter": None, "person_key": key}, theirs)
 
-    async def delete_next(
-        self, form_id: int, after: Stub | None, size: int, now: datetime
-    ) -> list[Stub]:
-        """Marks the next ones of a deleted form. Its event stands for theirs."""
-        column = submissions.c
-        where = [column.form_id == form_id, _IS_LIVE]
-        if after:
-            where.append(beyond(column.created_at, column.id, after.created_at, after.id))
-        batch = await self._stubs(*where, limit=size)
-        marks = {"deleted_at": now, "sole_key": None, "lapses_at": None}
-        await self._scope.update(submissions, marks, column.id.in_([s.id for s in batch]))
-        return batch
+    async def oldest(self, form_id: int, limit: int) -> list[Stub]:
+        """Whether or not they or their form are deleted."""
+        return await self._stubs(submissions.c.form_id == form_id, limit=limit)
 
     async def remove(self, submission_ids: Collection[int]) -> None:
         await self._scope.delete(submissions, submissions.c.id.in_(submission_ids))

@@ -15,13 +15,14 @@ from formgate.domain.audience.imports import Import, staged_key
 from formgate.domain.clock import system_clock
 from formgate.domain.documents import Document
 from formgate.domain.errors import StartupError
+from formgate.domain.images import image_key
 from formgate.domain.uploads import upload_key
 from formgate.persistence import dialects, migrations, types
 from formgate.persistence.database import Database
 from formgate.persistence.failures import explained
 from formgate.persistence.keys import KeyRecords
 from formgate.persistence.row_security import open_to_migrations
-from formgate.persistence.tables import jobs, metadata, participant_imports, uploads
+from formgate.persistence.tables import images, jobs, metadata, participant_imports, uploads
 
 Row = Sequence[Any]
 
@@ -114,6 +115,11 @@ class Snapshot:
         async for batch in self._stream(stored):
             for tenant_id, upload_id in batch:
                 yield upload_key(tenant_id, upload_id)
+        # A database is also backed up before it is migrated.
+        if images.name in tables_at(self.revision):
+            async for batch in self._stream(sa.select(images.c.tenant_id, images.c.id)):
+                for tenant_id, image_id in batch:
+                    yield image_key(tenant_id, image_id)
 
     async def passing_files(self) -> AsyncIterator[str]:
         """What jobs have made. These are removed before their rows, so some aren't there."""

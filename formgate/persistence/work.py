@@ -26,6 +26,7 @@ from formgate.persistence.folders import Folders
 from formgate.persistence.forms import Forms, Versions
 from formgate.persistence.history import History
 from formgate.persistence.identities import Identities
+from formgate.persistence.images import Images
 from formgate.persistence.indexing import MaskCache
 from formgate.persistence.installation import Installation
 from formgate.persistence.jobs import Jobs
@@ -83,6 +84,7 @@ class TenantWork:
     folders = cached_property(lambda w: Folders(w._scope))
     library = cached_property(lambda w: LibraryItems(w._scope))
     data_lists = cached_property(lambda w: DataLists(w._scope))
+    images = cached_property(lambda w: Images(w._scope))
     history = cached_property(lambda w: History(w._scope, w._pager, w._new_id))
     submissions = cached_property(
         lambda w: Submissions(w._scope, w._pager, w.outbox, w.history, w._masks)

@@ -3,19 +3,23 @@ from strawberry.scalars import JSON
 
 from formgate.domain.documents import Document
 from formgate.domain.ids import parse_id
-from formgate.schema.changes import optional_id
+from formgate.schema.changes import given_id, optional_id
 from formgate.schema.checking import Finding
 from formgate.schema.context import Info
 from formgate.schema.fields import field, mutation
 from formgate.schema.forms import (
     CreateFormInput,
+    DeletedForm,
     DeleteFormInput,
+    DuplicateFormInput,
+    EraseFormInput,
     Form,
     FormFilter,
     FormPayload,
     FormSort,
     ImportFormInput,
     PublishFormInput,
+    RestoreFormInput,
     UpdateFormInput,
     form_filter,
     form_sort,
@@ -47,6 +51,11 @@ class Query:
             info.context.caller, form_filter(search, filter), form_sort(sort), page_request(page)
         )
         return page_of(found, Form.of)
+
+    @field("The forms in the trash, the last to be deleted first. Needs `forms.delete`.")
+    async def deleted_forms(self, info: Info, page: PageInput | None = None) -> Page[DeletedForm]:
+        deletion, caller = info.context.services.form_deletion, info.context.caller
+        return page_of(await deletion.trash(caller, page_request(page)), DeletedForm.of)
 
     @field(
         "What `Form.findings` would be with this definition. Nothing is saved. With `formId`, "
@@ -83,6 +92,16 @@ class Mutation:
         )
         return FormPayload(form=Form.of(form))
 
+    @mutation(
+        "An unpublished copy with the draft, settings, quotas and audience properties, and the "
+        "notifications if the caller may manage those. It has no responses, people or webhooks."
+    )
+    async def duplicate_form(self, info: Info, input: DuplicateFormInput) -> FormPayload:
+        form = await info.context.services.form_duplication.duplicate(
+            info.context.caller, parse_id(input.id), input.name, given_id(input.folder_id)
+        )
+        return FormPayload(form=Form.of(form))
+
     @mutation("Changes the draft or the settings. Settings take effect at once.")
     async def update_form(self, info: Info, input: UpdateFormInput) -> FormPayload:
         form = await info.context.services.forms.update(
@@ -101,8 +120,24 @@ class Mutation:
         return FormPayload(form=Form.of(form))
 
     @mutation(
-        "Puts the form and all that it has out of reach. Its responses are erased 30 days later."
+        "Moves the form and all that it has to the trash. Its responses are erased 30 days later."
     )
     async def delete_form(self, info: Info, input: DeleteFormInput) -> DeletePayload:
         await info.context.services.form_deletion.delete(info.context.caller, parse_id(input.id))
+        return DeletePayload(deleted_id=input.id)
+
+    @mutation(
+        "Takes a form out of the trash, with all that it had. It is disabled if a data list "
+        "that it offers has been deleted meanwhile. Needs `forms.delete`."
+    )
+    async def restore_form(self, info: Info, input: RestoreFormInput) -> FormPayload:
+        deletion, caller = info.context.services.form_deletion, info.context.caller
+        return FormPayload(form=Form.of(await deletion.restore(caller, parse_id(input.id))))
+
+    @mutation(
+        "Gives up a form in the trash for good. The worker erases its responses and audience, "
+        "beginning within a minute. Needs `forms.delete` and `submissions.delete`."
+    )
+    async def erase_form(self, info: Info, input: EraseFormInput) -> DeletePayload:
+        await info.context.services.form_deletion.erase(info.context.caller, parse_id(input.id))
         return DeletePayload(deleted_id=input.id)

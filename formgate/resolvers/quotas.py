@@ -30,7 +30,7 @@ class Mutation:
         )
         return QuotaPayload(quota=Quota.of(quota))
 
-    @mutation("A new `when` is counted afresh. Responses that were closed stay closed.")
+    @mutation("A new `when` is counted afresh, but for `expired`. Closed responses stay closed.")
     async def update_quota(self, info: Info, input: UpdateQuotaInput) -> QuotaPayload:
         updated = await info.context.services.quotas.update(
             info.context.caller, parse_id(input.id), input.revision, input.changes()

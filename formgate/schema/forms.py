@@ -8,6 +8,7 @@ from formgate.auth.form_rules import EditAction, FormAction, form_actions
 from formgate.domain import forms
 from formgate.domain.documents import Document
 from formgate.domain.paging import Sort, search_text
+from formgate.domain.submissions import TRASH_RETENTION
 from formgate.schema.changes import (
     AS_LAST_READ,
     KEEPS,
@@ -101,7 +102,9 @@ class Form:
             return None
         return JSON(await info.context.loaders.content_by_library_item.load(int(self.theme_id)))
 
-    @field("The draft, its settings, theme, question types and data lists, for `importForm`.")
+    @field(
+        "The draft, settings, quotas, theme, pictures, question types and lists, for `importForm`."
+    )
     async def file(self, info: Info) -> JSON:
         return JSON(
             await info.context.services.portable_forms.export(info.context.caller, int(self.id))
@@ -154,6 +157,36 @@ class Form:
             created_at=form.created_at,
             modified_at=form.modified_at,
             active_version_id=form.active_version_id,
+        )
+
+
+@strawberry.type(description="A form in the trash. Its responses and audience are kept with it.")
+class DeletedForm:
+    id: strawberry.ID
+    name: str
+    description: str | None
+    deleted_at: datetime
+    restorable_until: datetime = strawberry.field(
+        description="Its responses and audience are then erased."
+    )
+
+    @field("The completed responses that it still has.")
+    async def completed_count(self, info: Info) -> int:
+        return (await info.context.loaders.submission_counts_by_form.load(int(self.id))).completed
+
+    @field(ALLOWED)
+    def allowed_actions(self, info: Info) -> list[FormAction]:
+        return form_actions(info.context.caller, is_deleted=True)
+
+    @staticmethod
+    def of(form: forms.Form) -> "DeletedForm":
+        assert form.deleted_at is not None
+        return DeletedForm(
+            id=strawberry.ID(str(form.id)),
+            name=form.name,
+            description=form.description,
+            deleted_at=form.deleted_at,
+            restorable_until=form.deleted_at + TRASH_RETENTION,
         )
 
 
@@ -229,7 +262,7 @@ class UpdateFormInput:
     theme_id: strawberry.Maybe[strawberry.ID | None]
     metadata: strawberry.Maybe[JSON | None]
     limit_one_per_person: strawberry.Maybe[bool | None] = strawberry.field(
-        description="For a private form. It can't be switched off again."
+        description="For a private form. Once that is published, it can't be switched off."
     )
     requires_captcha: strawberry.Maybe[bool | None]
     opens_at: strawberry.Maybe[datetime | None]
@@ -278,6 +311,25 @@ class PublishFormInput:
 @strawberry.input
 class DeleteFormInput:
     id: strawberry.ID
+
+
+@strawberry.input
+class RestoreFormInput:
+    id: strawberry.ID
+
+
+@strawberry.input
+class EraseFormInput:
+    id: strawberry.ID
+
+
+@strawberry.input
+class DuplicateFormInput:
+    id: strawberry.ID
+    name: str | None = strawberry.field(default=None, description='"Copy of …" unless given.')
+    folder_id: strawberry.Maybe[strawberry.ID | None] = strawberry.field(
+        default=None, description="The original's unless given. Null is no folder."
+    )
 
 
 @strawberry.input

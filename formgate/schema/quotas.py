@@ -17,6 +17,10 @@ class Quota:
     limit: int
     when: str | None = strawberry.field(description=_WHEN)
     used: int = strawberry.field(description="Includes completions from before it was made.")
+    expired: int = strawberry.field(
+        description="How many of `used` are of responses that retention has erased. "
+        "They keep their places."
+    )
     is_full: bool
     revision: int
     problem: str | None = strawberry.field(
@@ -37,6 +41,7 @@ class Quota:
             limit=quota.limit,
             when=quota.when,
             used=quota.used,
+            expired=quota.expired,
             is_full=quota.is_full,
             revision=quota.revision,
             problem=problem,

@@ -15,6 +15,7 @@ from formgate.server.faults import turned_away
 from formgate.server.gateway import Gateway
 from formgate.server.headers import SecurityHeaders
 from formgate.server.health import alive, health
+from formgate.server.images import ImageRoutes
 from formgate.server.mcp import MCP_HEADERS, mcp_routes
 from formgate.server.operations import Operations
 from formgate.server.opt_out import opt_out
@@ -34,6 +35,7 @@ def create_app(settings: Settings | None = None, *, clock: Clock = system_clock)
     rates = runtime.rates
     pages = Pages(settings.base_url, settings.captcha.sources if settings.captcha else ())
     uploads = UploadRoutes(runtime.services, rates, pages)
+    images = ImageRoutes(runtime.services, rates)
     operations = Operations(runtime.services, rates, settings.request_timeout_seconds)
     gateway = Gateway(settings, operations, pages)
     sso = SsoRoutes(runtime.services.access, settings.base_url, clock)
@@ -59,6 +61,8 @@ def create_app(settings: Settings | None = None, *, clock: Clock = system_clock)
             Route("/files/{token}", partial(file_by_link, runtime.services.uploads)),
             Route("/uploads", uploads.post, methods=["POST"]),
             Route("/uploads/{address}", uploads.get),
+            Route("/images", images.post, methods=["POST"]),
+            Route("/images/{name}", images.get),
             Route(START_PATH, sso.start),
             Route(CALLBACK_PATH, sso.callback),
             Route("/f/{code}", pages.respondent),

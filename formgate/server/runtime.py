@@ -131,9 +131,10 @@ class Runtime:
         ]
         # These can take long, and mustn't hold up the others.
         removals = [
-            Chore("deleted forms", timedelta(minutes=1), self.services.form_deletion.finish_all),
+            Chore("deleted forms", timedelta(minutes=1), self.services.erasure.empty_deleted_forms),
             Chore("erasure", timedelta(hours=1), self.services.erasure.erase_due),
             Chore("uploads", timedelta(minutes=5), self.services.sweep.run),
+            Chore("images", timedelta(hours=1), self.services.images.sweep),
             *self.audience.removals,
         ]
         loops: list[tuple[str, Callable[[], Awaitable[None]], float]] = [

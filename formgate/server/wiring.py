@@ -27,12 +27,14 @@ from formgate.services.directory import Directory
 from formgate.services.exports import ExportService, core_exporter
 from formgate.services.forms import FormService
 from formgate.services.forms.deletion import FormDeletion
+from formgate.services.forms.duplication import FormDuplication
 from formgate.services.forms.portable import PortableForms
 from formgate.services.forms.versions import VersionService
 from formgate.services.jobs import JobService
 from formgate.services.library.choices import ListChoices
 from formgate.services.library.data_lists import DataListService
 from formgate.services.library.folders import FolderService
+from formgate.services.library.images import ImageService
 from formgate.services.library.items import LibraryService
 from formgate.services.live import Live
 from formgate.services.mail import MailService
@@ -94,6 +96,7 @@ def wire(
         db, checking, directory, clock, urls, has_captcha=settings.captcha is not None
     )
     library = LibraryService(db, checking, clock)
+    images = ImageService(db, files, clock)
     data_lists = DataListService(db, choices, uploads, clock)
     admission = Admission(db, tokens, directory, clock)
     public_forms = PublicForms(db, admission, settings.captcha, clock)
@@ -116,11 +119,13 @@ def wire(
         access=access,
         forms=forms,
         versions=VersionService(db, forms, tables),
-        portable_forms=PortableForms(db, forms, library, data_lists),
+        portable_forms=PortableForms(db, forms, library, data_lists, images),
         form_deletion=FormDeletion(db, clock),
+        form_duplication=FormDuplication(db, forms, clock),
         folders=FolderService(db, clock),
         library=library,
         data_lists=data_lists,
+        images=images,
         public_forms=public_forms,
         respondents=RespondentService(
             db, admission, public_forms, checking, conditions, editing, clock

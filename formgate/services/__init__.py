@@ -8,11 +8,13 @@ from formgate.services.audience import AudienceServices
 from formgate.services.exports import ExportService
 from formgate.services.forms import FormService
 from formgate.services.forms.deletion import FormDeletion
+from formgate.services.forms.duplication import FormDuplication
 from formgate.services.forms.portable import PortableForms
 from formgate.services.forms.versions import VersionService
 from formgate.services.jobs import JobService
 from formgate.services.library.data_lists import DataListService
 from formgate.services.library.folders import FolderService
+from formgate.services.library.images import ImageService
 from formgate.services.library.items import LibraryService
 from formgate.services.mail import MailService
 from formgate.services.notifications import NotificationService
@@ -41,9 +43,11 @@ class Services:
     versions: VersionService
     portable_forms: PortableForms
     form_deletion: FormDeletion
+    form_duplication: FormDuplication
     folders: FolderService
     library: LibraryService
     data_lists: DataListService
+    images: ImageService
     public_forms: PublicForms
     respondents: RespondentService
     submissions: SubmissionService

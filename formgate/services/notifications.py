@@ -149,11 +149,9 @@ class NotificationService:
         """The span closes in the transaction that orders its mail, so each is reported once."""
         settings = await work.notifications.get_for_update(form_id)
         form, span = await work.forms.get(form_id), settings.close_digest(self._clock())
-        if form is None:
-            settings.update_mail(NotificationChanges(MailFrequency.NEVER), self._clock())
-        elif span:
+        if form and span:
             await self._send_digest(work, form, settings, span)
-        await work.notifications.save(settings)
+            await work.notifications.save(settings)
 
     async def _send_digest(
         self, work: TenantWork, form: Form, settings: Notifications, span: tuple[datetime, datetime]

@@ -116,6 +116,11 @@ def foreign_names(container: Element) -> set[str]:
     return {name.lower() for name in names if type(name) is str} - BUILT_IN - {"", "default"}
 
 
+def names_inside(entry: Element) -> set[str]:
+    """The names of the custom types that a type is made of."""
+    return foreign_names({"elements": _parts(entry)})
+
+
 def with_types(definition: Element, library: Mapping[str, Element]) -> Element:
     """Adds the types that it uses and doesn't carry. Each follows those that it is made of."""
     known, used = {**library, **carried(definition)}, dict[str, Element]()

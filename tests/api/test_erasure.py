@@ -1,17 +1,12 @@
-"""Erasure, retention, and deleting a form."""
+"""Erasure and retention."""
 
 import asyncio
 
 import pytest
-import sqlalchemy as sa
 from starlette.responses import Response
 
-from formgate.persistence import tables
-from formgate.persistence.forms import Forms
 from formgate.persistence.outbox import RelayedOutbox
-from formgate.persistence.submissions import Submissions
 from formgate.services.exports.attempt import Attempt
-from formgate.services.forms import deletion
 from formgate.services.reporting.flat_rows import FlatRowService
 from tests.support.api import codes, csv_rows, eventually
 from tests.support.races import overlap, pause_after
@@ -23,11 +18,6 @@ async def traces(site, storage):
     """Every row, and every file beside the database."""
     paths = (path for name in ("files", "mail") for path in (storage["data_dir"] / name).rglob("*"))
     return str([await site.dump(), *(path.read_bytes() for path in paths if path.is_file())])
-
-
-async def live_count(site):
-    query = sa.select(sa.func.count()).where(tables.submissions.c.deleted_at.is_(None))
-    return (await site.rows(query))[0][0]
 
 
 @pytest.fixture
@@ -152,47 +142,3 @@ async def test_a_row_that_was_being_flattened_doesnt_come_back(idle_site, storag
     await overlap(flattening, erasing, *pause_after(monkeypatch, FlatRowService, "_layout"))
 
     assert "to be erased" not in await traces(idle_site, storage)
-
-
-async def test_deleting_a_form_waits_for_a_response_that_is_being_added(
-    site, admin, anyone, form, monkeypatch
-):
-    deleting = admin.mutate("deleteForm", id=form["id"])
-
-    saved, _ = await overlap(
-        anyone.save(form, {"a": "x"}), deleting, *pause_after(monkeypatch, Submissions, "add")
-    )
-
-    assert (codes(saved), await live_count(site)) == ([], 0)
-
-
-async def test_a_response_that_waited_for_a_deletion_is_refused(
-    site, admin, anyone, form, monkeypatch
-):
-    deleting = admin.mutate("deleteForm", id=form["id"])
-
-    _, saved = await overlap(
-        deleting, anyone.save(form, {"a": "x"}), *pause_after(monkeypatch, Forms, "save")
-    )
-
-    assert (codes(saved), await live_count(site)) == ([("NOT_FOUND", "formCode")], 0)
-
-
-async def test_the_worker_finishes_a_large_deletion_and_later_erases_it(
-    idle_site, storage, clock, monkeypatch
-):
-    monkeypatch.setattr(deletion, "BATCH_SIZE", 1)
-    admin, services = await idle_site.add_user(), idle_site.runtime.services
-    form, other = await admin.live_form(), await admin.live_form()
-    for each in [form] * 12 + [other]:
-        await admin.submit(each, {"a": "to be erased" if each is form else "kept"})
-
-    await admin.mutate("deleteForm", id=form["id"])
-    assert await live_count(idle_site) == 3
-    await services.form_deletion.finish_all()
-    assert await live_count(idle_site) == 1
-
-    clock.advance(days=30)
-    await services.erasure.erase_due()
-    left = await traces(idle_site, storage)
-    assert ("to be erased" in left, "kept" in left) == (False, True)

@@ -145,8 +145,8 @@ async def test_question_types_are_checked_exported_and_kept_by_their_versions(ad
         for each in (("zip", ZIP), ("address", ADDRESS))
     ]
     form = await admin.live_form({"elements": [{"type": "address", "name": "home"}]})
-    for each in types:
-        await admin.mutate("deleteLibraryItem", id=each["id"])
+    for each in reversed(types):
+        assert codes(await admin.mutate("deleteLibraryItem", id=each["id"])) == []
 
     for home, wrong in (
         ({}, "country"),
@@ -166,6 +166,30 @@ async def test_question_types_are_checked_exported_and_kept_by_their_versions(ad
     ]
     definition = (await anyone.open(form))["response"]["definition"]
     assert [each["name"] for each in definition["questionTypes"]] == ["zip", "address"]
+
+
+async def test_drafts_and_templates_keep_a_question_type_that_is_deleted(admin, anyone):
+    zip_code, address = [
+        await admin.add_to_library("QUESTION_TYPE", *each)
+        for each in (("zip", ZIP), ("address", ADDRESS))
+    ]
+    definition = {"elements": [{"type": "Address", "name": "home"}]}
+    draft, trashed = await admin.create_form(definition), await admin.create_form(definition)
+    unrelated = await admin.create_form(questions("address", "zip"))
+    template = await admin.add_to_library("TEMPLATE", "Start", definition)
+    await admin.mutate("deleteForm", id=trashed["id"])
+
+    assert codes(await admin.mutate("deleteLibraryItem", id=zip_code["id"])) == [("CONFLICT", "id")]
+    for each in (address, zip_code):
+        assert codes(await admin.mutate("deleteLibraryItem", id=each["id"])) == []
+
+    await admin.mutate("restoreForm", id=trashed["id"])
+    item = await admin.query("query($id: ID!) { libraryItem(id: $id) { content } }", **template)
+    for form in (draft, trashed, await admin.create_form(item["content"])):
+        await admin.publish(form, isPublic=True)
+        sent = await anyone.save(form, {"home": {"country": "ch", "zip": "12"}}, complete=True)
+        assert codes(sent) == [("INVALID", "answers", "home", "zip")]
+    assert (await admin.update_form(unrelated))["revision"] == unrelated["revision"]
 
 
 @pytest.mark.any_database

@@ -7,7 +7,7 @@ from formgate.services.quotas.places import Claim
 from tests.support.api import codes, questions
 from tests.support.races import overlap, pause_after
 
-QUOTA = "id limit when used isFull revision problem"
+QUOTA = "id limit when used expired isFull revision problem"
 FULL = [("QUOTA_FULL",)]
 
 
@@ -216,3 +216,32 @@ async def test_what_changes_during_a_new_quotas_count_is_counted_as_it_ends_up(
     go_on.set()
 
     assert (await making)["used"] == 1
+
+
+async def test_responses_that_retention_erases_keep_their_places_through_recounts(idle_site, clock):
+    admin, anyone = await idle_site.add_user(), idle_site.api
+    form = await admin.update_form(await admin.live_form(), retentionDays=7)
+    of_x, of_all = await quota(admin, form, 2, "{a} = 'x'"), await quota(admin, form, 3)
+    trashed = await admin.submit(form, {"a": "x"})
+    await admin.mutate("deleteSubmissions", ids=[trashed["id"]])
+    await admin.submit(form, {"a": "x"}, complete=False)
+    await admin.save(form, {"a": "x"}, complete=True, isTest=True)
+    for a in "xxy":
+        await admin.submit(form, {"a": a})
+
+    clock.advance(days=8)
+    await admin.renew()
+    await idle_site.runtime.services.erasure.erase_due()
+
+    assert (await admin.submissions(form, "totalCount"))["totalCount"] == 0
+    assert await listed(admin, form) == await listed(admin, form, "expired") == [2, 3]
+    assert await complete(anyone, form, a="y") == FULL
+
+    await admin.succeed("updateQuota", "quota", "id", id=of_all["id"], revision=1, limit=9)
+    respelt = {"id": of_x["id"], "revision": 1, "when": "{a} anyof ['x']"}
+    await admin.succeed("updateQuota", "quota", "id", **respelt)
+    for when in (None, "{a} anyof ['x']", "{a} = 'z'"):
+        await quota(admin, form, 9, when)
+    assert await listed(admin, form) == [2, 3, 3, 2, 0]
+    assert [await complete(anyone, form, a=a) for a in "xz"] == [FULL, []]
+    assert await listed(admin, form) == [2, 4, 4, 2, 1]

@@ -759,6 +759,27 @@ export type DeleteWebhookInput = {
   id: Scalars['ID']['input'];
 };
 
+/** A form in the trash. Its responses and audience are kept with it. */
+export type DeletedForm = {
+  id: Scalars['ID']['output'];
+  name: Scalars['String']['output'];
+  description?: Maybe<Scalars['String']['output']>;
+  deletedAt: Scalars['DateTime']['output'];
+  /** Its responses and audience are then erased. */
+  restorableUntil: Scalars['DateTime']['output'];
+  /** The completed responses that it still has. */
+  completedCount: Scalars['Int']['output'];
+  /** What the caller may do with it now. */
+  allowedActions: Array<FormAction>;
+};
+
+export type DeletedFormPage = {
+  items: Array<DeletedForm>;
+  pageInfo: PageInfo;
+  /** Of all pages. It costs a count, so select it only when needed. */
+  totalCount: Scalars['Int']['output'];
+};
+
 /** One of the caller's sessions. */
 export type Device = {
   id: Scalars['ID']['output'];
@@ -805,6 +826,12 @@ export type EarlierLabel = {
   versions: Array<Scalars['Int']['output']>;
   /** How many of the choice's picks were made under it. */
   count: Scalars['Int']['output'];
+export type DuplicateFormInput = {
+  id: Scalars['ID']['input'];
+  /** "Copy of …" unless given. */
+  name?: InputMaybe<Scalars['String']['input']>;
+  /** The original's unless given. Null is no folder. */
+  folderId?: InputMaybe<Scalars['ID']['input']>;
 };
 
 export type EditAction =
@@ -826,6 +853,10 @@ export type EmptyPayload = {
 export type EraseAccountInput = {
   /** Whoever has none must have signed in within 10 minutes. */
   password?: InputMaybe<Scalars['String']['input']>;
+};
+
+export type EraseFormInput = {
+  id: Scalars['ID']['input'];
 };
 
 export type EraseSubmissionInput = {
@@ -1020,7 +1051,7 @@ export type Form = {
   draft: Scalars['JSON']['output'];
   /** Its theme's SurveyJS JSON. */
   theme?: Maybe<Scalars['JSON']['output']>;
-  /** The draft, its settings, theme, question types and data lists, for `importForm`. */
+  /** The draft, settings, quotas, theme, pictures, question types and lists, for `importForm`. */
   file: Scalars['JSON']['output'];
   /** What the linter finds in the draft: errors first, and at most 1,000. */
   findings: Array<Finding>;
@@ -1046,7 +1077,10 @@ export type FormAction =
   | 'ANSWER_ON_BEHALF'
   | 'SET_RETENTION'
   | 'MANAGE_AUDIENCE'
-  | 'TEST_AS_PERSON';
+  | 'TEST_AS_PERSON'
+  | 'DUPLICATE'
+  | 'RESTORE'
+  | 'ERASE';
 
 /** Whether a form takes new responses now. */
 export type FormAvailability = {
@@ -1648,12 +1682,18 @@ export type Mutation = {
   createForm: FormPayload;
   /** A new form, private and unpublished. The library gains the theme and lists that it lacks. */
   importForm: FormPayload;
+  /** An unpublished copy with the draft, settings, quotas and audience properties, and the notifications if the caller may manage those. It has no responses, people or webhooks. */
+  duplicateForm: FormPayload;
   /** Changes the draft or the settings. Settings take effect at once. */
   updateForm: FormPayload;
   /** Makes the draft the next version, unless it is the same as the active one. */
   publishForm: FormPayload;
-  /** Puts the form and all that it has out of reach. Its responses are erased 30 days later. */
+  /** Moves the form and all that it has to the trash. Its responses are erased 30 days later. */
   deleteForm: DeletePayload;
+  /** Takes a form out of the trash, with all that it had. It is disabled if a data list that it offers has been deleted meanwhile. Needs `forms.delete`. */
+  restoreForm: FormPayload;
+  /** Gives up a form in the trash for good. The worker erases its responses and audience, beginning within a minute. Needs `forms.delete` and `submissions.delete`. */
+  eraseForm: DeletePayload;
   /** Replaces the draft with an older version. */
   restoreFormVersion: FormPayload;
   /** Its name and its slug are each unique in the tenant. */
@@ -1704,7 +1744,7 @@ export type Mutation = {
   deleteCollectionStatus: EmptyPayload;
   /** With `when`, it first reads every completed response, to count them. */
   createQuota: QuotaPayload;
-  /** A new `when` is counted afresh. Responses that were closed stay closed. */
+  /** A new `when` is counted afresh, but for `expired`. Closed responses stay closed. */
   updateQuota: QuotaPayload;
   /** Responses that were closed stay closed. */
   deleteQuota: DeletePayload;
@@ -1994,6 +2034,11 @@ export type MutationImportFormArgs = {
 };
 
 
+export type MutationDuplicateFormArgs = {
+  input: DuplicateFormInput;
+};
+
+
 export type MutationUpdateFormArgs = {
   input: UpdateFormInput;
 };
@@ -2006,6 +2051,16 @@ export type MutationPublishFormArgs = {
 
 export type MutationDeleteFormArgs = {
   input: DeleteFormInput;
+};
+
+
+export type MutationRestoreFormArgs = {
+  input: RestoreFormInput;
+};
+
+
+export type MutationEraseFormArgs = {
+  input: EraseFormInput;
 };
 
 
@@ -2679,6 +2734,8 @@ export type Query = {
   form?: Maybe<Form>;
   /** Newest first unless sorted. `search` is literal text in the name or description, in any case. */
   forms: FormPage;
+  /** The forms in the trash, the last to be deleted first. Needs `forms.delete`. */
+  deletedForms: DeletedFormPage;
   /** What `Form.findings` would be with this definition. Nothing is saved. With `formId`, that form's audience properties count as known names. */
   definitionFindings: Array<Finding>;
   /** The definition with the library's question types that it uses, as it would be published. */
@@ -2830,6 +2887,11 @@ export type QueryFormsArgs = {
   search?: InputMaybe<Scalars['String']['input']>;
   filter?: InputMaybe<FormFilter>;
   sort?: InputMaybe<FormSort>;
+  page?: InputMaybe<PageInput>;
+};
+
+
+export type QueryDeletedFormsArgs = {
   page?: InputMaybe<PageInput>;
 };
 
@@ -3123,6 +3185,8 @@ export type Quota = {
   when?: Maybe<Scalars['String']['output']>;
   /** Includes completions from before it was made. */
   used: Scalars['Int']['output'];
+  /** How many of `used` are of responses that retention has erased. They keep their places. */
+  expired: Scalars['Int']['output'];
   isFull: Scalars['Boolean']['output'];
   revision: Scalars['Int']['output'];
   /** Why `when` no longer fits the active version, such as a removed question. */
@@ -3265,6 +3329,10 @@ export type RestartTestSubmissionInput = {
   formId: Scalars['ID']['input'];
   /** Of its test link. */
   token: Scalars['String']['input'];
+};
+
+export type RestoreFormInput = {
+  id: Scalars['ID']['input'];
 };
 
 export type RestoreFormVersionInput = {
@@ -3968,7 +4036,7 @@ export type UpdateFormInput = {
   folderId?: InputMaybe<Scalars['ID']['input']>;
   themeId?: InputMaybe<Scalars['ID']['input']>;
   metadata?: InputMaybe<Scalars['JSON']['input']>;
-  /** For a private form. It can't be switched off again. */
+  /** For a private form. Once that is published, it can't be switched off. */
   limitOnePerPerson?: InputMaybe<Scalars['Boolean']['input']>;
   requiresCaptcha?: InputMaybe<Scalars['Boolean']['input']>;
   opensAt?: InputMaybe<Scalars['DateTime']['input']>;

@@ -7,7 +7,6 @@ import sqlalchemy as sa
 
 from formgate.domain.audience.people import Audience, MatchKey
 from formgate.domain.audience.properties import Property
-from formgate.persistence.forms import has_live_form
 from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
 from formgate.persistence.tables import audience_properties as properties
 from formgate.persistence.tables import audience_settings, forms, participants
@@ -28,8 +27,9 @@ class Audiences:
         await self._scope.insert(audience_settings, {"match_key": match_key})
 
     async def has_people(self) -> bool:
+        """Counting those of forms in the trash, who can come back."""
         query = self._scope.select(participants, participants.c.id)
-        return bool(await self._scope.first(query.where(has_live_form(participants)).limit(1)))
+        return bool(await self._scope.first(query.limit(1)))
 
     async def get(self, form_id: int) -> Audience | None:
         """None if there is no such form."""

@@ -35,7 +35,13 @@ from formgate.persistence.tables.collecting import (
     submissions,
     uploads,
 )
-from formgate.persistence.tables.library import data_lists, folders, library_items, list_uses
+from formgate.persistence.tables.library import (
+    data_lists,
+    folders,
+    images,
+    library_items,
+    list_uses,
+)
 from formgate.persistence.tables.outgoing import (
     job_attempts,
     jobs,
@@ -66,6 +72,7 @@ __all__ = [
     "form_versions",
     "forms",
     "identities",
+    "images",
     "installation",
     "job_attempts",
     "jobs",

@@ -54,8 +54,12 @@ forms = sa.Table(
     instant("created_at"),
     instant("modified_at"),
     instant("deleted_at", nullable=True),
-    # When the last of a deleted form's submissions was marked as deleted too.
+    # Only the previous release uses it. A later one drops it.
     instant("emptied_at", nullable=True),
+    # When someone gave up a deleted form before its time in the trash was over.
+    instant("erased_at", nullable=True),
+    # Its completed submissions that retention has erased.
+    column("expired_count", sa.Integer, server_default="0"),
     column("metadata", Json),
     # Last, because SQLite reads through a large value to reach the columns after it.
     column("draft", Json),
@@ -220,6 +224,7 @@ quotas = sa.Table(
     column("limit", sa.Integer),
     column("when", Words, nullable=True),
     column("used", sa.Integer),
+    column("expired", sa.Integer, server_default="0"),
     column("revision", sa.Integer),
     belongs_to("forms", "form_id"),
     sa.Index(None, "tenant_id", "form_id"),

@@ -71,3 +71,14 @@ list_uses = sa.Table(
     belongs_to("forms", "form_id"),
     sa.Index(None, "tenant_id", "key"),
 )
+
+images = sa.Table(
+    "images",
+    metadata,
+    *tenant_key(),
+    column("name", sa.String(70)),
+    column("size", sa.BigInteger),
+    instant("sweep_at"),
+    sa.UniqueConstraint("name", "tenant_id"),
+    sa.Index(None, "sweep_at"),
+)

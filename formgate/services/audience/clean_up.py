@@ -1,4 +1,4 @@
-"""Removes what is left of a deleted form's audience. Opt-outs are the tenant's, and stay."""
+"""Removes the audience of a form that can no longer be restored. Opt-outs are the tenant's, and stay."""
 
 from formgate.adapters.files import FileStore
 from formgate.domain.audience.imports import import_folder
@@ -9,7 +9,7 @@ from formgate.services.audience.roster import BATCH_SIZE, lock_people
 
 async def remove_deleted_audiences(db: Database, files: FileStore, clock: Clock) -> None:
     async with db.platform(write=False) as platform:
-        due = await platform.agenda.deleted_audiences()
+        due = await platform.agenda.deleted_audiences(clock())
     for tenant_id, form_ids in due.items():
         for form_id in form_ids:
             await _remove(db, files, clock, tenant_id, form_id)

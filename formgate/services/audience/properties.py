@@ -80,7 +80,9 @@ class PropertyService:
             if await work.audiences.match_key() is not match_key:
                 await work.lock(MATCH_KEY_LOCK)
                 if await work.audiences.has_people():
-                    message = "The match key can't change while any form has people."
+                    message = (
+                        "The match key can't change while any form has people, even in the trash."
+                    )
                     raise ConflictError(message, ["matchKey"])
                 await work.audiences.set_match_key(match_key)
                 action = Action.MATCH_KEY_CHANGED

@@ -2,7 +2,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Collection
 from dataclasses import replace
 
-from msgspec import UNSET
+from msgspec import UNSET, UnsetType
 
 from formgate.auth.callers import Caller
 from formgate.auth.form_rules import FormAction, require_for_forms
@@ -60,7 +60,7 @@ class FormService:
 
     async def create(self, caller: Caller, changes: FormChanges) -> Form:
         caller.require(Permission.FORMS_CREATE)
-        keys = await self._list_keys(caller, changes)
+        keys = await self.list_keys(caller, changes.draft)
         async with self._db.write(caller.tenant_id) as work:
             return await self.add(work, caller, changes, keys)
 
@@ -80,7 +80,7 @@ class FormService:
         self, caller: Caller, form_id: int, revision: int, changes: FormChanges
     ) -> Form:
         require_for_forms(caller, FormAction.EDIT)
-        keys = await self._list_keys(caller, changes)
+        keys = await self.list_keys(caller, changes.draft)
         async with self._db.write(caller.tenant_id) as work:
             if changes.limit_one_per_person is True:
                 await work.forms.lock(form_id, shared=False)
@@ -96,7 +96,7 @@ class FormService:
     ) -> Form:
         """`changes` may set `is_public` or the draft. They are kept only if it can be published."""
         require_for_forms(caller, FormAction.PUBLISH)
-        keys = await self._list_keys(caller, changes)
+        keys = await self.list_keys(caller, changes.draft)
         if changes.draft is UNSET:
             # So that it is in the cache before any lock is taken, as a new one is by now.
             for draft in (await self.drafts(caller, [form_id])).values():
@@ -175,11 +175,11 @@ class FormService:
     def url(self, code: str) -> str:
         return self._urls.form(code)
 
-    async def _list_keys(self, caller: Caller, changes: FormChanges) -> list[str]:
-        """Refuses a draft that doesn't compile."""
-        if changes.draft is UNSET:
+    async def list_keys(self, caller: Caller, draft: Document | UnsetType) -> list[str]:
+        """The keys of the data lists that a draft names. Refuses one that doesn't compile."""
+        if draft is UNSET:
             return []
-        return list(filter(is_key, (await self.compile(caller, changes.draft)).data_lists))
+        return list(filter(is_key, (await self.compile(caller, draft)).data_lists))
 
     async def _findings(
         self,
@@ -226,7 +226,9 @@ class FormService:
                 raise ConflictError(message, ["limitOnePerPerson"])
             await work.submissions.hold_to_limit(form.id)
         if (days := form.retention_days) != before.retention_days:
-            require_for_forms(caller, FormAction.SET_RETENTION)
+            # A new form has nothing to erase, and whoever may copy one must not lose its retention.
+            if before.revision > 0:
+                require_for_forms(caller, FormAction.SET_RETENTION)
             detail = f"Responses are erased after {days:,} days." if days else "Responses are kept."
             await work.audit.add(caller.actor, Action.RETENTION_CHANGED, form.id, form.name, detail)
 

@@ -1,21 +1,15 @@
-"""Deletes a form while people may be answering it."""
-
-from collections.abc import Iterable
-from contextlib import suppress
-from itertools import count
+"""The trash for forms. Only the form's own row is marked, so all that it has can come back."""
 
 from formgate.auth.callers import Caller
 from formgate.auth.form_rules import FormAction, require_for_forms
 from formgate.domain.audit import Action
 from formgate.domain.clock import Clock
-from formgate.domain.errors import BusyError
+from formgate.domain.errors import NotFoundError
+from formgate.domain.forms import Form, FormChanges
+from formgate.domain.paging import Page, PageRequest
 from formgate.persistence.database import Database
+from formgate.persistence.work import TenantWork
 from formgate.services.forms import existing
-
-# Each is a transaction of its own, so that other forms' respondents get their turn.
-BATCH_SIZE = 1_000
-# The request does so many, and the worker the rest.
-_BATCHES_AT_ONCE = 10
 
 
 class FormDeletion:
@@ -24,7 +18,7 @@ class FormDeletion:
         self._clock = clock
 
     async def delete(self, caller: Caller, form_id: int) -> None:
-        """Once the form is marked, nothing of it is in reach, and nothing can be added to it."""
+        """Move a form to the trash. Nothing of it is then in reach, and nothing can be added."""
         require_for_forms(caller, FormAction.DELETE)
         async with self._db.write(caller.tenant_id) as work:
             await work.forms.lock(form_id, shared=False)
@@ -32,22 +26,36 @@ class FormDeletion:
             form.delete(self._clock())
             await work.forms.save(form)
             await work.audit.add(caller.actor, Action.FORM_DELETED, form.id, form.name)
-        with suppress(BusyError):
-            await self._empty(caller.tenant_id, form.id, range(_BATCHES_AT_ONCE))
 
-    async def finish_all(self) -> None:
-        async with self._db.platform(write=False) as platform:
-            due = await platform.agenda.forms_to_empty()
-        for tenant_id, form_ids in due.items():
-            for form_id in form_ids:
-                await self._empty(tenant_id, form_id, count())
+    async def trash(self, caller: Caller, request: PageRequest) -> Page[Form]:
+        require_for_forms(caller, FormAction.RESTORE)
+        async with self._db.read(caller.tenant_id) as work:
+            return await work.forms.trash(self._clock(), request)
 
-    async def _empty(self, tenant_id: int, form_id: int, rounds: Iterable[int]) -> None:
-        last = None
-        for _ in rounds:
-            async with self._db.write(tenant_id) as work:
-                batch = await work.submissions.delete_next(form_id, last, BATCH_SIZE, self._clock())
-                if len(batch) < BATCH_SIZE:
-                    return await work.forms.mark_emptied(form_id, self._clock())
-            last = batch[-1]
-        return None
+    async def restore(self, caller: Caller, form_id: int) -> Form:
+        """Take a form out of the trash. It is disabled if respondents would miss a data list."""
+        require_for_forms(caller, FormAction.RESTORE)
+        async with self._db.write(caller.tenant_id) as work:
+            form = await self._trashed(work, form_id)
+            form.restore(self._clock())
+            version_id = form.active_version_id
+            if version_id and await work.data_lists.any_missing(form.id, version_id):
+                form.update(FormChanges(is_enabled=False), self._clock())
+            await work.forms.save(form)
+            await work.audit.add(caller.actor, Action.FORM_RESTORED, form.id, form.name)
+        return form
+
+    async def erase(self, caller: Caller, form_id: int) -> None:
+        """End a form's time in the trash. The worker then erases its responses and audience."""
+        require_for_forms(caller, FormAction.ERASE)
+        async with self._db.write(caller.tenant_id) as work:
+            form = await self._trashed(work, form_id)
+            await work.forms.mark_erased(form.id, self._clock())
+            await work.audit.add(caller.actor, Action.FORM_ERASED, form.id, form.name)
+
+    async def _trashed(self, work: TenantWork, form_id: int) -> Form:
+        await work.forms.lock(form_id, shared=False)
+        await work.lock_library()
+        if (form := await work.forms.trashed_for_update(form_id, self._clock())) is None:
+            raise NotFoundError("There is no such form in the trash.", ["id"])
+        return form

@@ -2,7 +2,8 @@
 
 import asyncio
 from dataclasses import replace
-from typing import Any
+from datetime import datetime
+from typing import Annotated, Any
 
 import msgspec
 
@@ -15,17 +16,20 @@ from formgate.domain.errors import InvalidError
 from formgate.domain.forms import AnswerChecking, Form, FormChanges
 from formgate.domain.library import LibraryChanges, LibraryKind
 from formgate.domain.permissions import Permission
-from formgate.domain.text import free_name, slug_of
+from formgate.domain.quotas import MAX_QUOTAS, Quota, checked_condition, checked_limit
+from formgate.domain.text import checked_name, free_name, slug_of
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
 from formgate.services.forms import FormService, existing
 from formgate.services.library.data_lists import DataListService
+from formgate.services.library.images import ImageService
 from formgate.services.library.items import LibraryService, checked_theme
 from formgate.services.library.question_types import following_library, self_contained
 from formgate.surveyjs.columns import wording
 from formgate.surveyjs.data_lists import with_keys_changed
 
 _FORMAT = "formgate.form"
+_Instant = Annotated[datetime, msgspec.Meta(tz=True)]
 
 
 class _Theme(msgspec.Struct, rename="camel"):
@@ -42,6 +46,12 @@ class _List(msgspec.Struct, rename="camel"):
     locales: tuple[str, ...] = ()
 
 
+class _Quota(msgspec.Struct):
+    name: str
+    limit: int
+    when: str | None = None
+
+
 class _File(msgspec.Struct, rename="camel", kw_only=True):
     """Users keep these, so a new field needs a default."""
 
@@ -53,10 +63,16 @@ class _File(msgspec.Struct, rename="camel", kw_only=True):
     limit_one_per_person: bool = False
     resume_hours: int | None = None
     lapse_hours: int | None = 24
+    retention_days: int | None = None
+    opens_at: _Instant | None = None
+    closes_at: _Instant | None = None
+    quotas: Annotated[tuple[_Quota, ...], msgspec.Meta(max_length=MAX_QUOTAS)] = ()
     metadata: dict[str, Any] = msgspec.field(default_factory=dict)
     definition: Any
     theme: _Theme | None = None
     data_lists: list[_List] = msgspec.field(default_factory=list)
+    # By name, in base64.
+    images: dict[str, bytes] = msgspec.field(default_factory=dict)
 
 
 _SETTINGS = (
@@ -66,17 +82,26 @@ _SETTINGS = (
     "limit_one_per_person",
     "resume_hours",
     "lapse_hours",
+    "retention_days",
+    "opens_at",
+    "closes_at",
 )
 
 
 class PortableForms:
     def __init__(
-        self, db: Database, forms: FormService, library: LibraryService, lists: DataListService
+        self,
+        db: Database,
+        forms: FormService,
+        library: LibraryService,
+        lists: DataListService,
+        images: ImageService,
     ) -> None:
         self._db = db
         self._forms = forms
         self._library = library
         self._lists = lists
+        self._images = images
 
     async def export(self, caller: Caller, form_id: int) -> Document:
         caller.require(Permission.FORMS_VIEW)
@@ -87,6 +112,7 @@ class PortableForms:
         async with self._db.read(caller.tenant_id) as work:
             theme = await work.library.get(form.theme_id) if form.theme_id else None
             content = await work.library.contents([theme.id]) if theme else {}
+            quotas = await work.quotas.of_form(form.id)
             lists = [
                 _List(
                     each.key,
@@ -101,10 +127,14 @@ class PortableForms:
             ]
         file = _File(
             **{name: getattr(form, name) for name in _SETTINGS},
+            quotas=tuple(_Quota(each.name, each.limit, each.when) for each in quotas),
             metadata=form.metadata.value,
             definition=definition,
             theme=_Theme(theme.name, content[theme.id].value) if theme else None,
             data_lists=lists,
+            images=await self._images.named_in(
+                "".join(d.text for d in (definition, *content.values()))
+            ),
         )
         return Document.of(file)
 
@@ -116,6 +146,9 @@ class PortableForms:
         file = _read(given)
         keys = (await self._forms.compile(caller, Document.of(file.definition))).data_lists
         lists = [(each, await _items(each)) for each in file.data_lists if each.key in keys]
+        # If the rest is refused, nothing shows these, and they are swept.
+        for content in file.images.values():
+            await self._add_image(caller, content)
         async with self._db.write(caller.tenant_id) as work:
             await work.lock_library()
             new_keys = {each.key: await self._list_key(work, each, items) for each, items in lists}
@@ -128,9 +161,25 @@ class PortableForms:
                 theme_id=await self._theme_id(work, caller, file.theme) if file.theme else None,
             )
             used = {new_keys.get(key, key) for key in keys if is_key(key)}
-            return await self._forms.add(
-                work, caller, replace(changes, name=name or file.name), used
-            )
+            changes = replace(changes, name=name or file.name)
+            form = await self._forms.add(work, caller, changes, used)
+            for quota in file.quotas:
+                await work.quotas.add(self._quota(form.id, quota))
+        return form
+
+    async def _add_image(self, caller: Caller, content: bytes) -> None:
+        try:
+            await self._images.add(caller.tenant_id, content)
+        except InvalidError as error:
+            raise InvalidError(f"This form file is damaged. {error.message}", ["file"]) from error
+
+    def _quota(self, form_id: int, given: _Quota) -> Quota:
+        try:
+            name, limit = checked_name(given.name), checked_limit(given.limit)
+            return Quota(self._db.new_id(), form_id, name, limit, checked_condition(given.when))
+        except InvalidError as error:
+            message = f'In the quota "{given.name[:100]}": {error.message}'
+            raise InvalidError(message, ["file"]) from error
 
     async def _list_key(self, work: TenantWork, given: _List, items: list[ListItem]) -> str:
         others, content = await work.data_lists.all(), Document.of(msgspec.to_builtins(items))

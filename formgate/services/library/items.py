@@ -20,7 +20,7 @@ from formgate.domain.text import alphabetical, fold
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
 from formgate.services.checking import Checking
-from formgate.services.library.question_types import library_types, self_contained
+from formgate.services.library.question_types import hand_over, library_types, self_contained
 from formgate.surveyjs.custom_types import checked_type, with_types
 
 # Each save of a form reads all of its tenant's types.
@@ -105,6 +105,8 @@ class LibraryService:
             for form in await work.forms.referring_to(item.id):
                 form.update(FormChanges(theme_id=None), self._clock())
                 await work.forms.save(form)
+            if item.kind is LibraryKind.QUESTION_TYPE:
+                await hand_over(work, item.name, self._clock())
             await work.library.delete(item)
             action, detail = Action.LIBRARY_ITEM_DELETED, f"A {kind.noun}."
             await work.audit.add(caller.actor, action, item.id, item.name, detail)

@@ -49,7 +49,9 @@ class QuotaService:
         async with self._counted(caller, form_id, when) as (work, used):
             if len(await work.quotas.of_form(form_id)) >= MAX_QUOTAS:
                 raise LimitExceededError(f"A form can have {MAX_QUOTAS} quotas.")
-            quota = Quota(self._db.new_id(), form_id, name, limit, when, used)
+            quota = await _recounted(
+                work, Quota(self._db.new_id(), form_id, name, limit, when), used
+            )
             await work.quotas.add(quota)
         return quota
 
@@ -67,8 +69,8 @@ class QuotaService:
                 raise ConflictError("Someone has changed this quota meanwhile.", ["revision"])
             changed = replace(current, name=name, limit=limit, when=when)
             if changed != current:
-                used = current.used if used is None else used
-                changed = replace(changed, used=used, revision=revision + 1)
+                changed = changed if used is None else await _recounted(work, changed, used)
+                changed = replace(changed, revision=revision + 1)
                 await work.quotas.save(changed)
             return changed
 
@@ -139,6 +141,22 @@ class QuotaService:
             for text, findings in zip(texts, checker.condition_findings, strict=True)
             if (found := despite(variables, findings))
         }
+
+
+async def _recounted(work: TenantWork, quota: Quota, found: int) -> Quota:
+    """Add the places of responses that retention has erased to those that a count found.
+
+    Their answers are gone, so a condition that has never judged them can't. The quota then keeps
+    the places that it had, since to free them could let a full sample fill up again.
+    """
+    if quota.when is None:
+        expired = await work.forms.expired_count(quota.form_id)
+    else:
+        alike = [
+            q.expired for q in await work.quotas.of_form(quota.form_id) if q.when == quota.when
+        ]
+        expired = max([quota.expired, *alike])
+    return replace(quota, used=found + expired, expired=expired)
 
 
 def _problem_with(when: str | None, problems: dict[str, Finding]) -> str | None:

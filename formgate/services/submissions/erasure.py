@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
+from enum import Enum, auto
 
 from formgate.adapters.files import FileStore
 from formgate.adapters.mail import Folder
@@ -25,6 +26,14 @@ from formgate.services.uploads.sweep import Sweep
 _BATCH_ROWS = 200
 # Retention erases something every hour from a busy form, whose exports must still be of use.
 _EXPORT_GRACE = timedelta(hours=1)
+
+
+class _Due(Enum):
+    """Why the worker erases something that nobody has asked it to."""
+
+    RETENTION = auto()
+    TRASH = auto()
+    FORM_GONE = auto()
 
 
 class ErasureService:
@@ -62,12 +71,27 @@ class ErasureService:
         await self._empty_trash()
         await self._db.empty_log()
 
+    async def empty_deleted_forms(self) -> None:
+        """Erase the submissions of forms that can no longer be restored."""
+        async with self._db.platform(write=False) as platform:
+            due = await platform.agenda.forms_to_empty(self._clock())
+        for tenant_id, form_ids in due.items():
+            for form_id in form_ids:
+                while stubs := await self._oldest(tenant_id, form_id):
+                    await self._erase(tenant_id, stubs, _Due.FORM_GONE)
+        if due:
+            await self._db.empty_log()
+
+    async def _oldest(self, tenant_id: int, form_id: int) -> list[Stub]:
+        async with self._db.read(tenant_id) as work:
+            return await work.submissions.oldest(form_id, _BATCH_ROWS)
+
     async def _erase_past_retention(self) -> None:
         async with self._db.platform(write=False) as platform:
             retentions = await platform.agenda.retentions()
         for tenant_id, form_id, days in retentions:
             while stubs := await self._past_retention(tenant_id, form_id, days):
-                await self._erase(tenant_id, stubs, None)
+                await self._erase(tenant_id, stubs, _Due.RETENTION)
 
     async def _empty_trash(self) -> None:
         while True:
@@ -79,7 +103,9 @@ class ErasureService:
             for tenant_id, ids in due.items():
                 async with self._db.read(tenant_id) as work:
                     stubs = await work.submissions.stubs(ids)
-                await self._erase(tenant_id, [stub for stub in stubs if stub.deleted_at], None)
+                await self._erase(
+                    tenant_id, [stub for stub in stubs if stub.deleted_at], _Due.TRASH
+                )
 
     async def _past_retention(self, tenant_id: int, form_id: int, days: int) -> list[Stub]:
         async with self._db.read(tenant_id) as work:
@@ -90,7 +116,7 @@ class ErasureService:
             cutoff = self._clock() - timedelta(days=days)
             return await work.submissions.older_than(form_id, cutoff, _BATCH_ROWS)
 
-    async def _erase(self, tenant_id: int, stubs: Sequence[Stub], actor: Actor | None) -> None:
+    async def _erase(self, tenant_id: int, stubs: Sequence[Stub], cause: Actor | _Due) -> None:
         for form_id, batch in by_form(stubs, _BATCH_ROWS):
             async with self._db.write(tenant_id) as work:
                 await work.forms.lock(form_id, shared=True)
@@ -99,23 +125,38 @@ class ErasureService:
                 held = await work.submissions.by_id(ids, to_change=True)
                 # One that has been restored or completed meanwhile is no longer due.
                 planned = {(stub.id, stub.revision) for stub in batch}
-                held = [s for s in held if actor or (s.id, s.revision) in planned]
-                upload_ids, export_ids = await self._remove_rows(work, form_id, held, actor)
+                if isinstance(cause, _Due):
+                    held = [s for s in held if (s.id, s.revision) in planned]
+                await self._settle_quotas(work, form_id, held, cause)
+                upload_ids, export_ids = await self._remove_rows(work, form_id, held, cause)
             # Their rows stay until this has worked, so the worker comes back for them.
             with suppress(BusyError):
                 await self._sweep.remove(tenant_id, upload_ids)
                 for job_id in export_ids:
                     await self._files.remove(job_folder(tenant_id, job_id))
 
+    async def _settle_quotas(
+        self, work: TenantWork, form_id: int, held: list[Submission], cause: Actor | _Due
+    ) -> None:
+        """Free the places of erased responses, unless it is retention that erases them."""
+        completed = [submission for submission in held if submission.fills_quotas]
+        if not completed or cause is _Due.FORM_GONE:
+            return
+        places = await (await Places.of(work, self._conditions, form_id)).held_by(completed)
+        if cause is _Due.RETENTION:
+            await work.forms.count_expired(form_id, len(completed))
+            await work.quotas.count_expired(places)
+        else:
+            await shift_places(work, places, Counter())
+
     async def _remove_rows(
-        self, work: TenantWork, form_id: int, held: list[Submission], actor: Actor | None
+        self, work: TenantWork, form_id: int, held: list[Submission], cause: Actor | _Due
     ) -> tuple[list[int], list[int]]:
         """Gives the uploads and the exports whose files must go."""
         if not held:
             return [], []
         ids, now = [submission.id for submission in held], self._clock()
-        places = await Places.of(work, self._conditions, form_id)
-        await shift_places(work, await places.held_by(held), Counter())
+        actor = None if isinstance(cause, _Due) else cause
         await work.outbox.hold_about(ids)
         await self._mail_folder.remove(await work.jobs.delete_about(ids, now))
         await work.outbox.remove_about(ids)
@@ -128,11 +169,11 @@ class ErasureService:
         await work.replies.forget_data()
         await self._directory.note_erasure(work, form_id, held)
         await work.submissions.remove(ids)
-        form = await work.forms.get(form_id)
         # A deleted form's own event has told of all that it had.
-        if form or actor:
+        if cause is not _Due.FORM_GONE:
             await work.outbox.add([submission.erasure(now) for submission in held])
         if actor:
+            form = await work.forms.get(form_id)
             name = form.name if form else "A deleted form"
             await work.audit.add(actor, Action.SUBMISSION_ERASED, ids[0], name, str(ids[0]))
         return upload_ids, export_ids

@@ -59,6 +59,9 @@ def table(ids, url):
         "definitionFindings": ([VIEW], {"definition": {}}),
         "createForm": (["forms.create"], {"name": "New", "definition": questions("a")}),
         "importForm": (["forms.create"], {"file": questions("a")}),
+        "duplicateForm": (["forms.create", VIEW], {"id": form}),
+        "deletedForms": (["forms.delete"], {}),
+        "eraseForm": (["forms.delete", DELETE], {"id": ids["deleted form"]}),
         "selfContainedDefinition": ([VIEW], {"definition": questions("a")}),
         "formVersions": ([VIEW], of_form),
         "publishPreview": ([VIEW], of_form),
@@ -217,4 +220,5 @@ def table(ids, url):
         "restoreFormVersion": ([EDIT], {"id": form, "revision": 5, "versionId": ids["version"]}),
         "eraseSubmission": ([DELETE], {"id": ids["submission"]}),
         "deleteForm": (["forms.delete"], {"id": form}),
+        "restoreForm": (["forms.delete"], {"id": form}),
     }

@@ -64,8 +64,11 @@ class Matrix:
         view = {"formId": form["id"], "name": "All", "settings": {}, "isShared": True}
         role = {"name": "Spare", "permissions": ["tenant.roles.view"]}
         invitation = {"email": "invited@example.test", "roleIds": [member.role_id]}
+        deleted = await admin.create_form()
+        await admin.mutate("deleteForm", id=deleted["id"])
         things = {
             "form": form,
+            "deleted form": deleted,
             "version": form["activeVersion"],
             "submission": submission,
             "upload": upload.json(),

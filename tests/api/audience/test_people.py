@@ -1,8 +1,10 @@
 import pytest
 
+from formgate.adapters.files import FileStore
 from formgate.persistence.audience.people import Participants
 from formgate.persistence.audience.properties import Audiences
 from formgate.services.audience import people, properties
+from formgate.services.audience.clean_up import remove_deleted_audiences
 from tests.api.audience.steps import Audience
 from tests.support.api import codes, eventually, questions, refusal
 from tests.support.races import overlap, pause_after
@@ -207,13 +209,21 @@ async def test_removal_by_a_filter_takes_all_who_match_and_nobody_else(audience,
     assert list(await audience.people()) == [ADA]
 
 
-async def test_a_deleted_form_s_audience_is_removed(audience, admin, site, clock, storage):
+async def test_a_deleted_form_s_audience_is_kept_until_the_form_is_erased(
+    audience, admin, site, clock, storage
+):
     await audience.imports(f"email,town\n{ADA},Århus".encode(), createProperties=True)
     await audience.check(f"email\n{BO}".encode())
     await audience.idle(await audience.invite(), clock)
 
     await admin.mutate("deleteForm", id=audience.id)
-    assert await admin.query("{ audienceSettings { isLocked } }") == {"isLocked": False}
+    await remove_deleted_audiences(site.runtime.db, FileStore(storage["data_dir"] / "files"), clock)
+    assert await admin.query("{ audienceSettings { isLocked } }") == {"isLocked": True}
+    await admin.mutate("restoreForm", id=audience.id)
+    assert list(await audience.people()) == [ADA]
+
+    await admin.mutate("deleteForm", id=audience.id)
+    await admin.mutate("eraseForm", id=audience.id)
     clock.advance(minutes=1)
 
     async def is_gone():
