@@ -4,7 +4,7 @@ import { createRequester, fetchWith, type Credentials, type Requester } from "./
 import { itemsOf, type Paginator } from "./paging.js";
 import { SessionKeeper } from "./session.js";
 import { follow, type SubscribeOptions } from "./subscriptions.js";
-import { createUploader, type Uploader } from "./uploads.js";
+import { createImageUploader, createUploader, type ImageUploader, type Uploader } from "./uploads.js";
 
 export interface ClientOptions {
   /** The absolute address of the GraphQL endpoint. */
@@ -32,6 +32,8 @@ export interface Client {
   ) => AsyncGenerator<Data, void>;
   /** Sends a file. A refusal is thrown, as a `FormgateError`. */
   readonly upload: Uploader;
+  /** Stores a picture for a logo, an image question, an image choice or a theme. */
+  readonly uploadImage: ImageUploader;
   /** `fetch` with the key or the session's token, for urql, Apollo and the like. */
   readonly fetch: typeof fetch;
   /** As `fetch`, but it fails once the session has another user or tenant than it has now. */
@@ -59,6 +61,7 @@ export function createClient({ url, apiKey, useCookie = false, webSocket }: Clie
         options,
       ),
     upload: createUploader(url, fetchAsUser),
+    uploadImage: createImageUploader(url, fetchAsUser),
     fetch: fetchAsUser,
     pinnedFetch,
   };

@@ -39,11 +39,28 @@ export function createUploader(graphqlUrl: string, send: typeof fetch): Uploader
     const url = new URL(`uploads?${new URLSearchParams(query).toString()}`, graphqlUrl);
     const headers = new Headers({ "content-type": file.type || "application/octet-stream" });
     if (resumeToken !== undefined) headers.set("x-resume-token", resumeToken);
-    const response = send(url, { method: "POST", headers, body: file, signal });
-    const reply = (await jsonOf(response, "file")) as UploadedAnswer & FormattedExecutionResult;
-    if (reply.errors?.[0]) throw errorFrom(reply.errors[0]);
-    const { ok, status } = await response;
-    if (!ok) throw unreachable(new Error(`The server answered ${status}.`));
-    return reply;
+    return replyOf<UploadedAnswer>(send(url, { method: "POST", headers, body: file, signal }));
   };
+}
+
+export interface UploadedImage {
+  /** What a definition or a theme holds. It is relative to the server's URL. */
+  path: string;
+  type: string;
+  size: number;
+}
+
+export type ImageUploader = (image: Blob, options?: UploadOptions) => Promise<UploadedImage>;
+
+export function createImageUploader(graphqlUrl: string, send: typeof fetch): ImageUploader {
+  return (image, { signal } = {}) =>
+    replyOf(send(new URL("images", graphqlUrl), { method: "POST", body: image, signal }));
+}
+
+async function replyOf<Reply>(response: Promise<Response>): Promise<Reply> {
+  const reply = (await jsonOf(response, "file")) as Reply & FormattedExecutionResult;
+  if (reply.errors?.[0]) throw errorFrom(reply.errors[0]);
+  const { ok, status } = await response;
+  if (!ok) throw unreachable(new Error(`The server answered ${status}.`));
+  return reply;
 }

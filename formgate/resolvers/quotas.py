@@ -18,7 +18,7 @@ class Query:
     @field("Oldest first.")
     async def quotas(self, info: Info, form_id: strawberry.ID) -> list[Quota]:
         found = await info.context.services.quotas.of_form(info.context.caller, parse_id(form_id))
-        return [Quota.of(*entry) for entry in found]
+        return list(map(Quota.of, found))
 
 
 @strawberry.type
@@ -35,7 +35,7 @@ class Mutation:
         updated = await info.context.services.quotas.update(
             info.context.caller, parse_id(input.id), input.revision, input.changes()
         )
-        return QuotaPayload(quota=Quota.of(*updated))
+        return QuotaPayload(quota=Quota.of(updated))
 
     @mutation("Responses that were closed stay closed.")
     async def delete_quota(self, info: Info, input: DeleteQuotaInput) -> DeletePayload:

@@ -25,6 +25,7 @@ from formgate.schema.context import Info
 from formgate.schema.fields import ALLOWED, field
 from formgate.schema.paging import DateRange, SortDirection, date_range
 from formgate.schema.payloads import Payload
+from formgate.schema.quotas import QuotaProblem
 
 strawberry.enum(forms.FormSortField)
 strawberry.enum(FormAction)
@@ -103,7 +104,7 @@ class Form:
         return JSON(await info.context.loaders.content_by_library_item.load(int(self.theme_id)))
 
     @field(
-        "The draft, settings, quotas, theme, pictures, question types and lists, for `importForm`."
+        "The draft, settings and quotas, with what they draw from the library, for `importForm`."
     )
     async def file(self, info: Info) -> JSON:
         return JSON(
@@ -113,6 +114,11 @@ class Form:
     @field("What the linter finds in the draft: errors first, and at most 1,000.")
     async def findings(self, info: Info) -> list[Finding]:
         return list(map(Finding.of, await info.context.loaders.findings_by_form.load(int(self.id))))
+
+    @field("The quotas that wouldn't work with the draft, as when it lacks their choice.")
+    async def quota_problems(self, info: Info) -> list[QuotaProblem]:
+        found = await info.context.services.quotas.draft_problems(info.context.caller, int(self.id))
+        return list(map(QuotaProblem.of, found))
 
     @field("What new respondents get. Null until the form is published.")
     async def active_version(self, info: Info) -> FormVersion | None:

@@ -6,6 +6,7 @@ from formgate.schema.changes import AS_LAST_READ, KEEPS, given, not_cleared
 from formgate.schema.context import Info
 from formgate.schema.fields import ALLOWED, field
 from formgate.schema.payloads import Payload
+from formgate.services.quotas.problems import ReviewedQuota
 
 _WHEN = "A SurveyJS expression, such as `{age} < 30`. Without it, every completion counts."
 
@@ -26,6 +27,9 @@ class Quota:
     problem: str | None = strawberry.field(
         description="Why `when` no longer fits the active version, such as a removed question."
     )
+    draft_problem: str | None = strawberry.field(
+        description="Why `when` wouldn't work once the draft is published."
+    )
 
     @field(ALLOWED)
     def allowed_actions(self, info: Info) -> list[EditAction]:
@@ -34,7 +38,8 @@ class Quota:
         )
 
     @staticmethod
-    def of(quota: quotas.Quota, problem: str | None = None) -> "Quota":
+    def of(reviewed: ReviewedQuota) -> "Quota":
+        quota = reviewed.quota
         return Quota(
             id=strawberry.ID(str(quota.id)),
             name=quota.name,
@@ -44,7 +49,23 @@ class Quota:
             expired=quota.expired,
             is_full=quota.is_full,
             revision=quota.revision,
-            problem=problem,
+            problem=reviewed.problem,
+            draft_problem=reviewed.draft_problem,
+        )
+
+
+@strawberry.type(description="A quota whose condition doesn't fit a form's draft.")
+class QuotaProblem:
+    quota_id: strawberry.ID
+    quota_name: str
+    message: str
+
+    @staticmethod
+    def of(reviewed: ReviewedQuota) -> "QuotaProblem":
+        return QuotaProblem(
+            quota_id=strawberry.ID(str(reviewed.quota.id)),
+            quota_name=reviewed.quota.name,
+            message=reviewed.draft_problem or "",
         )
 
 

@@ -10,7 +10,8 @@ strawberry.enum(
     ChangeKind,
     name="QuestionChangeKind",
     description="A question that is renamed is removed and added. `RETYPED` is another kind of "
-    "answer; another widget for the same kind is `EDITED`.",
+    "answer; another widget for the same kind is `EDITED`. `RELABELLED` is other words for a "
+    "choice, a scale, a row or a column.",
 )
 
 _FOR_READERS = "Null without `submissions.view`."
@@ -37,11 +38,12 @@ class QuestionChange:
     name: str = strawberry.field(description="As in `questions`.")
     title: str
     details: list[str] = strawberry.field(
-        description="The old and the new kind, the labels of the choices, or the properties' names."
+        description="The old and the new kind, the labels of the choices, `old → new` for each "
+        "label, or the properties' names."
     )
     response_count: int | None = strawberry.field(
-        description="How many responses have an answer that is removed or retyped, or a removed "
-        f"choice. They keep it. {_FOR_READERS}"
+        description="How many responses have an answer that is removed, retyped or relabelled. "
+        f"They keep it. {_FOR_READERS}"
     )
 
 
@@ -66,7 +68,7 @@ class PublishPreview:
                     name=change.name,
                     title=change.title,
                     details=list(change.details),
-                    response_count=counts.get(change.name) if change.affects_answers else None,
+                    response_count=counts.get((change.kind, change.name)),
                 )
                 for change in preview.changes.questions
             ],

@@ -43,6 +43,7 @@ _WEIGHTS = {
     "Query.__schema": 50_000,
     "Query.__type": 5_000,
     "Form.findings": 100,
+    "Form.quotaProblems": 100,
     "Form.file": 100,
     "DataList.csv": 1_000,
     "DataList.items": 1_000,

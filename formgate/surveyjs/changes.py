@@ -6,14 +6,19 @@ from enum import Enum
 from typing import Any
 
 from formgate.surveyjs.custom_types import expanded
-from formgate.surveyjs.definitions import CONTENT_LISTS, Element, item_text, questions
+from formgate.surveyjs.definitions import CONTENT_LISTS, Element, all_elements, item_text, questions
+from formgate.surveyjs.relabelling import relabelling, without_labels
 from formgate.surveyjs.table import Layout, Question
+
+# Elements by the first and the last key of their answers.
+_Places = dict[tuple[str, str], Element]
 
 
 class ChangeKind(Enum):
     REMOVED = "REMOVED"
     RETYPED = "RETYPED"
     CHOICES_REMOVED = "CHOICES_REMOVED"
+    RELABELLED = "RELABELLED"
     ADDED = "ADDED"
     EDITED = "EDITED"
 
@@ -23,9 +28,9 @@ class QuestionChange:
     kind: ChangeKind
     name: str
     title: str
-    # The two types, the labels of the choices, or the names of the properties.
+    # The two types, the labels of the choices, old and new labels, or the names of the properties.
     details: tuple[str, ...] = ()
-    # Of the removed choices.
+    # Of the removed or relabelled choices. Without any, every answer is affected.
     values: tuple[Any, ...] = ()
 
     @property
@@ -46,8 +51,14 @@ def changes(before: Element, after: Element) -> Changes:
     found = list(_of_answers(old, new))
     told = {change.name for change in found if change.kind is ChangeKind.RETYPED}
     was, now = (_by_name(expanded(side)) for side in (before, after))
+    relabelled = list(_relabelled(old, new, _by_place(was), _by_place(now)))
+    found += relabelled
+    reworded = {old[change.name].stored_at[0] for change in relabelled}
     for name in (name for name in now if name in was and name not in told):
-        if differing := _differing(was[name], _with_removed_choices(now[name], was[name])):
+        one, other = was[name], now[name]
+        if _stored_as(one) in reworded:
+            one, other = ({k: without_labels(k, v) for k, v in e.items()} for e in (one, other))
+        if differing := _differing(one, _with_removed_choices(other, one)):
             title = new[name].title() if name in new else name
             found.append(QuestionChange(ChangeKind.EDITED, name, title, tuple(differing)))
     properties = [name for name in _differing(before, after) if name not in CONTENT_LISTS]
@@ -73,6 +84,37 @@ def _of_answers(old: dict[str, Question], new: dict[str, Question]) -> Iterator[
         elif gone := [c for key, c in question.choices.items() if key not in new[name].choices]:
             labels, values = tuple(c.label["default"] for c in gone), tuple(c.value for c in gone)
             yield QuestionChange(ChangeKind.CHOICES_REMOVED, name, question.title(), labels, values)
+
+
+def _relabelled(
+    old: dict[str, Question], new: dict[str, Question], was: _Places, now: _Places
+) -> Iterator[QuestionChange]:
+    for name, question in old.items():
+        if name in new and _type(question) == _type(new[name]):
+            elements = was.get(_place(question), {}), now.get(_place(new[name]), {})
+            if found := relabelling(question, new[name], *elements):
+                yield QuestionChange(ChangeKind.RELABELLED, name, question.title(), *found)
+
+
+def _place(question: Question) -> tuple[str, str]:
+    return question.stored_at[0], question.stored_at[-1]
+
+
+def _by_place(elements: dict[str, Element]) -> _Places:
+    return {
+        (_stored_as(outer), _stored_as(inner)): inner | {"type": _type_name(inner, outer)}
+        for outer in elements.values()
+        for inner in (*all_elements(outer), outer)
+    }
+
+
+def _type_name(element: Element, outer: Element) -> Any:
+    """A matrix's column names its type otherwise, or has the matrix's."""
+    return element.get("type") or element.get("cellType") or outer.get("cellType")
+
+
+def _stored_as(element: Element) -> str:
+    return item_text(element.get("valueName")) or item_text(element.get("name"))
 
 
 def _type(question: Question) -> str:

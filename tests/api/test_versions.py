@@ -61,6 +61,45 @@ async def test_a_preview_counts_the_responses_that_a_change_affects(site, admin)
     } == {None}
 
 
+async def test_a_preview_counts_the_responses_whose_labels_change(admin):
+    def labelled(*labels):
+        return [{"value": value, "text": text} for value, text in enumerate(labels, 1)]
+
+    def definition(mood, fruit, ends, row, column):
+        low, high = ends
+        rating = {"minRateDescription": low, "maxRateDescription": high}
+        return form_of(
+            {"type": "rating", "name": "mood", "rateValues": labelled(*mood)},
+            {"type": "checkbox", "name": "fruit", "choices": labelled(*fruit)},
+            {"type": "rating", "name": "nps", **rating},
+            {"type": "matrix", "name": "grid", "rows": labelled("Tea", row), "columns": ["ok"]},
+            {
+                "type": "matrixdynamic",
+                "name": "rows",
+                "columns": [{"name": "n", "title": column, "cellType": "text"}],
+            },
+        )
+
+    mood, ends = ("Very bad", "Fair", "Very good"), ("Never", "Always")
+    form = await admin.live_form(definition(mood, ("Fig", "Pare", "Yam"), ends, "Milk", "Cost"))
+    await admin.submit(form, {"mood": 1, "fruit": [2, 3], "nps": 3, "grid": {"2": "ok"}})
+    await admin.submit(form, {"mood": 2, "fruit": [3], "grid": {"1": "ok"}, "rows": [{"n": "5"}]})
+    await admin.submit(form, {"mood": 3, "fruit": [1], "nps": 5})
+    edited = definition(mood[::-1], ("Fig", "Pear"), ends[::-1], "Wine", "Price")
+    await admin.update_form(form, definition=edited)
+
+    preview = await admin.query(PREVIEW, id=form["id"])
+
+    assert [tuple(change.values()) for change in preview["questions"]] == [
+        ("CHOICES_REMOVED", "fruit", ["Yam"], 2),
+        ("RELABELLED", "mood", ["Very bad → Very good", "Very good → Very bad"], 2),
+        ("RELABELLED", "fruit", ["Pare → Pear"], 1),
+        ("RELABELLED", "nps", ["low end: Never → Always", "high end: Always → Never"], 2),
+        ("RELABELLED", "grid__2", ["Milk → Wine"], 1),
+        ("RELABELLED", "rows__n", ["Cost → Price"], 1),
+    ]
+
+
 async def test_going_back_publishes_the_old_definition_as_the_next_version(admin):
     stars = await admin.add_to_library("QUESTION_TYPE", "stars", STARS)
     form = await admin.live_form(form_of({"type": "stars", "name": "a"}))
@@ -129,7 +168,9 @@ async def test_a_file_carries_a_form_whole_to_another_tenant(site, admin):
     form = await admin.live_form(form_of({"type": "town", "name": "a"}), themeId=theme["id"])
     await admin.update_form(form, lapseHours=None, metadata={"wave": 2})
     file = (await admin.query("query($id: ID!) { form(id: $id) { file } }", id=form["id"]))["file"]
-    assert file == json.loads((Path(__file__).parent / "form-file-1.json").read_text())
+    released = json.loads((Path(__file__).parent / "form-file-1.json").read_text())
+    assert (await imported(admin, released))["file"] == file
+    assert released.items() <= file.items()
 
     at_home = await imported(admin, file)
     assert (at_home["file"], at_home["draft"]) == (file, form_of({"type": "town", "name": "a"}))

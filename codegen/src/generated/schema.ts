@@ -1051,10 +1051,12 @@ export type Form = {
   draft: Scalars['JSON']['output'];
   /** Its theme's SurveyJS JSON. */
   theme?: Maybe<Scalars['JSON']['output']>;
-  /** The draft, settings, quotas, theme, pictures, question types and lists, for `importForm`. */
+  /** The draft, settings and quotas, with what they draw from the library, for `importForm`. */
   file: Scalars['JSON']['output'];
   /** What the linter finds in the draft: errors first, and at most 1,000. */
   findings: Array<Finding>;
+  /** The quotas that wouldn't work with the draft, as when it lacks their choice. */
+  quotaProblems: Array<QuotaProblem>;
   /** What new respondents get. Null until the form is published. */
   activeVersion?: Maybe<FormVersion>;
   /** In every phase, including those that were only opened. */
@@ -3120,17 +3122,18 @@ export type QuestionChange = {
   /** As in `questions`. */
   name: Scalars['String']['output'];
   title: Scalars['String']['output'];
-  /** The old and the new kind, the labels of the choices, or the properties' names. */
+  /** The old and the new kind, the labels of the choices, `old → new` for each label, or the properties' names. */
   details: Array<Scalars['String']['output']>;
-  /** How many responses have an answer that is removed or retyped, or a removed choice. They keep it. Null without `submissions.view`. */
+  /** How many responses have an answer that is removed, retyped or relabelled. They keep it. Null without `submissions.view`. */
   responseCount?: Maybe<Scalars['Int']['output']>;
 };
 
-/** A question that is renamed is removed and added. `RETYPED` is another kind of answer; another widget for the same kind is `EDITED`. */
+/** A question that is renamed is removed and added. `RETYPED` is another kind of answer; another widget for the same kind is `EDITED`. `RELABELLED` is other words for a choice, a scale, a row or a column. */
 export type QuestionChangeKind =
   | 'REMOVED'
   | 'RETYPED'
   | 'CHOICES_REMOVED'
+  | 'RELABELLED'
   | 'ADDED'
   | 'EDITED';
 
@@ -3191,6 +3194,8 @@ export type Quota = {
   revision: Scalars['Int']['output'];
   /** Why `when` no longer fits the active version, such as a removed question. */
   problem?: Maybe<Scalars['String']['output']>;
+  /** Why `when` wouldn't work once the draft is published. */
+  draftProblem?: Maybe<Scalars['String']['output']>;
   /** What the caller may do with it now. */
   allowedActions: Array<EditAction>;
 };
@@ -3199,6 +3204,13 @@ export type QuotaPayload = {
   /** Empty when the mutation succeeded. */
   errors: Array<UserError>;
   quota?: Maybe<Quota>;
+};
+
+/** A quota whose condition doesn't fit a form's draft. */
+export type QuotaProblem = {
+  quotaId: Scalars['ID']['output'];
+  quotaName: Scalars['String']['output'];
+  message: Scalars['String']['output'];
 };
 
 export type RebuildFlatRowsInput = {

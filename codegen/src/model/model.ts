@@ -7,6 +7,7 @@ import {
   type LocalizableString,
 } from "survey-core";
 import { connectFiles, type FileSource } from "./files.js";
+import { withImageUrls } from "./images.js";
 import type { JsonObject } from "./json.js";
 import { connectLists, withLazyLists } from "./lists.js";
 import type { ListSource } from "./listSource.js";
@@ -72,6 +73,8 @@ export interface SurveyOptions {
   lists?: ListSource;
   /** Without it, new files are kept in the answer, and uploaded ones show only their names. */
   files?: FileSource;
+  /** Where uploaded pictures come from: the GraphQL endpoint, or the server's URL with a final slash. */
+  serverUrl?: string;
   /** The values of the person whose response it is, if it is someone's. */
   variables?: JsonObject;
 }
@@ -84,10 +87,10 @@ export function loadSurvey(definition: JsonObject, options: SurveyOptions = {}):
 
 function load(
   definition: JsonObject,
-  { theme, defaultTheme, createModel, lists, files, variables }: SurveyOptions,
+  { theme, defaultTheme, createModel, lists, files, serverUrl, variables }: SurveyOptions,
 ): SurveyModel {
   // A copy, since SurveyJS keeps and changes parts of the object that it is given.
-  const { questionTypes, ...json } = withLazyLists(definition);
+  const { questionTypes, ...json } = withLazyLists(withImageUrls(definition, serverUrl));
   registerQuestionTypes(questionTypes);
   const survey = createModel?.() ?? new SurveyModel();
   makeSafe(survey);
@@ -100,7 +103,7 @@ function load(
   for (const [name, value] of Object.entries(variables ?? {}))
     survey.setVariable(name, structuredClone(value));
   survey.setJsonObject(json);
-  const look = themeFrom(theme, defaultTheme);
+  const look = themeFrom(withImageUrls(theme, serverUrl), defaultTheme);
   if (look) survey.applyTheme(look);
   return survey;
 }

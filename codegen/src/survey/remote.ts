@@ -92,6 +92,7 @@ export class Remote {
         theme: this.opened.form.theme,
         defaultTheme,
         createModel,
+        serverUrl: client.url,
         files: { upload: this.upload, resolve: (content) => this.downloadUrl(content) },
         lists: async (list, search) => {
           const variables = { formCode, list, search, resumeToken: this.response.resumeToken };

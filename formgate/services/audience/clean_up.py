@@ -1,4 +1,4 @@
-"""Removes the audience of a form that can no longer be restored. Opt-outs are the tenant's, and stay."""
+"""Removes the audience of a form that can no longer be restored. The tenant's opt-outs stay."""
 
 from formgate.adapters.files import FileStore
 from formgate.domain.audience.imports import import_folder

@@ -81,7 +81,7 @@ class PropertyService:
                 await work.lock(MATCH_KEY_LOCK)
                 if await work.audiences.has_people():
                     message = (
-                        "The match key can't change while any form has people, even in the trash."
+                        "The match key can't change while a form has people, even in the trash."
                     )
                     raise ConflictError(message, ["matchKey"])
                 await work.audiences.set_match_key(match_key)

@@ -16,7 +16,7 @@ from formgate.persistence.database import Database
 from formgate.services.forms import FormService, existing
 from formgate.services.library.question_types import following_library, self_contained
 from formgate.services.tables import Tables
-from formgate.surveyjs.changes import Changes, QuestionChange, changes
+from formgate.surveyjs.changes import ChangeKind, Changes, QuestionChange, changes
 from formgate.surveyjs.table import Table
 from formgate.surveyjs.table.conditions import answer_test
 
@@ -25,8 +25,8 @@ from formgate.surveyjs.table.conditions import answer_test
 class Preview:
     has_changes: bool
     changes: Changes
-    # By question, for those who may read responses.
-    response_counts: dict[str, int]
+    # By kind of change and question, for those who may read responses.
+    response_counts: dict[tuple[ChangeKind, str], int]
 
 
 class VersionService:
@@ -59,7 +59,7 @@ class VersionService:
         counts = {}
         if version_id and caller.can(Permission.SUBMISSIONS_VIEW):
             table = await self._tables.table(caller.tenant_id, form_id)
-            tests = {c.name: t for c in found.questions if (t := _test_for(table, c))}
+            tests = {(c.kind, c.name): t for c in found.questions if (t := _test_for(table, c))}
             async with self._db.read(caller.tenant_id) as work:
                 everyone = Selection(form_id, SubmissionFilter())
                 each = await work.submissions.count_each(everyone, list(tests.values()))

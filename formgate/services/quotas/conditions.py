@@ -30,6 +30,14 @@ class Conditions:
 
         return await self._checkers.get((version_id, *texts), load)
 
+    async def compile(self, definition: Document, texts: Sequence[str]) -> Checker:
+        """For a definition that is no version yet."""
+
+        async def load() -> Document:
+            return Document.of([definition.value, texts])
+
+        return await self._checkers.get((definition.digest, *texts), load)
+
     async def met(
         self,
         within: Within,

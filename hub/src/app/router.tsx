@@ -19,6 +19,7 @@ import { Shell } from "./Shell";
 
 // Screens that are seldom used, or need SurveyJS, charts or the code editor, load on demand.
 const newForm = async () => (await import("../features/forms/NewFormPage")).NewFormPage;
+const formTrash = async () => (await import("../features/forms/TrashPage")).TrashPage;
 const formSettings = async () => (await import("../features/forms/SettingsPage")).SettingsPage;
 const libraryItems = async () => (await import("../features/library/ItemsPage")).ItemsPage;
 const libraryItem = async () => (await import("../features/library/ItemPage")).ItemPage;
@@ -121,6 +122,7 @@ const screens = [
   { path: "setup", element: <Navigate to="/" replace /> },
   { path: "account", lazy: { Component: account } },
   guarded({ needs: ["forms.create"] }, { path: "forms/new", lazy: { Component: newForm } }),
+  guarded({ needs: ["forms.delete"] }, { path: "forms/trash", lazy: { Component: formTrash } }),
   guarded(SECTIONS.forms, { path: "forms/:formId", Component: FormLayout, children: formScreens }),
   guarded(SECTIONS.library, { path: "library", children: libraryScreens }),
   guarded(

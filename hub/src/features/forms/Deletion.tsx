@@ -14,7 +14,7 @@ export function Deletion({ form }: { form: FormFieldsFragment }): ReactNode {
   return (
     <Panel
       title="Delete"
-      text="Removes the form with all its versions and responses. Export them first if you need them."
+      text="Moves the form to the trash with its responses. They are erased after 30 days."
     >
       <Button color="red" variant="light" mr="auto" onClick={open}>
         Delete this form
@@ -44,7 +44,7 @@ export function DeleteForm({
     <ConfirmAction
       title="Delete this form?"
       confirmLabel="Delete form"
-      text={`“${form.name}” and all its responses go out of reach at once, and the responses are erased after 30 days. This cannot be undone.`}
+      text={`“${form.name}” goes to the trash with all its responses, and nobody can answer it. You can restore it for 30 days. After that, the responses are erased.`}
       perform={remove}
       onClose={onClose}
     />

@@ -1,6 +1,6 @@
 import {
   CreateLibraryItemDocument,
-  ImportFormDocument,
+  DuplicateFormDocument,
   unwrap,
   UpdateFormDocument,
   type FormFieldsFragment,
@@ -41,7 +41,7 @@ export function FormMenu({ form }: { form: FormFieldsFragment }): ReactNode {
           },
           {
             label: "Duplicate",
-            isAllowed: can("forms.create"),
+            isAllowed: allows(form, "DUPLICATE"),
             onClick: () => setDialog("duplicate"),
           },
           {
@@ -106,12 +106,10 @@ function Duplicate({ form, onClose }: Props): ReactNode {
   });
   const duplicate = useAction(async () => {
     const { name, folderId } = fields.getValues();
-    // The lists are here already, and the limit could never be taken off the copy.
-    const file = { ...(await fileOf(form.id)), dataLists: [], limitOnePerPerson: false };
-    const { importForm } = await mutate(ImportFormDocument, {
-      input: { file, name, folderId: folderId || null },
+    const { duplicateForm } = await mutate(DuplicateFormDocument, {
+      input: { id: form.id, name, folderId: folderId || null },
     });
-    const { id } = unwrap(importForm, "form");
+    const { id } = unwrap(duplicateForm, "form");
     onClose();
     await navigate(`/forms/${id}/edit`);
   }, fields);
@@ -123,8 +121,8 @@ function Duplicate({ form, onClose }: Props): ReactNode {
       onClose={onClose}
     >
       <Text size="sm">
-        The copy has the saved draft and the theme. It starts unpublished, without responses, and
-        without limits on who answers and when.
+        The copy has the saved draft, the theme, the quotas{allows(form, "MANAGE_NOTIFICATIONS") && ", the notifications"} and all settings, such as
+        retention and opening times. It starts unpublished, without responses, people or webhooks.
       </Text>
       <TextInput label="Name" data-autofocus {...REQUIRED} {...fields.getInputProps("name")} />
       <FolderSelect of="form" {...fields.getInputProps("folderId")} />

@@ -1,11 +1,10 @@
 import {
-  FormFindingsDocument,
   PeopleOverviewDocument,
   PublishFormDocument,
   unwrap,
   type FormFieldsFragment,
 } from "@formgate/client";
-import { Alert, Button, Group, Modal, Stack, Switch, Text } from "@mantine/core";
+import { Button, Group, Modal, Stack, Switch, Text } from "@mantine/core";
 import { useState, type ReactNode } from "react";
 import { Link } from "react-router";
 import { useLoad, useMutate } from "../../app/api";
@@ -16,8 +15,8 @@ import { useHasAudience } from "../sessions/viewer";
 import { useMayReadPeople } from "../variables/people";
 import { Changes } from "../versions/Changes";
 import { whoCanAnswer } from "./availability";
-import { countFindings } from "./findings";
 import { FormLink } from "./FormLink";
+import { PublishProblems } from "./PublishProblems";
 import { allows } from "./tabs";
 
 interface Props {
@@ -56,7 +55,6 @@ function Publication({
   const [isPublic, setPublic] = useState(startsPublic);
   const hasAudience = useHasAudience();
   const [published, setPublished] = useState<FormFieldsFragment>();
-  const findings = useLoad(FormFindingsDocument, { id: form.id }).data?.form?.findings ?? [];
   const publish = useAction(async () => {
     const { publishForm } = await mutate(PublishFormDocument, {
       input: { id: form.id, revision, isPublic },
@@ -102,12 +100,7 @@ function Publication({
               " People who have already begun finish on the version they started."}
           </Text>
           {form.activeVersion && <Changes formId={form.id} />}
-          {findings.length > 0 && (
-            <Alert color={findings[0]?.severity === "ERROR" ? "red" : "yellow"}>
-              The draft has {countFindings(findings)}, which the editor shows. You can publish it
-              all the same.
-            </Alert>
-          )}
+          <PublishProblems formId={form.id} />
           <Switch
             label="Make it public"
             description={

@@ -22,7 +22,7 @@ export function SettingsPage(): ReactNode {
           {settings && allows(form, "EDIT") && (
             <SettingsForm form={settings} usualResumeHours={viewer.tenant.resumeHours} />
           )}
-          {form.activeVersion && allows(form, "MANAGE_QUOTAS") && <Quotas formId={form.id} />}
+          {allows(form, "MANAGE_QUOTAS") && <Quotas form={form} />}
           {form.activeVersion && hasReporting && mayRebuild && <FlatRows formId={form.id} />}
           {allows(form, "DELETE") && <Deletion form={form} />}
         </Stack>

@@ -1,6 +1,7 @@
 import { ColorInput, NativeSelect } from "@mantine/core";
 import type { ReactNode } from "react";
 import { isJsonObject, type JsonObject } from "../../survey/json";
+import { PictureInput } from "./PictureInput";
 import { ACCENT, BACKGROUND } from "./shelves";
 
 const COLOURS = {
@@ -92,6 +93,12 @@ export function ThemeFields({ theme, disabled, onChange }: Props): ReactNode {
           />
         );
       })}
+      <PictureInput
+        label="Background picture"
+        link={typeof theme.backgroundImage === "string" ? theme.backgroundImage : ""}
+        disabled={disabled}
+        onChange={(link) => onChange({ ...theme, backgroundImage: link || undefined })}
+      />
     </>
   );
 }

@@ -27,7 +27,7 @@ export function ThemePanes(source: Source): ReactNode {
   return (
     <>
       <Paper p="md">
-        <SimpleGrid cols={{ base: 2, sm: 3, md: 5 }} spacing="sm">
+        <SimpleGrid cols={{ base: 2, sm: 3, lg: 6 }} spacing="sm">
           <ThemeFields
             theme={theme ?? {}}
             disabled={source.readOnly || !theme}

@@ -3,23 +3,29 @@ import {
   CreateQuotaDocument,
   QuotasDocument,
   UpdateQuotaDocument,
+  type FormFieldsFragment,
   type QuotaFieldsFragment as Quota,
 } from "@formgate/client";
-import { NumberInput, Textarea, TextInput } from "@mantine/core";
+import { NumberInput, Text, TextInput } from "@mantine/core";
 import { useForm } from "@mantine/form";
-import { useState, type ReactNode } from "react";
+import { lazy, Suspense, useState, type ReactNode } from "react";
 import { request, useMutate } from "../../app/api";
 import { REQUIRED } from "../../ui/fields";
+import { formatCount } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
+import { Loading } from "../../ui/Loaded";
 import { rebase } from "../../ui/rebase";
 import { RebasedNotice } from "../../ui/RebasedNotice";
 import { useAction } from "../../ui/useAction";
+
+// The menus need SurveyJS, and the other settings don't.
+const QuotaCondition = lazy(async () => ({ default: (await import("./QuotaCondition")).QuotaCondition }));
 
 // More would not fit GraphQL's Int, and the server's refusal would name no field.
 const MAX_LIMIT = 2 ** 31 - 1;
 
 interface Props {
-  formId: string;
+  form: FormFieldsFragment;
   /** Left out for a new one. */
   quota?: Quota;
   onClose: () => void;
@@ -29,7 +35,8 @@ function valuesOf(quota?: Quota) {
   return { name: quota?.name ?? "", limit: quota?.limit ?? "", when: quota?.when ?? "" };
 }
 
-export function QuotaDialog({ formId, quota, onClose }: Props): ReactNode {
+export function QuotaDialog({ form, quota, onClose }: Props): ReactNode {
+  const formId = form.id;
   const mutate = useMutate();
   const [newer, setNewer] = useState<Quota>();
   const stored = newer ?? quota;
@@ -62,6 +69,7 @@ export function QuotaDialog({ formId, quota, onClose }: Props): ReactNode {
     } else check((await mutate(CreateQuotaDocument, { input: { formId, ...values } })).createQuota);
     onClose();
   }, fields);
+  const { when } = fields.getValues();
 
   return (
     <FormDialog
@@ -92,16 +100,20 @@ export function QuotaDialog({ formId, quota, onClose }: Props): ReactNode {
         {...REQUIRED}
         {...fields.getInputProps("limit")}
       />
-      <Textarea
-        label="Condition"
-        description="A SurveyJS expression, such as {age} < 30. Name a choice by its value, not its label. Without a condition, every response counts."
-        placeholder="Optional"
-        autosize
-        spellCheck={false}
-        autoCapitalize="off"
-        styles={{ input: { fontFamily: "var(--mantine-font-family-monospace)" } }}
-        {...fields.getInputProps("when")}
-      />
+      <Suspense fallback={<Loading />}>
+        <QuotaCondition
+          form={form}
+          expression={when}
+          error={fields.errors.when ?? (when === stored?.when ? stored.problem : undefined)}
+          onChange={(text) => fields.setFieldValue("when", text)}
+        />
+      </Suspense>
+      {stored && stored.expired > 0 && when.trim() !== (stored.when ?? "") && (
+        <Text size="sm">
+          Retention has erased {formatCount(stored.expired, "response")} that can't be counted
+          afresh, so their places stay taken. A new quota starts without them.
+        </Text>
+      )}
     </FormDialog>
   );
 }

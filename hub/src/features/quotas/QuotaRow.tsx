@@ -2,9 +2,11 @@ import type { QuotaFieldsFragment as Quota } from "@formgate/client";
 import { Alert, Badge, Group, Progress, Stack, Text } from "@mantine/core";
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { formatCount } from "../../ui/format";
 
 export function QuotaRow({ quota, menu }: { quota: Quota; menu: ReactNode }): ReactNode {
-  const { name, when, used, limit, isFull, problem } = quota;
+  const { name, when, used, expired, limit, isFull, problem, draftProblem } = quota;
+  const warning = problem ?? (draftProblem && `Once the draft is published: ${draftProblem}`);
   return (
     <Stack role="group" aria-label={name} gap={4} style={{ overflowWrap: "anywhere" }}>
       <Group gap="xs" wrap="nowrap">
@@ -27,9 +29,14 @@ export function QuotaRow({ quota, menu }: { quota: Quota; menu: ReactNode }): Re
       <Text size="sm" c="dimmed" ff={when ? "monospace" : undefined}>
         {when ?? "Every completed response"}
       </Text>
-      {problem && (
+      {expired > 0 && (
+        <Text size="sm" c="dimmed">
+          Includes {formatCount(expired, "response")} that retention has erased.
+        </Text>
+      )}
+      {warning && (
         <Alert color="yellow" p="xs" icon={<TriangleAlert size={18} />}>
-          {problem}
+          {warning}
         </Alert>
       )}
     </Stack>

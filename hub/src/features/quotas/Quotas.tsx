@@ -2,6 +2,7 @@ import {
   check,
   DeleteQuotaDocument,
   QuotasDocument,
+  type FormFieldsFragment,
   type QuotaFieldsFragment as Quota,
 } from "@formgate/client";
 import { Button, Text } from "@mantine/core";
@@ -20,7 +21,8 @@ const CHANGED_BY = ["QuotaPayload", "DeletePayload"];
 
 type Step = { to: "edit"; quota?: Quota } | { to: "delete"; quota: Quota };
 
-export function Quotas({ formId }: { formId: string }): ReactNode {
+export function Quotas({ form }: { form: FormFieldsFragment }): ReactNode {
+  const formId = form.id;
   const mutate = useMutate();
   const load = useLoad(QuotasDocument, { formId }, CHANGED_BY);
   useReloadOn(useChanges(formId), load);
@@ -69,7 +71,7 @@ export function Quotas({ formId }: { formId: string }): ReactNode {
           )
         }
       </Loaded>
-      {step?.to === "edit" && <QuotaDialog formId={formId} quota={step.quota} onClose={close} />}
+      {step?.to === "edit" && <QuotaDialog form={form} quota={step.quota} onClose={close} />}
       {step?.to === "delete" && (
         <ConfirmAction
           title="Delete this quota?"

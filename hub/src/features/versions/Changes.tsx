@@ -8,6 +8,7 @@ import type { ReactNode } from "react";
 import { useLoad } from "../../app/api";
 import { formatCount } from "../../ui/format";
 import { Loaded } from "../../ui/Loaded";
+import { propertyLabel } from "../builder/fields/labels";
 
 type Change = PublishPreviewQuery["publishPreview"]["questions"][number];
 
@@ -15,6 +16,7 @@ const KINDS: Record<QuestionChangeKind, { label: string; color: string; affectsA
   REMOVED: { label: "Removed", color: "red", affectsAnswers: true },
   RETYPED: { label: "New type", color: "red", affectsAnswers: true },
   CHOICES_REMOVED: { label: "Choices removed", color: "red", affectsAnswers: true },
+  RELABELLED: { label: "Relabelled", color: "yellow", affectsAnswers: true },
   ADDED: { label: "Added", color: "pine" },
   EDITED: { label: "Edited", color: "gray" },
 };
@@ -22,7 +24,26 @@ const KINDS: Record<QuestionChangeKind, { label: string; color: string; affectsA
 const PROPERTIES: Partial<Record<string, string>> = {
   pages: "pages, texts or their order",
   questionTypes: "question types",
+  type: "the way it is asked",
 };
+
+const ANSWERS: Partial<Record<string, string>> = {
+  choice: "single choice",
+  choices: "multiple choice",
+  group: "several parts",
+  other: "another kind",
+};
+
+function settingInWords(name: string): string {
+  return PROPERTIES[name] ?? `“${propertyLabel(name)}”`;
+}
+
+function detailOf({ kind, details }: Change): string {
+  if (kind === "EDITED") return details.map(settingInWords).join(", ");
+  if (kind === "RETYPED")
+    return details.map((type) => type.replace(/\w+$/, (last) => ANSWERS[last] ?? last)).join(" → ");
+  return details.join(kind === "RELABELLED" ? "; " : ", ");
+}
 
 /** How the saved draft differs from the active version. */
 export function Changes({ formId }: { formId: string }): ReactNode {
@@ -58,12 +79,12 @@ export function Changes({ formId }: { formId: string }): ReactNode {
           {properties.length > 0 && (
             <Text size="sm">
               Changed in the form itself:{" "}
-              {properties.map((name) => PROPERTIES[name] ?? name).join("; ")}.
+              {properties.map(settingInWords).join("; ")}.
             </Text>
           )}
           {questions.some(({ kind }) => KINDS[kind].affectsAnswers) && (
             <Text size="sm" c="dimmed">
-              Responses keep the answers that they have. A renamed question counts as removed and
+              Responses keep their answers, and the labels that they saw. A renamed question counts as removed and
               added.
             </Text>
           )}
@@ -73,9 +94,9 @@ export function Changes({ formId }: { formId: string }): ReactNode {
   );
 }
 
-function ChangeRow({ kind, name, title, details, responseCount }: Change): ReactNode {
+function ChangeRow(change: Change): ReactNode {
+  const { kind, title, responseCount } = change;
   const { label, color, affectsAnswers } = KINDS[kind];
-  const detail = details.join(kind === "RETYPED" ? " → " : ", ");
   return (
     <Group component="li" gap="2px 12px" py={6} align="baseline">
       <div style={{ width: 124 }}>
@@ -86,7 +107,7 @@ function ChangeRow({ kind, name, title, details, responseCount }: Change): React
           {title}
         </Text>
         <Text size="sm" c="dimmed">
-          {[name !== title && name, detail].filter(Boolean).join(": ")}
+          {detailOf(change)}
         </Text>
       </div>
       {affectsAnswers && responseCount !== null && (

@@ -1,5 +1,6 @@
 import { Button, CloseButton, Group, Input, Stack, Textarea, TextInput } from "@mantine/core";
 import { useState, type ReactNode } from "react";
+import { PictureInput } from "../../library/PictureInput";
 import classes from "../builder.module.css";
 import { useSet } from "../building";
 import { choicesIn, labelOf, parseChoices, typedValue } from "../definition/choices";
@@ -142,13 +143,11 @@ function ChoiceInputs({ item, others, called, showsValue, onFocus }: InputsProps
         />
       )}
       {item.type === "imageitemvalue" && (
-        <TextInput
-          aria-label={`Image of ${called}`}
-          placeholder="https://… of the image"
-          value={textOf(imageLink)}
-          onChange={({ currentTarget }) =>
-            set({ imageLink: withText(imageLink, currentTarget.value) })
-          }
+        <PictureInput
+          label={`Image of ${called}`}
+          isCompact
+          link={textOf(imageLink)}
+          onChange={(link) => set({ imageLink: withText(imageLink, link) })}
         />
       )}
     </div>

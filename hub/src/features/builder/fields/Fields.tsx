@@ -2,10 +2,11 @@ import { Alert, Button, Divider, Stack } from "@mantine/core";
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Serializer, type JsonObjectProperty } from "survey-core";
+import { PictureInput } from "../../library/PictureInput";
 import { useBuilding, useSet } from "../building";
 import { keyOf, modelOf, propertiesOf, propertyOf, read, type Holder } from "../definition/holders";
 import { partAt } from "../definition/parts";
-import { isSame, isWithin, plain } from "../definition/paths";
+import { isWithin, plain, type Path } from "../definition/paths";
 import { textOf, withText } from "../definition/texts";
 import { DataListField, DefaultField, NameField, QuestionField } from "./AnswerFields";
 import { ChoicesField } from "./ChoicesField";
@@ -49,14 +50,21 @@ export function Fields({ of }: { of: Holder }): ReactNode {
   const fields = (names: string[]): ReactNode =>
     [...new Set(names)].filter(applies).map((name) => <Field key={name} of={of} name={name} />);
 
-  const inSight = [...first, ...(showsMore ? more : [])]
-    .filter(applies)
-    .map((name) => [...of.path, keyOf(of, name)]);
-  const elsewhere = findings.filter(
-    ({ path }) =>
-      isSame(partAt(form, path).path, of.path) && !inSight.some((field) => isWithin(path, field)),
-  );
   const isRule = logic.length === 0;
+  const pathOf = (name: string): Path => [...of.path, keyOf(of, name)];
+  const own = findings.filter(
+    ({ path }) => isWithin(path, of.path) && partAt(form, path) === partAt(form, of.path),
+  );
+  // A setting with a finding comes out from under "More settings", and stays while it is mended.
+  const [faulty, setFaulty] = useState<string[]>([]);
+  const newlyFaulty = more.filter(
+    (name) =>
+      !showsMore && !faulty.includes(name) && own.some(({ path }) => isWithin(path, pathOf(name))),
+  );
+  if (newlyFaulty.length > 0) setFaulty([...faulty, ...newlyFaulty]);
+  const rest = more.filter((name) => !faulty.includes(name));
+  const inSight = [...first, ...faulty, ...(showsMore ? rest : [])].filter(applies).map(pathOf);
+  const elsewhere = own.filter(({ path }) => !inSight.some((field) => isWithin(path, field)));
   return (
     <Stack gap="sm">
       {elsewhere.map(({ severity, message }, index) => (
@@ -66,10 +74,10 @@ export function Fields({ of }: { of: Holder }): ReactNode {
       ))}
       {fields(content)}
       {(of.cellType ?? of.type) === "rating" && !of.json.rateValues && <LabelPoints of={of} />}
+      {!isRule && <Divider my={4} />}
+      {fields([...logic, ...faulty])}
       {!isRule && (
         <>
-          <Divider my={4} />
-          {fields(logic)}
           <Button
             variant="subtle"
             color="gray"
@@ -81,7 +89,7 @@ export function Fields({ of }: { of: Holder }): ReactNode {
           >
             More settings
           </Button>
-          {showsMore && fields(more)}
+          {showsMore && fields(rest)}
         </>
       )}
     </Stack>
@@ -121,6 +129,15 @@ function Field({ of, name }: { of: Holder; name: string }): ReactNode {
         {...props}
         expression={plain(value)}
         onChange={(text) => set({ [name]: text || undefined })}
+      />
+    );
+  if (property.type === "file")
+    return (
+      <PictureInput
+        label={props.label}
+        error={props.error}
+        link={textOf(value)}
+        onChange={(link) => set({ [name]: withText(value, link) })}
       />
     );
   if (property.isLocalizable || property.type === "expression")

@@ -4,10 +4,10 @@ import { useState, type ReactNode } from "react";
 import type { JsonObject } from "../../../survey/json";
 import classes from "../builder.module.css";
 import { useBuilding, useSet } from "../building";
-import { itemsOf, read, takesCheck, type Holder } from "../definition/holders";
+import { itemsOf, keyOf, read, takesCheck, type Holder } from "../definition/holders";
 import { freeName, takenNames } from "../definition/names";
 import { indexOf, titleOf } from "../definition/parts";
-import { listOf, plain } from "../definition/paths";
+import { isWithin, listOf, plain } from "../definition/paths";
 import { nounOf } from "./labels";
 import { ADDITIONS } from "./layout";
 import type { FieldProps } from "./props";
@@ -18,8 +18,8 @@ interface Props extends FieldProps {
 }
 
 /** A list of things with settings of their own, such as columns or checks. One is open at a time. */
-export function ItemsField({ of, name, label, error, children }: Props): ReactNode {
-  const { form, published } = useBuilding();
+export function ItemsField({ of, name, label, children }: Props): ReactNode {
+  const { form, published, findings } = useBuilding();
   const set = useSet(of);
   const list = listOf(read(of, name));
   const [open, setOpen] = useState<number>();
@@ -31,6 +31,15 @@ export function ItemsField({ of, name, label, error, children }: Props): ReactNo
   const add = (item: JsonObject): void => replace([...list, item], list.length);
   const noun = nounOf(label);
   const kinds = ADDITIONS[name];
+  const items = itemsOf(of, name);
+  const own = findings.filter(({ path }) => isWithin(path, [...of.path, keyOf(of, name)]));
+  /** Without an item, what is wrong with the list itself. */
+  const errorOf = (item?: Holder): ReactNode => {
+    const messages = own
+      .filter(({ path }) => items.find((each) => isWithin(path, each.path)) === item)
+      .map(({ message }) => message);
+    return messages.length > 0 && <Input.Error>{[...new Set(messages)].join(" ")}</Input.Error>;
+  };
   const addButton = (onClick?: () => void): ReactNode => (
     <Button variant="light" size="compact-sm" leftSection={<Plus size={14} />} onClick={onClick}>
       Add a {noun}
@@ -40,7 +49,7 @@ export function ItemsField({ of, name, label, error, children }: Props): ReactNo
   return (
     <Stack gap={6} role="group" aria-label={label}>
       <Input.Label component="div">{label}</Input.Label>
-      {itemsOf(of, name).map((item) => {
+      {items.map((item) => {
         const index = indexOf(item);
         const title = kinds ? (kinds[item.type]?.[0] ?? plain(item.json.type)) : titleOf(item);
         const Arrow = open === index ? ChevronDown : ChevronRight;
@@ -67,11 +76,11 @@ export function ItemsField({ of, name, label, error, children }: Props): ReactNo
                 onClick={() => replace(list.toSpliced(index, 1))}
               />
             </div>
-            {open === index && children(item)}
+            {open === index ? children(item) : errorOf(item)}
           </div>
         );
       })}
-      {error && open === undefined && <Input.Error>{error}</Input.Error>}
+      {errorOf()}
       <div>
         {kinds ? (
           <Menu position="bottom-start">

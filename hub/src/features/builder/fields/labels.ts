@@ -49,7 +49,7 @@ const LABELS: Record<string, string> = {
   acceptedTypes: "Accepted endings, such as .pdf,.png",
   maxSize: "Largest file, in bytes",
   html: "Text, as HTML",
-  imageLink: "Address of the image",
+  imageLink: "Image or video",
   altText: "Description for those who can't see it",
   items: "Fields",
   validators: "Checks",
@@ -91,6 +91,23 @@ const LABELS: Record<string, string> = {
   allowAddPanel: "Let people add entries",
   allowRemovePanel: "Let people remove entries",
   removePanelText: "Text of the remove button",
+  resetValueIf: "Clear the answer if",
+  setValueIf: "Set the answer if",
+  choicesVisibleIf: "Show a choice only if",
+  choicesEnableIf: "Allow a choice only if",
+  rowsVisibleIf: "Show a row only if",
+  columnsVisibleIf: "Show a column only if",
+  choicesByUrl: "Take the choices from a web address",
+  completedHtmlOnCondition: "Messages after submitting that depend on answers",
+  navigateToUrlOnCondition: "Addresses afterwards that depend on answers",
+  completedBeforeHtml: "Message for those who have answered before",
+  loadingHtml: "Message while loading",
+  templateElements: "Questions of each entry",
+  detailElements: "Questions under each row",
+  maskType: "Input mask",
+  maskSettings: "Settings of the input mask",
+  locale: "Language",
+  clearInvisibleValues: "Clear answers once they are hidden",
 };
 
 /** "maxTextLength" as "Max text length". */
@@ -116,5 +133,10 @@ export function labelFor({ type }: Holder, name: string): string {
         ? "Accept only if"
         : "Calculation";
   if (name === "rows" && type === "comment") return "Lines";
+  return propertyLabel(name);
+}
+
+/** What the builder calls a SurveyJS property. */
+export function propertyLabel(name: string): string {
   return LABELS[name] ?? inWords(name);
 }

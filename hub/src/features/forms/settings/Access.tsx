@@ -29,8 +29,8 @@ export function Access({ form, fields }: { form: Settings; fields: Fields }): Re
       />
       <Switch
         label="One response per person"
-        description="For a private form. Each member resumes theirs on any device. It can't be switched off again."
-        disabled={isPublic || form.limitOnePerPerson}
+        description="For a private form. Each member resumes theirs on any device. Once the form is published, it can't be switched off."
+        disabled={isPublic || (form.limitOnePerPerson && !!form.activeVersion)}
         {...toggle("limitOnePerPerson")}
       />
       {/* One that is on can always be switched off. */}
