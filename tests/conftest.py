@@ -251,6 +251,13 @@ async def site(start_site):
 
 
 @pytest.fixture
+async def idle_site(start_site):
+    """Without a worker, so that the test runs the background work itself."""
+    async with start_site(worker=False) as site:
+        yield site
+
+
+@pytest.fixture
 async def admin(site):
     return await site.add_user()
 

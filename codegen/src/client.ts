@@ -4,7 +4,12 @@ import { createRequester, fetchWith, type Credentials, type Requester } from "./
 import { itemsOf, type Paginator } from "./paging.js";
 import { SessionKeeper } from "./session.js";
 import { follow, type SubscribeOptions } from "./subscriptions.js";
-import { createImageUploader, createUploader, type ImageUploader, type Uploader } from "./uploads.js";
+import {
+  createImageUploader,
+  createUploader,
+  type ImageUploader,
+  type Uploader,
+} from "./uploads.js";
 
 export interface ClientOptions {
   /** The absolute address of the GraphQL endpoint. */

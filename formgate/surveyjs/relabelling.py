@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from formgate.surveyjs.checking.source import Source
 from formgate.surveyjs.columns import Wording, wording
-from formgate.surveyjs.definitions import Element
+from formgate.surveyjs.definitions import Element, item_text
 from formgate.surveyjs.table.questions import Question, choice_key, listed
 
 _ENDS = {"minRateDescription": "low end", "maxRateDescription": "high end"}
@@ -47,7 +47,7 @@ def _bare(value: Any) -> Any:
     if type(value) is list:
         return list(map(_bare, value))
     if type(value) is not dict:
-        return value.partition("|")[0] if type(value) is str else value
+        return item_text(value).partition("|")[0]
     rest = {key: _bare(inner) for key, inner in value.items() if key not in _LABELS}
     return rest["value"] if rest.keys() == {"value"} else rest
 

@@ -20,12 +20,6 @@ async def traces(site, storage):
     return str([await site.dump(), *(path.read_bytes() for path in paths if path.is_file())])
 
 
-@pytest.fixture
-async def idle_site(start_site):
-    async with start_site(worker=False) as site:
-        yield site
-
-
 @pytest.mark.whole
 @pytest.mark.parametrize("how", ["by hand", "by retention", "from the trash"])
 async def test_nothing_of_an_erased_response_is_left(

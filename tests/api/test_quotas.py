@@ -1,13 +1,15 @@
 import asyncio
 from collections import Counter
 
+import pytest
+
 from formgate.persistence.quotas import Quotas
 from formgate.services.quotas.conditions import Conditions
 from formgate.services.quotas.places import Claim
 from tests.support.api import codes, questions
 from tests.support.races import overlap, pause_after
 
-QUOTA = "id limit when used expired isFull revision problem"
+QUOTA = "id limit when used expired isFull revision problem draftProblem"
 FULL = [("QUOTA_FULL",)]
 
 
@@ -245,3 +247,56 @@ async def test_responses_that_retention_erases_keep_their_places_through_recount
     assert await listed(admin, form) == [2, 3, 3, 2, 0]
     assert [await complete(anyone, form, a=a) for a in "xz"] == [FULL, []]
     assert await listed(admin, form) == [2, 4, 4, 2, 1]
+
+
+def asking(*genders):
+    choices = [{"value": name[0].lower(), "text": name} for name in genders]
+    gender = {"type": "radiogroup", "name": "gender", "choices": choices}
+    return {"elements": [gender, {"type": "text", "name": "age", "inputType": "number"}]}
+
+
+@pytest.mark.any_database
+@pytest.mark.parametrize("is_published", [True, False])
+async def test_a_condition_that_can_never_be_met_is_refused_with_its_cause(admin, is_published):
+    form = await (admin.live_form if is_published else admin.create_form)(asking("Female", "Male"))
+    good = await quota(admin, form, 5, "{gender} = 'f' and {age} < 30")
+
+    for when, cause in {
+        "{gender} = 'Female'": "label",
+        "{gender} anyof ['f', 'Male']": "label",
+        "{gender} = 'x'": "x",
+        "gender = 'f'": "{gender}",
+        "age < 30": "{age}",
+        "random() < 0.5": "random",
+    }.items():
+        for refused in (
+            await admin.mutate("createQuota", formId=form["id"], name="Bad", limit=1, when=when),
+            await admin.mutate("updateQuota", id=good["id"], revision=1, when=when),
+        ):
+            assert codes(refused) == [("INVALID", "when")], when
+            assert cause in refused["errors"][0]["message"], when
+
+
+@pytest.mark.any_database
+async def test_a_draft_that_drops_a_quota_s_choice_or_question_says_so(site, admin):
+    form = await admin.live_form(asking("Female", "Male"))
+    made = [
+        await quota(admin, form, 5, w) for w in ("{gender} = 'm'", "{age} < 30", "{gender} = 'f'")
+    ]
+    author = await site.add_user(["forms.edit"], beside=admin)
+
+    async def unfit():
+        query = "query($id: ID!) { form(id: $id) { quotaProblems { quotaId } } }"
+        return [p["quotaId"] for p in (await author.query(query, id=form["id"]))["quotaProblems"]]
+
+    assert await unfit() == []
+    await admin.update_form(form, definition={"elements": asking("Female")["elements"][:1]})
+
+    assert await unfit() == [made[0]["id"], made[1]["id"]]
+    foreseen = await listed(admin, form, "draftProblem")
+    assert (list(map(bool, foreseen)), await listed(admin, form, "problem")) == (
+        [True, True, False],
+        [None] * 3,
+    )
+    await admin.publish(form)
+    assert await listed(admin, form, "problem") == foreseen

@@ -21,8 +21,10 @@ async def fill(team, data_dir, receiver):
     hook = await api.webhook(receiver.url("/hook"), description="Warehouse")
     form = await conference(api)
     audience_screens, opt_out = await _audience(api, form, data_dir)
+    await api.mutate("deleteForm", id=(await api.create_form(name="Last year"))["id"])
     screens = {
         "/forms/new": "Your first question",
+        "/forms/trash": "Last year",
         "/setup": "Conference feedback",
         **await _responses(api, form),
         **audience_screens,

@@ -1,7 +1,20 @@
+import re
+
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.steps import button, check_widths, choose, field, link, open_dialog, row, see
+from tests.browser.steps import (
+    button,
+    check_screen,
+    check_widths,
+    choose,
+    field,
+    link,
+    open_dialog,
+    row,
+    see,
+)
+from tests.browser.test_builder import element, group, outlined
 from tests.support.api import questions
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -14,11 +27,12 @@ async def test_a_full_quota_turns_a_respondent_away(api, hub, page, server):
     await open_dialog(hub, "New quota")
     await field(hub.get_by_role("dialog"), "Name").fill("From Oslo")
     await field(hub, "Limit").fill("1")
-    await field(hub, "Condition").fill("{city} = 'Oslo'")
+    await button(hub, "Edit as text").click()
+    await field(hub, "Condition, as an expression").fill("town = 'Oslo'")
     await button(hub, "Create quota").click()
-    await expect(field(hub, "Condition")).to_have_attribute("aria-invalid", "true")
+    await see(hub.get_by_role("group", name="Condition"), "braces")
     await check_widths(hub, "quota")
-    await field(hub, "Condition").fill("{town} = 'Oslo'")
+    await field(hub, "Condition, as an expression").fill("{town} = 'Oslo'")
     await button(hub, "Create quota").click()
     await see(hub, "0 of 1")
     await api.submit(form, {"town": "Oslo"})
@@ -51,3 +65,47 @@ async def test_a_full_quota_turns_a_respondent_away(api, hub, page, server):
     await choose(hub, "From Oslo", "Delete")
     await button(hub, "Delete quota").click()
     await see(hub, "No quotas")
+
+
+async def test_a_quota_from_menus_is_named_when_its_choice_is_about_to_go(api, hub, server):
+    choices = [{"value": "f", "text": "Female"}, {"value": "m", "text": "Male"}]
+    beard = {"type": "text", "name": "q2", "title": "Your beard", "visibleIf": "{q1} = 'm'"}
+    rule = {"type": "complete", "expression": "{q1} = 'm' and {q2} = 'none'"}
+    gender = {"type": "radiogroup", "name": "q1", "title": "Gender", "choices": choices}
+    razor = {"type": "text", "name": "q3", "title": "Your razor", "enableIf": "{q1} = 'm'"}
+    form = await api.live_form({"elements": [gender, beard, razor], "triggers": [rule]})
+    await api.submit(form, {"q1": "f"})
+    await hub.goto(f"{server.url}/forms/{form['id']}/settings")
+    await open_dialog(hub, "New quota")
+    await field(hub.get_by_role("dialog"), "Name").fill("Men")
+    await field(hub, "Limit").fill("50")
+    await button(hub, "Add a condition").click()
+    await hub.get_by_label("Value", exact=True).select_option(label="Male")
+    await check_widths(hub, "quota-menus")
+    await button(hub, "Create quota").click()
+    await see(hub.get_by_role("group", name="Men"), "{q1} = 'm'")
+
+    await link(hub, "Edit").click()
+    await outlined(hub, "Gender").click()
+    await button(hub, "Remove choice 2").click()
+    await field(hub, "Label of choice 1").fill("Woman")
+    await outlined(hub, "Your razor").click()
+    await see(group(element(hub), "Allow changes only if"), "has no choice 'm'")
+    await button(group(element(hub), "Require only if"), "Add a condition").click()
+    await check_screen(hub, "finding-beside-setting")
+    await outlined(hub, "Untitled form").click()
+    await see(group(element(hub), "Rules"), "has no choice 'm'")
+    await check_screen(hub, "finding-beside-rule")
+
+    await button(hub, "Publish").click()
+    dialog = hub.get_by_role("dialog")
+    await see(dialog.get_by_role("alert").filter(has_text="Quotas that would not work"), "Men:")
+    await see(dialog, "Your beard, “Show only if”:")
+    await expect(dialog.get_by_label("Changes").get_by_role("listitem")).to_contain_text(
+        ["MaleAffects 0 responses", "Female → WomanAffects 1 response", "“Require only if”"]
+    )
+    await expect(dialog).not_to_contain_text(re.compile("visibleIf|requiredIf|enableIf|q3"))
+    await check_widths(hub, "publish-problems")
+    await button(dialog, "Cancel").click()
+    await link(hub, "Settings").click()
+    await see(hub.get_by_role("group", name="Men"), "Once the draft is published")

@@ -18,6 +18,7 @@ from tests.api.access.steps import new_key
 from tests.api.audience.steps import Audience
 from tests.server.steps import connected, formgate, next_release
 from tests.support.api import eventually
+from tests.support.pictures import png, upload_picture
 from tests.support.s3 import run_s3
 from tests.support.site import run_site
 
@@ -74,6 +75,7 @@ async def fill(site, receiver):
     admin.begun = await admin.submit(form, ANSWERS, complete=False)
     await admin.submit(form, ANSWERS)
     (await admin.upload(PHOTO)).raise_for_status()
+    admin.logo = await upload_picture(admin, png())
     await admin.export(form)
     audience = Audience(admin, form)
     await audience.imports(b"email,city\nada@example.test,Bern")
@@ -118,7 +120,12 @@ async def test_everything_survives_the_way_to_postgres_and_back(
     await formgate("restore", tmp_path / "2.tar", settings=back)
 
     assert sum(map(bool, rows.values())) > 20
-    assert {name.split("/")[1] for name in files if "/" in name} == {"uploads", "jobs", "imports"}
+    assert {name.split("/")[1] for name in files if "/" in name} == {
+        "uploads",
+        "images",
+        "jobs",
+        "imports",
+    }
     for settings in (copied, restored, back):
         assert await rows_in(settings) == rows
         assert files_in(settings) == files
@@ -127,6 +134,7 @@ async def test_everything_survives_the_way_to_postgres_and_back(
         admin.http = site.api.http
         resumed = await site.api.open(audience.form, resumeToken=admin.begun["resumeToken"])
         assert resumed["response"]["answers"] == ANSWERS
+        assert (await site.api.http.get(admin.logo)).content == png()
         assert (await audience.do("confirm", checked))["addedCount"] == 1
     async with connected(restored) as connection:
         assert await connection.scalar(sa.select(sa.func.count()).select_from(tables.forms)) == 0

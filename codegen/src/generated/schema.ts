@@ -819,6 +819,14 @@ export type DropOff = {
   count: Scalars['Int']['output'];
 };
 
+export type DuplicateFormInput = {
+  id: Scalars['ID']['input'];
+  /** "Copy of …" unless given. */
+  name?: InputMaybe<Scalars['String']['input']>;
+  /** The original's unless given. Null is no folder. */
+  folderId?: InputMaybe<Scalars['ID']['input']>;
+};
+
 /** A label that a choice had before it was relabelled. */
 export type EarlierLabel = {
   label: Scalars['String']['output'];
@@ -826,12 +834,6 @@ export type EarlierLabel = {
   versions: Array<Scalars['Int']['output']>;
   /** How many of the choice's picks were made under it. */
   count: Scalars['Int']['output'];
-export type DuplicateFormInput = {
-  id: Scalars['ID']['input'];
-  /** "Copy of …" unless given. */
-  name?: InputMaybe<Scalars['String']['input']>;
-  /** The original's unless given. Null is no folder. */
-  folderId?: InputMaybe<Scalars['ID']['input']>;
 };
 
 export type EditAction =

@@ -5,5 +5,9 @@ import { HUB_THEME } from "./theme";
 
 /** The one way for the Hub to turn a definition into a model. What it renders cannot run script. */
 export function createSurvey(definition: JsonObject, options: SurveyOptions = {}): SurveyModel {
-  return loadSurvey(definition, { defaultTheme: HUB_THEME, serverUrl: document.baseURI, ...options });
+  return loadSurvey(definition, {
+    defaultTheme: HUB_THEME,
+    serverUrl: document.baseURI,
+    ...options,
+  });
 }

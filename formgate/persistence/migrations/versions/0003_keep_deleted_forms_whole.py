@@ -6,7 +6,7 @@ from alembic import op
 from formgate.persistence import types
 
 revision = "0003"
-down_revision = "0001"
+down_revision = "0002"
 
 _forms = sa.table(
     "forms",

@@ -121,7 +121,8 @@ function Duplicate({ form, onClose }: Props): ReactNode {
       onClose={onClose}
     >
       <Text size="sm">
-        The copy has the saved draft, the theme, the quotas{allows(form, "MANAGE_NOTIFICATIONS") && ", the notifications"} and all settings, such as
+        The copy has the saved draft, the theme, the quotas
+        {allows(form, "MANAGE_NOTIFICATIONS") && ", the notifications"} and all settings, such as
         retention and opening times. It starts unpublished, without responses, people or webhooks.
       </Text>
       <TextInput label="Name" data-autofocus {...REQUIRED} {...fields.getInputProps("name")} />

@@ -33,6 +33,7 @@ import { PreviewCard } from "../editor/Preview";
 import { folderAddress } from "../folders/folders";
 import { FolderSelect } from "../folders/FolderSelect";
 import { BLANK_FORM } from "../library/shelves";
+import { withPicturesUploaded } from "../library/pictures";
 import { StarterCard, type Starter } from "./StarterCard";
 
 // Most forms start without the code editor.
@@ -121,7 +122,11 @@ function NewForm({
     const text = choice === IMPORT ? await textOf(file) : pasted;
     setSentText(text);
     if (isBrought) {
-      const input = { name: name || null, folderId, file: requireDefinition(text) };
+      const input = {
+        name: name || null,
+        folderId,
+        file: await withPicturesUploaded(requireDefinition(text)),
+      };
       return (await mutate(ImportFormDocument, { input })).importForm;
     }
     const template = choice.definition ?? (await templateOf(choice.key));

@@ -31,7 +31,9 @@ export function PublishProblems({ formId }: { formId: string }): ReactNode {
           color={findings[0]?.severity === "ERROR" ? "red" : "yellow"}
           title={`The draft has ${countFindings(findings)}`}
         >
-          <Problems problems={findings.map(({ path, message }) => [placeOf(draft, path), message])} />
+          <Problems
+            problems={findings.map(({ path, message }) => [placeOf(draft, path), message])}
+          />
           The editor shows each in its place. You can publish all the same.
         </Alert>
       )}
@@ -41,7 +43,14 @@ export function PublishProblems({ formId }: { formId: string }): ReactNode {
 
 function Problems({ problems }: { problems: [place: string, message: string][] }): ReactNode {
   return (
-    <List size="sm" mb={6} spacing={4} listStyleType="none" p={0} style={{ overflowWrap: "anywhere" }}>
+    <List
+      size="sm"
+      mb={6}
+      spacing={4}
+      listStyleType="none"
+      p={0}
+      style={{ overflowWrap: "anywhere" }}
+    >
       {problems.slice(0, MOST_SHOWN).map(([place, message], index) => (
         <List.Item key={index}>
           <Text span inherit fw={600}>

@@ -102,7 +102,9 @@ function Actions({ form: { id, name, allowedActions } }: { form: DeletedForm }):
     try {
       const { restoreForm } = await mutate(RestoreFormDocument, { input: { id } });
       const { isEnabled } = unwrap(restoreForm, "form");
-      notifications.show({ message: `Restored “${name}”${isEnabled ? "" : ", which is disabled"}` });
+      notifications.show({
+        message: `Restored “${name}”${isEnabled ? "" : ", which is disabled"}`,
+      });
     } finally {
       setRestoring(false);
     }
@@ -134,7 +136,9 @@ function Actions({ form: { id, name, allowedActions } }: { form: DeletedForm }):
           title="Erase this form for good?"
           confirmLabel="Erase form"
           text={`The responses and the audience of “${name}” are erased. This cannot be undone.`}
-          perform={async () => check((await mutate(EraseFormDocument, { input: { id } })).eraseForm)}
+          perform={async () =>
+            check((await mutate(EraseFormDocument, { input: { id } })).eraseForm)
+          }
           onClose={() => setErasing(false)}
         />
       )}

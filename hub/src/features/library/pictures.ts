@@ -1,4 +1,5 @@
 import { client } from "../../page";
+import { isJsonObject, type JsonObject } from "../../survey/json";
 
 // Enough for a background on a large screen.
 const LONGEST_SIDE = 2400;
@@ -13,10 +14,21 @@ export function isUploaded(link: string): boolean {
 
 /** Uploads a picture, and returns what a definition or a theme holds of it. */
 export async function uploadPicture(file: File): Promise<string> {
-  const isPhoto = file.type === "image/jpeg" || (file.type === "image/png" && file.size > MAX_BYTES);
+  const isPhoto =
+    file.type === "image/jpeg" || (file.type === "image/png" && file.size > MAX_BYTES);
   const picture = isPhoto ? await redrawn(file) : file;
   if (picture.size > MAX_BYTES) throw new Error("A picture may have 5 MB.");
   return (await client.uploadImage(picture)).path;
+}
+
+/** Uploads the pictures in a form's file one by one, since together they may not fit a request. */
+export async function withPicturesUploaded(file: JsonObject): Promise<JsonObject> {
+  if (file.format !== "formgate.form" || !isJsonObject(file.images)) return file;
+  for (const base64 of Object.values(file.images)) {
+    const bytes = Uint8Array.from(atob(String(base64)), (byte) => byte.charCodeAt(0));
+    await client.uploadImage(new Blob([bytes]));
+  }
+  return { ...file, images: {} };
 }
 
 /** Upright, no larger than screens need, and without the place and time that a camera records. */

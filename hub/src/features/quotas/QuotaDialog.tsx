@@ -19,7 +19,9 @@ import { RebasedNotice } from "../../ui/RebasedNotice";
 import { useAction } from "../../ui/useAction";
 
 // The menus need SurveyJS, and the other settings don't.
-const QuotaCondition = lazy(async () => ({ default: (await import("./QuotaCondition")).QuotaCondition }));
+const QuotaCondition = lazy(async () => ({
+  default: (await import("./QuotaCondition")).QuotaCondition,
+}));
 
 // More would not fit GraphQL's Int, and the server's refusal would name no field.
 const MAX_LIMIT = 2 ** 31 - 1;

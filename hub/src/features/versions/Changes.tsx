@@ -78,14 +78,13 @@ export function Changes({ formId }: { formId: string }): ReactNode {
           )}
           {properties.length > 0 && (
             <Text size="sm">
-              Changed in the form itself:{" "}
-              {properties.map(settingInWords).join("; ")}.
+              Changed in the form itself: {properties.map(settingInWords).join("; ")}.
             </Text>
           )}
           {questions.some(({ kind }) => KINDS[kind].affectsAnswers) && (
             <Text size="sm" c="dimmed">
-              Responses keep their answers, and the labels that they saw. A renamed question counts as removed and
-              added.
+              Responses keep their answers, and the labels that they saw. A renamed question counts
+              as removed and added.
             </Text>
           )}
         </Stack>

@@ -6,7 +6,13 @@ const CHOICES = ["choices", "showOtherItem", "showNoneItem"];
 const COUNTS = ["minSelectedChoices", "maxSelectedChoices"];
 
 const OWN: Record<string, string[]> = {
-  survey: ["logo", "completedHtml", "showProgressBar", "showPreviewBeforeComplete", "showQuestionNumbers"],
+  survey: [
+    "logo",
+    "completedHtml",
+    "showProgressBar",
+    "showPreviewBeforeComplete",
+    "showQuestionNumbers",
+  ],
   text: ["placeholder", "min", "max", "maxLength"],
   comment: ["placeholder", "maxLength"],
   multipletext: ["items"],
