@@ -1,7 +1,7 @@
 import { FormsDocument, type FormSort } from "@formgate/client";
-import { ActionIcon, Button, Group, Paper, Stack, Title } from "@mantine/core";
+import { Button, Group, Paper, Stack, Title } from "@mantine/core";
 import { useDisclosure } from "@mantine/hooks";
-import { FilePlus2, FolderOpen, Plus, SearchX, Trash2 } from "lucide-react";
+import { FilePlus2, FolderOpen, Plus, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import { useLoad } from "../../app/api";
@@ -54,33 +54,28 @@ export function FormsPage(): ReactNode {
       <title>Forms · Formgate</title>
       <Group gap="xs">
         <Title flex={1}>Forms</Title>
-        {can("forms.delete") && (
-          <ActionIcon
-            component={Link}
-            to="/forms/trash"
-            variant="default"
-            size="input-sm"
-            aria-label="Trash"
-            title="Trash"
-          >
-            <Trash2 size={16} />
-          </ActionIcon>
-        )}
-        {can("folders.manage") && (
-          <Button variant="default" px="sm" onClick={addingFolder.open}>
-            New folder
-          </Button>
-        )}
-        {can("forms.create") && (
-          <Button
-            component={Link}
-            px="sm"
-            to={destination ? `/forms/new?folder=${destination}` : "/forms/new"}
-            leftSection={<Plus size={16} />}
-          >
-            New form
-          </Button>
-        )}
+        <Group gap="xs">
+          {can("forms.delete") && (
+            <Button component={Link} to="/forms/trash" variant="default" px="sm">
+              Trash
+            </Button>
+          )}
+          {can("folders.manage") && (
+            <Button variant="default" px="sm" onClick={addingFolder.open}>
+              New folder
+            </Button>
+          )}
+          {can("forms.create") && (
+            <Button
+              component={Link}
+              px="sm"
+              to={destination ? `/forms/new?folder=${destination}` : "/forms/new"}
+              leftSection={<Plus size={16} />}
+            >
+              New form
+            </Button>
+          )}
+        </Group>
       </Group>
       {!load.error && <ErrorAlert error={tree.error} onRetry={tree.reload} />}
       <Group align="flex-start">
