@@ -5,8 +5,8 @@ from alembic import op
 
 from formgate.persistence import types
 
-revision = "0003"
-down_revision = "0002"
+revision = "0004"
+down_revision = "0003"
 
 _forms = sa.table(
     "forms",
