@@ -12,9 +12,9 @@ def system_clock() -> datetime:
     return datetime.now(UTC)
 
 
-def time_zone(name: str) -> zoneinfo.ZoneInfo:
+def time_zone(name: str, field: str = "timeZone") -> zoneinfo.ZoneInfo:
     if name.lower() not in _zone_names():
-        raise InvalidError("A time zone is a name such as Europe/Berlin or UTC.", ["timeZone"])
+        raise InvalidError("A time zone is a name such as Europe/Berlin or UTC.", [field])
     return zoneinfo.ZoneInfo(_zone_names()[name.lower()])
 
 

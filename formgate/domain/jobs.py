@@ -115,7 +115,7 @@ class Job:
     lane: str
     dedup_key: str
     is_test: bool
-    # The form whose data the job handles. Deleting the form puts the job out of reach.
+    # The form whose data the job handles. Deleting it hides the job, unless that is a delivery.
     form_id: int | None
     # The outbox keeps this event for as long as the job is kept.
     event_id: int | None

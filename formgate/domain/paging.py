@@ -3,12 +3,13 @@
 import base64
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from enum import Enum
 from typing import Generic, TypeVar
 
 import msgspec
 
+from formgate.domain import clock
 from formgate.domain.errors import InvalidError, LimitExceededError
 from formgate.domain.ids import NO_ID, parse_id
 from formgate.domain.text import fold, storable
@@ -97,22 +98,34 @@ class Page(Generic[T]):
 
 @dataclass(frozen=True, slots=True)
 class DateRange:
-    """Calendar days in UTC, both ends included."""
+    """Calendar days in a time zone, both ends included.
+
+    Stored in jobs and saved views, so a new field needs a default.
+    """
 
     first: date | None = None
     last: date | None = None
+    time_zone: str = "UTC"
 
     def __post_init__(self) -> None:
         if self.first and self.last and self.first > self.last:
             raise InvalidError("A date range can't end before it starts.", ["filter"])
+        clock.time_zone(self.time_zone, "filter")
 
     @property
-    def earliest(self) -> datetime | None:
-        return datetime.combine(self.first, time.min, UTC) if self.first else None
+    def start(self) -> datetime | None:
+        """The first instant in the range. UTC may have none for the calendar's first day."""
+        return self._start_of(self.first) if self.first and self.first > date.min else None
 
     @property
-    def latest(self) -> datetime | None:
-        return datetime.combine(self.last, time.max, UTC) if self.last else None
+    def end(self) -> datetime | None:
+        """The first instant after the range, since a day's last hour can repeat or be skipped."""
+        if self.last is None or self.last == date.max:
+            return None
+        return self._start_of(self.last + timedelta(days=1))
+
+    def _start_of(self, day: date) -> datetime:
+        return datetime.combine(day, time.min, clock.time_zone(self.time_zone)).astimezone(UTC)
 
 
 def search_text(search: str | None) -> str:

@@ -54,7 +54,10 @@ class View(Saved[ViewSettings]):
 
 @dataclass(frozen=True, slots=True)
 class Preset(Saved[ExportOptions]):
-    pass
+    @property
+    def is_default(self) -> bool:
+        """Whether the tenant started with it, and nobody has changed it."""
+        return self.revision == 1 and DEFAULT_PRESETS.get(self.name) == self.settings
 
 
 DEFAULT_PRESETS = {

@@ -30,6 +30,12 @@ from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
 from formgate.persistence.tables import job_attempts, jobs, outbox
 
 _COLUMNS = columns_of(Job, jobs)
+# A webhook's delivery outlives its form, so its row names none. Its event does.
+_ITS_EVENT = (outbox.c.tenant_id == jobs.c.tenant_id) & (outbox.c.id == jobs.c.event_id)
+_FORM_ID = sa.func.coalesce(
+    jobs.c.form_id, sa.select(outbox.c.form_id).where(_ITS_EVENT).scalar_subquery()
+)
+_SHOWN_COLUMNS = [_FORM_ID.label(c.name) if c is jobs.c.form_id else c for c in _COLUMNS]
 _ATTEMPT_COLUMNS = columns_of(JobAttempt, job_attempts)
 _IS_PROCESSING = jobs.c.status == JobStatus.PROCESSING
 _IS_UNFINISHED = jobs.c.status.in_(UNFINISHED)
@@ -96,7 +102,7 @@ class Jobs:
         if where.search:
             query = query.where(contains(jobs.c.search_text, where.search))
         if where.form_id is not None:
-            query = query.where(jobs.c.form_id == where.form_id)
+            query = query.where(where.form_id == _FORM_ID)
         if where.webhook_id is not None:
             query = query.where(_delivers_to(where.webhook_id))
         return await self._pager.page(query, _job, jobs.c.created_at, NEWEST_FIRST, request)
@@ -265,7 +271,7 @@ class Jobs:
         return bool(written)
 
     def _in_reach(self, now: datetime) -> Query:
-        return self._scope.select(jobs, *_COLUMNS).where(
+        return self._scope.select(jobs, *_SHOWN_COLUMNS).where(
             jobs.c.form_id.is_(None) | has_live_form(jobs),
             jobs.c.expires_at.is_(None) | (jobs.c.expires_at > now),
         )

@@ -118,10 +118,10 @@ def _prepared(*which: Any) -> Prepared:
 
 
 def within(column: sa.Column[datetime], days: DateRange) -> list[sa.ColumnElement[bool]]:
-    return [
-        *([column >= days.earliest] if days.earliest else []),
-        *([column <= days.latest] if days.latest else []),
-    ]
+    start, end = days.start, days.end
+    bounds = [*([column >= start] if start else []), *([column < end] if end else [])]
+    # A range as wide as the calendar has no bounds, and still needs the time to be there.
+    return bounds or ([column.is_not(None)] if days.first or days.last else [])
 
 
 def _sort_key(column: sa.ColumnElement[Any], descending: bool) -> sa.ColumnElement[Any]:

@@ -142,7 +142,9 @@ class RetryJobInput:
 class JobFilter:
     kinds: list[jobs.JobKind] | None = None
     statuses: list[jobs.JobStatus] | None = None
-    form_id: strawberry.ID | None = None
+    form_id: strawberry.ID | None = strawberry.field(
+        default=None, description="It finds the deliveries of the form's events too."
+    )
     webhook_id: strawberry.ID | None = None
 
 

@@ -48,14 +48,17 @@ class SortDirection(Enum):
     DESC = "DESC"
 
 
-@strawberry.input(description="Calendar days in UTC, both ends included.")
+@strawberry.input(description="Calendar days, both ends included.")
 class DateRange:
     from_: date | None = strawberry.field(name="from", default=None)
     to: date | None = None
+    time_zone: str = strawberry.field(
+        default="UTC", description="Where the days begin and end, such as `Asia/Tokyo`."
+    )
 
 
 def date_range(days: DateRange | None) -> paging.DateRange:
-    return paging.DateRange(days.from_, days.to) if days else paging.DateRange()
+    return paging.DateRange(days.from_, days.to, days.time_zone) if days else paging.DateRange()
 
 
 @strawberry.type

@@ -293,3 +293,20 @@ async def test_an_event_is_kept_as_long_as_a_delivery_of_it(site, admin, form, r
     assert await after(days=13) == (["submission.completed"], 1)
     assert await after(days=1) == ([], 0)
     assert [r.body for r in receiver.requests] == [receiver.requests[0].body] * 2
+
+
+async def test_a_forms_jobs_include_the_deliveries_of_its_events(admin, form, receiver):
+    other = await admin.live_form(name="Other")
+    await admin.webhook(receiver.url("/all"))
+    own = await admin.webhook(receiver.url("/own"), formId=form["id"])
+    await admin.submit(form, {"a": "x"})
+    await admin.submit(other, {"a": "y"})
+    await receiver.received(3)
+    await admin.succeed("testWebhook", "job", "id", id=own["id"])
+    query = "query($id: ID!) { jobs(filter: { formId: $id }) { totalCount items { kind formId } } }"
+
+    for each, count in [(form, 3), (other, 1)]:
+        assert await admin.query(query, id=each["id"]) == {
+            "totalCount": count,
+            "items": [{"kind": "WEBHOOK", "formId": each["id"]}] * count,
+        }

@@ -14,6 +14,9 @@ class ExportPreset:
     name: str
     revision: int
     options: ExportOptions
+    is_default: bool = strawberry.field(
+        description="The tenant started with it, and it is unchanged: nobody chose its time zone."
+    )
 
     @field(ALLOWED)
     def allowed_actions(self) -> list[EditAction]:
@@ -27,6 +30,7 @@ class ExportPreset:
             name=preset.name,
             revision=preset.revision,
             options=ExportOptions.of(preset.settings),
+            is_default=preset.is_default,
         )
 
 

@@ -77,7 +77,10 @@ def _given(**fields: Any) -> JSON:
 
 def _days(days: DateRange) -> dict[str, str] | None:
     ends = {"from": days.first, "to": days.last}
-    return {name: day.isoformat() for name, day in ends.items() if day} or None
+    given = {name: day.isoformat() for name, day in ends.items() if day}
+    if given and days.time_zone != "UTC":
+        given["timeZone"] = days.time_zone
+    return given or None
 
 
 @strawberry.type

@@ -28,14 +28,17 @@ def next_cursor(page: paging.Page[Any]) -> str | None:
 
 
 class DateRange(Arguments):
-    """Calendar days in UTC, both ends included."""
+    """Calendar days, both ends included."""
 
     first: date | None = Field(default=None, alias="from")
     last: date | None = Field(default=None, alias="to")
+    time_zone: str = Field(
+        default="UTC", description="Where the days begin and end. Give your user's: Asia/Tokyo."
+    )
 
 
 def _days(given: DateRange | None) -> paging.DateRange:
-    return paging.DateRange(given.first, given.last) if given else paging.DateRange()
+    return paging.DateRange(given.first, given.last, given.time_zone) if given else paging.DateRange()
 
 
 class AnswerCondition(Arguments):

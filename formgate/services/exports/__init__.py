@@ -14,7 +14,7 @@ from formgate.adapters.sheets import csv
 from formgate.auth.callers import Caller
 from formgate.auth.form_rules import FormAction, require_for_forms
 from formgate.domain.audit import Action
-from formgate.domain.clock import Clock
+from formgate.domain.clock import Clock, time_zone
 from formgate.domain.errors import FeatureDisabledError, InvalidError
 from formgate.domain.exports import ExportFormat, ExportOptions, ExportProfile, ExportRequest
 from formgate.domain.jobs import Job, JobFile, JobFilter, JobKind, Order, job_folder
@@ -123,7 +123,8 @@ class ExportService:
         # It may hold a response that was erased meanwhile. The fence turns its outcome away.
         if not is_wanted:
             await self._files.remove(folder)
-        name = file_name(form.name, job.created_at, exporter.suffix)
+        made_at = job.created_at.astimezone(time_zone(request.options.time_zone))
+        name = file_name(form.name, made_at, exporter.suffix)
         return JobFile(key, name, exporter.media_type, size, attempt.row_count, (*attempt.notes,))
 
     def _exporter(self, options: ExportOptions) -> Exporter:

@@ -10,6 +10,7 @@ SETTINGS = {
         "phases": ["COMPLETED"],
         "tests": "INCLUDE",
         "created": {"from": "2026-01-01"},
+        "completed": {"to": "2026-12-22", "timeZone": "Asia/Tokyo"},
         "answers": [{"question": "a", "operator": "ANY_OF", "value": ["x", 1]}],
     },
     "sort": {"by": "ANSWER", "question": "b", "direction": "DESC"},
