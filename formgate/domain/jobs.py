@@ -55,7 +55,7 @@ class JobFile:
     size: int
     # None for a file without responses, such as a codebook.
     row_count: int | None
-    # What had to be done to fit the data into the format.
+    # Who is left out, and what had to be done to fit the data into the format.
     notes: tuple[str, ...]
 
 

@@ -1,8 +1,8 @@
 """Which of a form's submissions a list, a summary or an export is about."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import Any
+from typing import Any, Self
 
 from formgate.domain.answer_index import AnswerTest
 from formgate.domain.errors import LimitExceededError
@@ -50,7 +50,7 @@ class SubmissionFilter:
     """Stored in jobs and saved views, so a new field needs a default."""
 
     search: str = ""
-    # None is any phase.
+    # None is any phase in a list. See `for_analysis`.
     phases: tuple[Phase, ...] | None = None
     is_flagged: bool | None = None
     tests: TestResponses = TestResponses.EXCLUDE
@@ -63,12 +63,22 @@ class SubmissionFilter:
     version_id: int | None = None
     submitter: str | None = None
     current_page: str | None = None
+    is_started: bool | None = None
 
     def __post_init__(self) -> None:
         if len(self.answers) > MAX_CONDITIONS:
             raise LimitExceededError(f"A filter has at most {MAX_CONDITIONS} answer conditions.")
         if len(self.collection_statuses or ()) > MAX_STATUSES:
             raise LimitExceededError(f"A filter has at most {MAX_STATUSES} statuses.")
+
+    @property
+    def names_phases(self) -> bool:
+        """Whether it says which phases it wants. A collection status belongs to one."""
+        return self.phases is not None or self.collection_statuses is not None
+
+    def for_analysis(self) -> Self:
+        """Narrow it to what statistics and exports count: completed responses, unless it asks."""
+        return self if self.names_phases else replace(self, phases=(Phase.COMPLETED,))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """Where a submission stands: in being collected, and in being reviewed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 
@@ -68,6 +68,21 @@ BUILT_IN = (
     CANCELLED,
     ABANDONED,
 )
+
+
+@dataclass(frozen=True, slots=True)
+class StatusCount:
+    status: Status
+    count: int
+
+
+def status_counts(
+    counts: Mapping[tuple[str, Phase], int], custom: Sequence[Status]
+) -> list[StatusCount]:
+    """Label counts by code and phase, in the statuses' order. A deleted one goes by its code."""
+    known = {(status.code, status.phase): status for status in (*BUILT_IN, *custom)}
+    known |= {(code, phase): Status(code, code, phase) for code, phase in counts.keys() - known}
+    return [StatusCount(status, counts[key]) for key, status in known.items() if key in counts]
 
 
 def new_status(code: str, label: str, phase: Phase, custom: Sequence[Status]) -> Status:

@@ -40,6 +40,9 @@ def narrowed(query: Query, selection: Selection) -> Query:
         # Not IN, which can't be prepared.
         chosen = (column.phase == phase for phase in Phase if phase in where.phases)
         query = query.where(sa.or_(sa.false(), *chosen))
+    if where.is_started is not None:
+        is_pending = column.phase == Phase.PENDING
+        query = query.where(~is_pending if where.is_started else is_pending)
     if where.collection_statuses is not None:
         query = query.where(column.collection_status.in_(set(where.collection_statuses)))
     if where.review_statuses is not None:

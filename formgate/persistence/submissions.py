@@ -103,18 +103,28 @@ class Submissions:
     ) -> Page[Submission]:
         key = answer_key(order, descending=sort.descending) if order else _SORT_COLUMNS[sort.by]
         where = selection.where
-        is_usual = where == SubmissionFilter(phases=where.phases, tests=where.tests)
+        is_usual = where == SubmissionFilter(
+            phases=where.phases, tests=where.tests, is_started=where.is_started
+        )
         if order or selection.is_trash or not is_usual:
             query = selected(self._scope, selection, *_COLUMNS)
             query = query.where(is_live(self._scope.tenant_id, selection.form_id))
             return await self._pager.page(query, Submission, key, sort, request)
-        query = _usual_list(None if where.phases is None else frozenset(where.phases), where.tests)
+        phases = None if where.phases is None else frozenset(where.phases)
+        query = _usual_list(phases, where.tests, where.is_started)
         standing = {"tenant": self._scope.tenant_id, "form_id": selection.form_id}
         return await self._pager.page(query, Submission, key, sort, request, standing)
 
     async def count(self, selection: Selection) -> int:
         query = selected(self._scope, selection, sa.func.count())
         return int((await self._scope.all(query))[0][0])
+
+    async def count_unfinished(self, selection: Selection) -> dict[tuple[str, Phase], int]:
+        """Count those that aren't completed, by collection status and phase."""
+        key = (submissions.c.collection_status, submissions.c.phase)
+        query = selected(self._scope, selection, *key, sa.func.count())
+        query = query.where(submissions.c.phase != Phase.COMPLETED).group_by(*key)
+        return {(code, phase): count for code, phase, count in await self._scope.all(query)}
 
     async def count_each(self, selection: Selection, tests: Sequence[AnswerTest]) -> list[int]:
         counts: list[int] = []
@@ -235,8 +245,11 @@ class Submissions:
 
 
 @cache
-def _usual_list(phases: frozenset[Phase] | None, tests: TestResponses) -> Query:
-    where = SubmissionFilter(phases=None if phases is None else tuple(phases), tests=tests)
+def _usual_list(
+    phases: frozenset[Phase] | None, tests: TestResponses, is_started: bool | None
+) -> Query:
+    chosen = None if phases is None else tuple(phases)
+    where = SubmissionFilter(phases=chosen, tests=tests, is_started=is_started)
     form_id: sa.BindParameter[int] = sa.bindparam("form_id")
     of_form = (submissions.c.form_id == form_id) & is_live(sa.bindparam("tenant"), form_id)
     return narrowed(select_own(submissions, *_COLUMNS).where(of_form), Selection(NO_ID, where))

@@ -83,6 +83,9 @@ class ExportScope:
         return exports.ExportRequest(parse_id(self.form_id), where, options, columns)
 
 
-@strawberry.input(description="Exports what `submissions` lists for the same search and filter.")
+@strawberry.input(
+    description="Exports the completed responses that the search and filter select. A filter with "
+    "`phases` or `collectionStatuses` gets those that it names."
+)
 class StartExportInput(ExportScope, ExportOptionsInput):
     pass

@@ -50,7 +50,9 @@ class JobFile:
     name: str
     size: float = strawberry.field(description="In bytes.")
     row_count: int | None = strawberry.field(description="Null for a codebook.")
-    notes: list[str] = strawberry.field(description="What was done to fit the data to the format.")
+    notes: list[str] = strawberry.field(
+        description="Who is left out, and what was done to fit the data to the format."
+    )
 
     @staticmethod
     def of(file: jobs.JobFile) -> "JobFile":

@@ -75,7 +75,14 @@ class AnswerCondition:
 
 @strawberry.input(description="A submission must meet every condition that is given.")
 class SubmissionFilter:
-    phases: list[Phase] | None = None
+    phases: list[Phase] | None = strawberry.field(
+        default=None,
+        description="Without this or `collectionStatuses`, a list has all phases, while statistics "
+        "and exports have `COMPLETED` only.",
+    )
+    is_started: bool | None = strawberry.field(
+        default=None, description="Whether it got as far as an answer: any phase but `PENDING`."
+    )
     is_flagged: bool | None = None
     tests: TestResponses | None = strawberry.field(default=None, description="Default: `EXCLUDE`.")
     created: DateRange | None = None
@@ -102,6 +109,7 @@ def submission_filter(
         version_id=optional_id(where.version_id),
         submitter=where.submitter,
         current_page=where.current_page,
+        is_started=where.is_started,
         is_flagged=where.is_flagged,
         tests=where.tests or TestResponses.EXCLUDE,
         created=date_range(where.created),

@@ -106,7 +106,7 @@ def wire(
     deliveries = Deliveries(db, orders, poster, vault, urls, clock)
     reporting = Reporting(
         flat_rows=FlatRowService(db, tables, orders),
-        summaries=SummaryService(db, tables),
+        summaries=SummaryService(db, tables, checking),
         views=ViewService(db, tables),
         presets=presets,
     )

@@ -19,6 +19,8 @@ from formgate.surveyjs.table import Flat, Path
 RowSource = Callable[[TenantWork, Selection, Row | None, int], Awaitable[list[Row]]]
 # Given a version's id, gives what flattens its answers.
 Flattener = Callable[[int], Awaitable[Callable[[Any], Flat]]]
+# Gives the same submissions, with only the answers that are to be flattened.
+Sieve = Callable[[list[Submission]], Awaitable[list[Submission]]]
 
 _BATCH_CELLS = 100_000
 _MAX_BATCH_ROWS = 1_000
@@ -41,6 +43,8 @@ class RowReader:
     tenant_id: int
     source: RowSource
     flattener: Flattener
+    # For rows that the source gives without cells.
+    sieve: Sieve | None = None
 
     async def batches(self, selection: Selection, width: int) -> AsyncGenerator[list[Row], None]:
         """Oldest first. It holds no connection between batches."""
@@ -68,6 +72,8 @@ class RowReader:
             return rows
         async with self.db.read(self.tenant_id) as work:
             submissions = await work.submissions.by_id(missing)
+        if self.sieve:
+            submissions = await self.sieve(submissions)
         flatten = {v: await self.flattener(v) for v in {s.version_id for s in submissions}}
         fresh = await asyncio.to_thread(_rows_by_id, submissions, flatten)
         return [fresh.get(row.id, row) for row in rows if row.cells or row.id in fresh]

@@ -21,7 +21,7 @@ async def test_a_row_says_whose_it_is_and_when(admin, anyone, form, clock):
     await anyone.save(form, {"a": "x"}, resumeToken=opened["resumeToken"], complete=True)
     await anyone.submit(form, {"b": "y"}, complete=False)
 
-    complete, partial = await admin.export(form)
+    complete, partial = await admin.export(form, filter={"phases": ["COMPLETED", "ACTIVE"]})
 
     assert complete == {
         "FormId": form["id"],
@@ -99,7 +99,7 @@ async def test_count_list_and_export_agree_beyond_one_batch(admin, anyone, form,
     await anyone.open(form)
 
     for arguments, expected in [
-        ({}, 105),
+        ({"filter": {"phases": ["PENDING", "ACTIVE", "COMPLETED"]}}, 105),
         ({"filter": {"phases": ["COMPLETED"]}}, 101),
         ({"filter": {"phases": ["ACTIVE"], "created": {"to": "2026-03-01"}}}, 3),
         ({"search": "N10"}, 5),

@@ -688,10 +688,12 @@ export type DataListPayload = {
   dataList?: Maybe<DataList>;
 };
 
-/** Calendar days in UTC, both ends included. */
+/** Calendar days, both ends included. */
 export type DateRange = {
   from?: InputMaybe<Scalars['Date']['input']>;
   to?: InputMaybe<Scalars['Date']['input']>;
+  /** Where the days begin and end, such as `Asia/Tokyo`. */
+  timeZone?: Scalars['String']['input'];
 };
 
 export type DayCount = {
@@ -938,6 +940,8 @@ export type ExportPreset = {
   name: Scalars['String']['output'];
   revision: Scalars['Int']['output'];
   options: ExportOptions;
+  /** The tenant started with it, and it is unchanged: nobody chose its time zone. */
+  isDefault: Scalars['Boolean']['output'];
   /** What the caller may do with it now. */
   allowedActions: Array<EditAction>;
 };
@@ -1124,13 +1128,19 @@ export type FormSortField =
   | 'CREATED_AT'
   | 'MODIFIED_AT';
 
-/** Of the submissions that `submissions` lists for the same filter. */
+/** `questions` describes completed responses, unless the filter has `phases` or `collectionStatuses`. The funnel covers all that `submissions` lists for the same filter. */
 export type FormSummary = {
   /** All of them, even if only opened. */
   responseCount: Scalars['Int']['output'];
   /** Those that got as far as an answer. */
   startedCount: Scalars['Int']['output'];
   completedCount: Scalars['Int']['output'];
+  /** Those that `questions` describes. */
+  includedCount: Scalars['Int']['output'];
+  /** The rest of `responseCount`. */
+  leftOut: Array<LeftOutCount>;
+  /** Values that `questions` leaves out because they break their question's rules. They are in included responses that weren't completed, and so never checked. */
+  invalidValueCount: Scalars['Int']['output'];
   /** Seconds, for completed ones. */
   duration?: Maybe<Distribution>;
   dropOff: Array<DropOff>;
@@ -1425,6 +1435,7 @@ export type JobFile = {
 export type JobFilter = {
   kinds?: InputMaybe<Array<JobKind>>;
   statuses?: InputMaybe<Array<JobStatus>>;
+  /** It finds the deliveries of the form's events too. */
   formId?: InputMaybe<Scalars['ID']['input']>;
   webhookId?: InputMaybe<Scalars['ID']['input']>;
 };
@@ -1462,6 +1473,14 @@ export type JobStatus =
   | 'FAILED'
   | 'DEAD_LETTERED'
   | 'CANCELED';
+
+/** The responses with one collection status that statistics leave out. */
+export type LeftOutCount = {
+  collectionStatus: Scalars['String']['output'];
+  label: Scalars['String']['output'];
+  phase: SubmissionPhase;
+  count: Scalars['Int']['output'];
+};
 
 /** A template, a theme or a question type. */
 export type LibraryItem = {
@@ -2792,7 +2811,7 @@ export type Query = {
   notifications: Notifications;
   /** It reads every submission that the filter selects. `timeZone` is for its days. */
   summary: FormSummary;
-  /** Two questions with choices, named as in `questions`, against each other. */
+  /** Two questions with choices, named as in `questions`, against each other. It counts the same responses and values as the `questions` of a `summary`. */
   crosstab: Crosstab;
   /** The shared views of a form, and the caller's own, oldest first. */
   submissionViews: Array<SubmissionView>;
@@ -3578,7 +3597,7 @@ export type StartCampaignInput = {
   retryFailed?: Scalars['Boolean']['input'];
 };
 
-/** Exports what `submissions` lists for the same search and filter. */
+/** Exports the completed responses that the search and filter select. A filter with `phases` or `collectionStatuses` gets those that it names. */
 export type StartExportInput = {
   formId: Scalars['ID']['input'];
   search?: InputMaybe<Scalars['String']['input']>;
@@ -3706,7 +3725,10 @@ export type SubmissionAction =
 
 /** A submission must meet every condition that is given. */
 export type SubmissionFilter = {
+  /** Without this or `collectionStatuses`, a list has all phases, while statistics and exports have `COMPLETED` only. */
   phases?: InputMaybe<Array<SubmissionPhase>>;
+  /** Whether it got as far as an answer: any phase but `PENDING`. */
+  isStarted?: InputMaybe<Scalars['Boolean']['input']>;
   isFlagged?: InputMaybe<Scalars['Boolean']['input']>;
   /** Default: `EXCLUDE`. */
   tests?: InputMaybe<TestResponses>;

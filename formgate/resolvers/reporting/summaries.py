@@ -30,7 +30,10 @@ class Query:
         )
         return await asyncio.to_thread(FormSummary.of, summary, locale)
 
-    @field("Two questions with choices, named as in `questions`, against each other.")
+    @field(
+        "Two questions with choices, named as in `questions`, against each other. It counts the "
+        "same responses and values as the `questions` of a `summary`."
+    )
     async def crosstab(
         self,
         info: Info,

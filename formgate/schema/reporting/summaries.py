@@ -168,11 +168,28 @@ class DayCount:
     completed: int
 
 
-@strawberry.type(description="Of the submissions that `submissions` lists for the same filter.")
+@strawberry.type(description="The responses with one collection status that statistics leave out.")
+class LeftOutCount:
+    collection_status: str
+    label: str
+    phase: Phase
+    count: int
+
+
+@strawberry.type(
+    description="`questions` describes completed responses, unless the filter has `phases` or "
+    "`collectionStatuses`. The funnel covers all that `submissions` lists for the same filter."
+)
 class FormSummary:
     response_count: int = strawberry.field(description="All of them, even if only opened.")
     started_count: int = strawberry.field(description="Those that got as far as an answer.")
     completed_count: int
+    included_count: int = strawberry.field(description="Those that `questions` describes.")
+    left_out: list[LeftOutCount] = strawberry.field(description="The rest of `responseCount`.")
+    invalid_value_count: int = strawberry.field(
+        description="Values that `questions` leaves out because they break their question's "
+        "rules. They are in included responses that weren't completed, and so never checked."
+    )
     duration: Distribution | None = strawberry.field(description="Seconds, for completed ones.")
     drop_off: list[DropOff]
     days: list[DayCount] = strawberry.field(description="Days with none are left out.")
@@ -192,6 +209,17 @@ class FormSummary:
             response_count=summary.phases.total(),
             started_count=summary.phases.total() - summary.phases[Phase.PENDING],
             completed_count=summary.phases[Phase.COMPLETED],
+            included_count=summary.phases.total() - summary.excluded.total(),
+            left_out=[
+                LeftOutCount(
+                    collection_status=each.status.code,
+                    label=each.status.label,
+                    phase=each.status.phase,
+                    count=each.count,
+                )
+                for each in summary.left_out
+            ],
+            invalid_value_count=summary.invalid_value_count,
             duration=Distribution.of(summary.durations),
             drop_off=[
                 DropOff(page=name, title=pages.get(name or ""), count=summary.stopped[name])

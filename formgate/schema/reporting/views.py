@@ -55,6 +55,7 @@ class SubmissionView:
                 versionId=wire_id(where.version_id),
                 submitter=where.submitter,
                 currentPage=where.current_page,
+                isStarted=where.is_started,
                 isFlagged=where.is_flagged,
                 tests=where.tests.name,
                 created=_days(where.created),

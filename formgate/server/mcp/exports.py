@@ -27,7 +27,9 @@ class File(Result):
     name: str
     size: int = Field(description="In bytes.")
     row_count: int | None
-    notes: list[str] = Field(description="What was done to fit the data to the format.")
+    notes: list[str] = Field(
+        description="Who is left out, and what was done to fit the data to the format."
+    )
 
 
 class Export(Result):
@@ -76,8 +78,8 @@ class StartExport(Selected):
 
 @adds("Start an export")
 async def start_export(call: Call, given: StartExport) -> Export:
-    """Starts to write all selected responses into a file. Pass its id to get_export for the
-    download link."""
+    """Starts to write the selected responses into a file: completed ones only, unless the filter
+    names phases or statuses. Pass its id to get_export for the download link."""
     options = ExportOptions(**{f.name: getattr(given, f.name) for f in fields(ExportOptions)})
     columns = None if given.columns is None else tuple(given.columns)
     request = ExportRequest(given.form, given.where(), options, columns)

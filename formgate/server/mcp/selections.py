@@ -38,7 +38,9 @@ class DateRange(Arguments):
 
 
 def _days(given: DateRange | None) -> paging.DateRange:
-    return paging.DateRange(given.first, given.last, given.time_zone) if given else paging.DateRange()
+    return (
+        paging.DateRange(given.first, given.last, given.time_zone) if given else paging.DateRange()
+    )
 
 
 class AnswerCondition(Arguments):
@@ -58,9 +60,11 @@ class Filter(Arguments):
     answers: list[AnswerCondition] | None = None
     phases: list[Phase] | None = Field(
         default=None,
-        description="Default: all. PENDING has no answer yet, ACTIVE is partly answered, LAPSED "
-        "was left, and CLOSED was screened out, over quota or cancelled.",
+        description="PENDING has no answer yet, ACTIVE is partly answered, LAPSED was left, and "
+        "CLOSED was screened out, over quota or cancelled. Without this or collectionStatuses, a "
+        "list has all, while statistics and exports have COMPLETED only.",
     )
+    is_started: bool | None = Field(default=None, description="In any phase but PENDING.")
     created: DateRange | None = None
     started: DateRange | None = None
     completed: DateRange | None = None
@@ -102,6 +106,7 @@ class Selected(OfForm):
             created=_days(given.created),
             started=_days(given.started),
             completed=_days(given.completed),
+            is_started=given.is_started,
             is_flagged=given.is_flagged,
             tests=given.tests,
             collection_statuses=None if codes is None else tuple(codes),

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import aclosing
+from dataclasses import replace
 from datetime import UTC
 from functools import partial
 from itertools import islice
@@ -15,10 +16,13 @@ from formgate.adapters.sheets import Batch, Sheet, Writer
 from formgate.domain.exports import ExportFormat, ExportRequest
 from formgate.domain.forms import Form
 from formgate.domain.rows import Row
+from formgate.domain.selections import Selection
+from formgate.domain.statuses import status_counts
 from formgate.jobs.runner import Report
 from formgate.persistence.database import Database
 from formgate.services.directory import Directory
 from formgate.services.exports.labelling import Labelling
+from formgate.services.exports.notes import unfinished_note
 from formgate.services.exports.presentation import present
 from formgate.services.exports.profile import Grid, Profile
 from formgate.services.rows import RowReader, batch_rows, extras_of
@@ -104,6 +108,17 @@ class Attempt:
             await asyncio.gather(running, return_exceptions=True)
         return running.result()
 
+    async def selection(self) -> Selection:
+        """Return the responses to export, and note those among the filter's that are unfinished."""
+        tenant_id, where = self.form.tenant_id, self.request.where
+        selected = await self.tables.select(tenant_id, self.form.id, where)
+        async with self._db.read(tenant_id) as work:
+            unfinished = await work.submissions.count_unfinished(selected)
+            counts = status_counts(unfinished, await work.statuses.all())
+        if counts and self.options.format is not ExportFormat.CODEBOOK:
+            self.notes.append(unfinished_note(counts, are_included=where.names_phases))
+        return replace(selected, where=where.for_analysis())
+
     def _wants(self, column: Column) -> bool:
         wanted = self.request.columns
         return wanted is None or not column.root or column.root in wanted
@@ -111,7 +126,7 @@ class Attempt:
     async def _collect(self, profile: Profile) -> set[table.Path]:
         """Spools the rows, and returns the columns that only some of them need."""
         tenant_id = self.form.tenant_id
-        selection = await self.tables.select(tenant_id, self.form.id, self.request.where)
+        selection = await self.selection()
         width = len((await profile.grid((), lambda _: True)).columns)
         async with self._db.read(tenant_id) as work:
             total = await work.submissions.count(selection)

@@ -9,10 +9,13 @@ from typing import Any
 from formgate.auth.callers import Caller
 from formgate.domain.permissions import Permission
 from formgate.domain.rows import Row
-from formgate.domain.selections import SubmissionFilter
-from formgate.domain.statuses import Phase
+from formgate.domain.selections import Selection, SubmissionFilter
+from formgate.domain.statuses import Phase, StatusCount, status_counts
 from formgate.persistence.database import Database
+from formgate.persistence.work import TenantWork
+from formgate.services.checking import Checking
 from formgate.services.reporting.flat_rows import stored_rows
+from formgate.services.reporting.unchecked import InvalidValueSieve
 from formgate.services.rows import RowReader, decode
 from formgate.services.tables import Tables
 from formgate.surveyjs.columns import Wording
@@ -30,6 +33,12 @@ class Summary:
     tallies: Tallies
     pages: dict[str, Wording]
     zone: tzinfo
+    # Whether the tallies have responses that weren't completed. The rest has them in any case.
+    counts_unfinished: bool
+    # Those that the tallies lack, by collection status, and in `left_out` with their labels.
+    excluded: Counter[tuple[str, Phase]] = field(default_factory=Counter)
+    left_out: Sequence[StatusCount] = ()
+    invalid_value_count: int = 0
     phases: Counter[Phase] = field(default_factory=Counter)
     # Unfinished responses by the page that they are on. None is no page that the form has.
     stopped: Counter[str | None] = field(default_factory=Counter)
@@ -38,9 +47,12 @@ class Summary:
     completed_on: Counter[date] = field(default_factory=Counter)
 
     def add(self, rows: Sequence[Row]) -> None:
-        self.tallies.add(decode(rows))
-        durations = []
+        counted, durations = [], []
         for row in rows:
+            if self.counts_unfinished or row.phase is Phase.COMPLETED:
+                counted.append(row)
+            else:
+                self.excluded[row.collection_status, row.phase] += 1
             self.phases[row.phase] += 1
             if row.phase is not Phase.PENDING and row.started_at:
                 self.started_on[row.started_at.astimezone(self.zone).date()] += 1
@@ -50,12 +62,15 @@ class Summary:
             elif row.phase not in (Phase.PENDING, Phase.CLOSED):
                 self.stopped[row.current_page if row.current_page in self.pages else None] += 1
         self.durations.add(durations)
+        if counted:
+            self.tallies.add(decode(counted))
 
 
 class SummaryService:
-    def __init__(self, db: Database, tables: Tables) -> None:
+    def __init__(self, db: Database, tables: Tables, checking: Checking) -> None:
         self._db = db
         self._tables = tables
+        self._checking = checking
         self._turns = asyncio.Semaphore(_AT_ONCE)
 
     async def summary(
@@ -63,8 +78,12 @@ class SummaryService:
     ) -> Summary:
         caller.require(Permission.SUBMISSIONS_VIEW)
         table = await self._tables.table(caller.tenant_id, form_id)
-        summary = Summary(await asyncio.to_thread(Tallies, table), table.pages, zone)
-        await self._read(caller, form_id, where, table, summary.add)
+        tallies = await asyncio.to_thread(Tallies, table)
+        summary = Summary(tallies, table.pages, zone, counts_unfinished=where.names_phases)
+        summary.invalid_value_count = await self._read(caller, form_id, where, table, summary.add)
+        if summary.excluded:
+            async with self._db.read(caller.tenant_id) as work:
+                summary.left_out = status_counts(summary.excluded, await work.statuses.all())
         await self._label(caller, list(summary.tallies.by_name.values()))
         return summary
 
@@ -74,6 +93,7 @@ class SummaryService:
         caller.require(Permission.SUBMISSIONS_VIEW)
         table = await self._tables.table(caller.tenant_id, form_id)
         crosstab = await asyncio.to_thread(Crosstab, table, rows, columns)
+        where = where.for_analysis()
         await self._read(caller, form_id, where, table, lambda batch: crosstab.add(decode(batch)))
         await self._label(caller, [crosstab.rows, crosstab.columns])
         return crosstab
@@ -94,13 +114,27 @@ class SummaryService:
         where: SubmissionFilter,
         table: Table,
         add: Callable[[Sequence[Row]], None],
-    ) -> None:
+    ) -> int:
+        """Give `add` each batch, and return how many invalid values were kept from it."""
+        # Without cells, an unfinished response is read again and sifted. The funnel needs none.
+        unfinished_cells = None if where.names_phases else "[]"
+
+        async def source(
+            work: TenantWork, selection: Selection, after: Row | None, size: int
+        ) -> list[Row]:
+            return [
+                row if row.phase is Phase.COMPLETED else row._replace(cells=unfinished_cells)
+                for row in await stored_rows(work, selection, after, size)
+            ]
+
         async def flattener(version_id: int) -> Callable[[Any], Flat]:
             return (await self._tables.layout(caller.tenant_id, version_id)).flatten
 
         selection = await self._tables.select(caller.tenant_id, form_id, where)
-        reader = RowReader(self._db, caller.tenant_id, stored_rows, flattener)
+        sieve = InvalidValueSieve(self._checking, self._tables, caller.tenant_id)
+        reader = RowReader(self._db, caller.tenant_id, source, flattener, sieve)
         async with self._turns, aclosing(reader.batches(selection, len(table.paths))) as batches:
             async for rows in batches:
                 # A response to a version that is newer than the table began after the request did.
                 await asyncio.to_thread(add, [r for r in rows if r.version_id in table.layouts])
+        return sieve.count

@@ -102,7 +102,7 @@ class Archives:
 
     async def _selected(self, attempt: Attempt) -> AsyncIterator[tuple[Submission, list[Upload]]]:
         tenant_id, last, done = attempt.form.tenant_id, None, 0
-        selection = await self._tables.select(tenant_id, attempt.form.id, attempt.request.where)
+        selection = await attempt.selection()
         async with self._db.read(tenant_id) as work:
             total = await work.submissions.count(selection)
         while True:
