@@ -1427,7 +1427,7 @@ export type JobFile = {
   size: Scalars['Float']['output'];
   /** Null for a codebook. */
   rowCount?: Maybe<Scalars['Int']['output']>;
-  /** What was done to fit the data to the format. */
+  /** Who is left out, and what was done to fit the data to the format. */
   notes: Array<Scalars['String']['output']>;
 };
 

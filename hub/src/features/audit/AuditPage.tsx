@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { useLoad } from "../../app/api";
 import { DayInput } from "../../ui/DayInput";
 import { EmptyState } from "../../ui/EmptyState";
-import { formatExactTime } from "../../ui/format";
+import { BROWSER_TIME_ZONE, formatExactTime } from "../../ui/format";
 import { ListTable } from "../../ui/ListTable";
 import { Loaded } from "../../ui/Loaded";
 import { pageInput, Pager } from "../../ui/Pager";
@@ -25,15 +25,15 @@ export function AuditPage(): ReactNode {
     filter: {
       actions: view.action ? [view.action] : null,
       actorId: view.actor || null,
-      occurred: { from: view.from || null, to: view.to || null },
+      occurred: { from: view.from || null, to: view.to || null, timeZone: BROWSER_TIME_ZONE },
     },
     page: pageInput(view.page),
   });
   const day = (end: "from" | "to", label: string): ReactNode => (
     <DayInput
       end={end}
-      aria-label={`${label} (UTC)`}
-      title="The day, in UTC"
+      aria-label={label}
+      title={`The day, in ${BROWSER_TIME_ZONE}`}
       {...FILTER}
       value={view[end]}
       onChange={(value) => setView({ [end]: value })}
@@ -45,7 +45,7 @@ export function AuditPage(): ReactNode {
       title="Audit log"
       text="Sign-ins, changes of access, exports and deletions, newest first."
     >
-      <Group gap="xs">
+      <Group gap="xs" align="flex-start">
         <SearchInput
           label="Search the log"
           value={view.search}

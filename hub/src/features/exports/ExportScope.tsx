@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { useLoad } from "../../app/api";
 import { ErrorAlert } from "../../ui/ErrorAlert";
 import { formatCount } from "../../ui/format";
-import type { Selection } from "../filters/address";
+import { namesPhases, type Selection } from "../filters/address";
 
 const COMPLETED: SubmissionPhase = "COMPLETED";
 
@@ -13,10 +13,13 @@ export function ExportScope({
   formId,
   selection,
   isFiles,
+  children,
 }: {
   formId: string;
   selection: Selection;
   isFiles: boolean;
+  /** Shown where some of the responses are not completed. */
+  children: ReactNode;
 }): ReactNode {
   const { search, filter } = selection;
   const all = useLoad(SubmissionCountDocument, { formId, search, filter });
@@ -34,18 +37,24 @@ export function ExportScope({
       </Alert>
     );
 
-  const total = all.data.submissions.totalCount;
+  const shown = all.data.submissions.totalCount;
   const takesCompleted = filter.phases?.includes(COMPLETED) ?? true;
-  const unfinished = total - (takesCompleted ? completed.data.submissions.totalCount : 0);
+  const finished = takesCompleted ? completed.data.submissions.totalCount : 0;
+  const others = (shown - finished).toLocaleString();
+  const takesOthers = namesPhases(filter) && shown > finished;
+  const total = takesOthers ? shown : finished;
   return (
     <Alert color={total > 0 ? "pine" : "yellow"} role="status">
       Exports the {isFiles && "files of the "}
-      <b>{formatCount(total, "response")}</b> that the filters show.{" "}
-      {unfinished > 0
-        ? `That includes ${formatCount(unfinished, "unfinished one")}.`
-        : total > 0 && "None is unfinished."}{" "}
-      {filter.tests === "INCLUDE" && "Tests are included."}
+      <b>{formatCount(total, takesOthers ? "response" : "completed response")}</b> that the filters
+      show
+      {shown > finished &&
+        (takesOthers
+          ? `, including ${others} not completed`
+          : `, and leaves out ${others} not completed`)}
+      . {filter.tests === "INCLUDE" && "Tests are included."}
       {filter.tests === "ONLY" && "Only tests are included."}
+      {shown > finished && children}
     </Alert>
   );
 }

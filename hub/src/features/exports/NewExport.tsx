@@ -6,7 +6,8 @@ import { useMutate } from "../../app/api";
 import { ErrorAlert } from "../../ui/ErrorAlert";
 import { MOST_OPTIONS } from "../../ui/fields";
 import { useAction } from "../../ui/useAction";
-import type { Selection } from "../filters/address";
+import type { Address, ChangeAddress, Selection } from "../filters/address";
+import { CountAll } from "../filters/CountAll";
 import { topLevel, type Questions } from "../filters/questions";
 import { optionsOf } from "../filters/QuestionSelect";
 import { useHasAudience, useHasReporting } from "../sessions/viewer";
@@ -19,12 +20,16 @@ export interface Exportable {
   formId: string;
   selection: Selection;
   questions: Questions;
+  address: Address;
+  onChange: ChangeAddress;
 }
 
 export function NewExport({
   formId,
   selection,
   questions,
+  address,
+  onChange,
   onStarted,
 }: Exportable & { onStarted: () => void }): ReactNode {
   const mutate = useMutate();
@@ -53,7 +58,9 @@ export function NewExport({
   return (
     <Stack gap="sm">
       {!isCodebook(options.format) && (
-        <ExportScope formId={formId} selection={selection} isFiles={options.format === "FILES"} />
+        <ExportScope formId={formId} selection={selection} isFiles={options.format === "FILES"}>
+          <CountAll address={address} onChange={onChange} />
+        </ExportScope>
       )}
       {hasReporting && (
         <>

@@ -22,6 +22,11 @@ interface Props {
 
 const SMALL = { variant: "subtle", size: "compact-sm" };
 
+/** Nobody chose the time zone of a preset that the workspace started with. */
+function optionsOf({ options, isDefault }: ExportPresetFieldsFragment): ExportOptions {
+  return inEffect(isDefault ? { ...options, timeZone: DEFAULT_OPTIONS.timeZone } : options);
+}
+
 export function Presets({ options, onChoose }: Props): ReactNode {
   const mutate = useMutate();
   const load = useLoad(ExportPresetsDocument, {});
@@ -29,7 +34,7 @@ export function Presets({ options, onChoose }: Props): ReactNode {
   const [id, setId] = useState("");
   const [step, setStep] = useState<"naming" | "deleting">();
   const current = presets.find((preset) => preset.id === id);
-  const isEdited = current && JSON.stringify(inEffect(current.options)) !== JSON.stringify(options);
+  const isEdited = current && JSON.stringify(optionsOf(current)) !== JSON.stringify(options);
 
   const naming = useForm({ initialValues: { name: "" } });
   // The list is read again after a failure too: someone else may have changed it.
@@ -57,7 +62,8 @@ export function Presets({ options, onChoose }: Props): ReactNode {
   const choose = (chosen: string): void => {
     setId(chosen);
     setStep(undefined);
-    onChoose(inEffect(presets.find((preset) => preset.id === chosen)?.options ?? DEFAULT_OPTIONS));
+    const preset = presets.find((each) => each.id === chosen);
+    onChoose(preset ? optionsOf(preset) : DEFAULT_OPTIONS);
   };
   const back = (
     <Button {...SMALL} color="gray" onClick={() => setStep(undefined)}>

@@ -1,6 +1,7 @@
 import type { AnswerCondition } from "@formgate/client";
 import { Group, NativeSelect, TagsInput } from "@mantine/core";
 import { useState, type ReactNode } from "react";
+import { DateFilterInput } from "../../ui/DateFilterInput";
 import { PausingInput } from "../../ui/PausingInput";
 import { ChoiceValue } from "./ChoiceValue";
 import { takesList, valuesOf } from "./operators";
@@ -67,7 +68,7 @@ function Moment({
   const unit = written ?? chosen;
   return (
     <Group gap="xs" flex={SHARED.flex}>
-      <PausingInput {...SHARED} key={unit} type={unit} value={value} onChange={onChange} />
+      <DateFilterInput {...SHARED} key={unit} type={unit} value={value} onChange={onChange} />
       <NativeSelect
         aria-label="Unit"
         data={UNITS.map(({ value, label }) => ({ value, label }))}

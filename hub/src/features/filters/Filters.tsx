@@ -8,6 +8,7 @@ import {
   DEFAULTS,
   SHOWN,
   withConditions,
+  withShown,
   type Address,
   type ChangeAddress,
 } from "./address";
@@ -45,13 +46,14 @@ export function Filters({ formId, questions, address, onChange }: Props): ReactN
     flex: FILLS_A_PHONE,
     visibleFrom: isUnfolded || showsFacts ? undefined : "xs",
   };
+  const isInAnotherZone = address.zone !== DEFAULTS.zone;
   const editConditions: EditConditions = (edit) =>
     onChange((current) => withConditions(edit(conditionsOf(current))));
   const day = (end: "from" | "to"): ReactNode => (
     <DayInput
       end={end}
-      aria-label={`Opened ${end} (UTC)`}
-      title="The day on which the response was opened, in UTC"
+      aria-label={`Opened ${end}`}
+      title={`The day on which the response was opened, in ${address.zone}`}
       {...foldable}
       value={address[end]}
       onChange={(value) => onChange({ [end]: value })}
@@ -59,7 +61,7 @@ export function Filters({ formId, questions, address, onChange }: Props): ReactN
   );
   return (
     <>
-      <Group gap="xs" className="screen-only">
+      <Group gap="xs" align="flex-start" className="screen-only">
         <SearchInput
           label="Search answers"
           value={address.search}
@@ -70,7 +72,7 @@ export function Filters({ formId, questions, address, onChange }: Props): ReactN
           {...foldable}
           data={SHOWN.map(({ value, label }) => ({ value, label }))}
           value={address.show}
-          onChange={(event) => onChange({ show: event.currentTarget.value })}
+          onChange={(event) => onChange(withShown(event.currentTarget.value))}
         />
         <NativeSelect
           aria-label="Test responses"
@@ -103,21 +105,18 @@ export function Filters({ formId, questions, address, onChange }: Props): ReactN
         )}
       </Group>
       {showsFacts && <FactFilters formId={formId} address={address} onChange={onChange} />}
-      {address.also && (
-        <Group>
-          <Pill
-            size="md"
-            bg="gray.2"
-            withRemoveButton
-            removeButtonProps={{
-              "aria-label": "Remove these filters",
-              "aria-hidden": false,
-              tabIndex: 0,
-            }}
-            onRemove={() => onChange({ also: "" })}
-          >
-            Also filtered by {address.also}
-          </Pill>
+      {(address.also || isInAnotherZone) && (
+        <Group gap="xs">
+          {isInAnotherZone && (
+            <Removable action="Use my time zone" onRemove={() => onChange({ zone: DEFAULTS.zone })}>
+              Days in {address.zone}
+            </Removable>
+          )}
+          {address.also && (
+            <Removable action="Remove these filters" onRemove={() => onChange({ also: "" })}>
+              Also filtered by {address.also}
+            </Removable>
+          )}
         </Group>
       )}
       <Conditions
@@ -126,5 +125,27 @@ export function Filters({ formId, questions, address, onChange }: Props): ReactN
         onEdit={editConditions}
       />
     </>
+  );
+}
+
+function Removable({
+  action,
+  onRemove,
+  children,
+}: {
+  action: string;
+  onRemove: () => void;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <Pill
+      size="md"
+      bg="gray.2"
+      withRemoveButton
+      removeButtonProps={{ "aria-label": action, "aria-hidden": false, tabIndex: 0 }}
+      onRemove={onRemove}
+    >
+      {children}
+    </Pill>
   );
 }

@@ -10,13 +10,18 @@ import type {
   ViewSettingsInput,
 } from "@formgate/client";
 import { isJsonObject } from "../../survey/json";
+import { BROWSER_TIME_ZONE } from "../../ui/format";
 import { isComplete, OPERATORS } from "./operators";
 
 export const UNFILTERED = {
   search: "",
   show: "answered",
+  /** Whether summaries and exports count "all" that is shown, or only the completed among it. */
+  counts: "completed",
   from: "",
   to: "",
+  /** Of those days. Only a view that was saved elsewhere has another than the browser's. */
+  zone: BROWSER_TIME_ZONE,
   tests: "EXCLUDE",
   /** Collection statuses, with commas between them. */
   status: "",
@@ -39,13 +44,13 @@ export type ChangeAddress = (
   changes: Partial<Address> | ((current: Address) => Partial<Address>),
 ) => void;
 
-export const SHOWN: {
-  value: string;
-  label: string;
-  phases?: SubmissionPhase[];
-  isFlagged?: boolean;
-}[] = [
-  { value: "answered", label: "With answers", phases: ["ACTIVE", "COMPLETED", "CLOSED", "LAPSED"] },
+const STARTED: SubmissionPhase[] = ["ACTIVE", "COMPLETED", "CLOSED", "LAPSED"];
+const EVERY_PHASE: SubmissionPhase[] = ["PENDING", ...STARTED];
+
+type Shown = Pick<SubmissionFilter, "phases" | "isStarted" | "isFlagged">;
+
+export const SHOWN: ({ value: string; label: string } & Shown)[] = [
+  { value: "answered", label: "With answers", isStarted: true },
   { value: "completed", label: "Completed", phases: ["COMPLETED"] },
   { value: "flagged", label: "Flagged", isFlagged: true },
   { value: "unflagged", label: "Completed, not flagged", phases: ["COMPLETED"], isFlagged: false },
@@ -60,17 +65,36 @@ export interface Selection {
   filter: SubmissionFilter;
 }
 
-/** The grid, the summary and the export all take this, so that they hold the same rows. */
+/** Choosing "Everything" asks for everything, in summaries and exports too. */
+export function withShown(show: string): Pick<Address, "show" | "counts"> {
+  return { show, counts: show === "all" ? "all" : UNFILTERED.counts };
+}
+
+/** Without that, summaries and exports have only the completed responses that a filter selects. */
+export function namesPhases({ phases, collectionStatuses }: SubmissionFilter): boolean {
+  return Boolean(phases ?? collectionStatuses);
+}
+
+/** Whether `counts` makes a difference, which it doesn't once another filter names phases. */
+export function canCountMore(address: Address): boolean {
+  return !namesPhases(selectionOf({ ...address, counts: UNFILTERED.counts }).filter);
+}
+
+/** The grid, the summary and the export all take this, so that they agree. */
 export function selectionOf(address: Address): Selection {
-  const { phases, isFlagged } = SHOWN.find(({ value }) => value === address.show) ?? {};
+  const { phases, isStarted, isFlagged } = SHOWN.find(({ value }) => value === address.show) ?? {};
   const also = parsed(address.also);
   return {
     search: address.search || null,
     filter: {
-      phases,
+      phases: phases ?? (address.counts === "all" ? EVERY_PHASE : undefined),
+      isStarted,
       isFlagged,
       tests: address.tests as TestResponses,
-      created: { from: address.from || null, to: address.to || null },
+      created:
+        address.from || address.to
+          ? { from: address.from || null, to: address.to || null, timeZone: address.zone }
+          : undefined,
       answers: conditionsOf(address).filter(isComplete),
       collectionStatuses: address.status ? codesIn(address.status) : undefined,
       reviewStatuses: address.review ? (codesIn(address.review) as ReviewStatus[]) : undefined,
@@ -125,19 +149,27 @@ export function settingsOf(address: Address): ViewSettingsInput {
 }
 
 export function addressOf(view: SubmissionViewFieldsFragment): Address {
-  const { phases, isFlagged, tests, created, answers, ...more } = view.filter as SubmissionFilter;
-  const { collectionStatuses, reviewStatuses, submitter, versionId, ...rest } = more;
+  const { phases, isStarted, isFlagged, tests, created, ...more } = view.filter as SubmissionFilter;
+  const { answers, collectionStatuses, reviewStatuses, submitter, versionId, ...rest } = more;
+  const countsAll = areSame(phases, EVERY_PHASE);
+  // Views from the first release spell "With answers" as its phases, without asking to count them.
+  const wanted: Shown = areSame(phases, STARTED)
+    ? { isStarted: isStarted ?? true, isFlagged }
+    : { phases: countsAll ? undefined : phases, isStarted, isFlagged };
   const shown = SHOWN.find(
     (choice) =>
-      choice.isFlagged === isFlagged &&
-      choice.phases?.toSorted().join() === phases?.toSorted().join(),
+      choice.isStarted === wanted.isStarted &&
+      choice.isFlagged === wanted.isFlagged &&
+      areSame(choice.phases, wanted.phases),
   );
-  const also = JSON.stringify(shown ? rest : { phases, isFlagged, ...rest });
+  const also = JSON.stringify(shown ? rest : { phases, isStarted, isFlagged, ...rest });
   return {
     search: view.search ?? "",
     show: shown?.value ?? "all",
+    counts: shown && countsAll ? "all" : UNFILTERED.counts,
     from: created?.from ?? "",
     to: created?.to ?? "",
+    zone: created ? (created.timeZone ?? "UTC") : UNFILTERED.zone,
     tests: tests ?? UNFILTERED.tests,
     status: collectionStatuses?.join() ?? "",
     review: reviewStatuses?.join() ?? "",
@@ -157,6 +189,10 @@ export function addressOf(view: SubmissionViewFieldsFragment): Address {
     view: view.id,
     revision: String(view.revision),
   };
+}
+
+function areSame(one: Shown["phases"], other: Shown["phases"]): boolean {
+  return one?.toSorted().join() === other?.toSorted().join();
 }
 
 function listIn(text: string): unknown[] {

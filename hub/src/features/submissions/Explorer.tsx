@@ -100,7 +100,7 @@ function Controls({
         <Group gap="xs">
           {Tools && <Tools {...exploration} />}
           {allows(form, "EXPORT") && (
-            <ExportButtons formId={form.id} selection={selection} questions={questions} />
+            <ExportButtons formId={form.id} {...{ questions, selection, address, onChange }} />
           )}
         </Group>
       </Group>

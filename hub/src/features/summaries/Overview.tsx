@@ -3,15 +3,17 @@ import { Loader, Paper, SimpleGrid, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Card } from "../../ui/Card";
 import { Figure } from "../../ui/Figure";
-import { BROWSER_TIME_ZONE, formatDuration, formatShare } from "../../ui/format";
+import { formatDuration, formatShare } from "../../ui/format";
 import { Bars, shareBar } from "./Bars";
 import { Timeline } from "./charts";
 
 export function Overview({
   summary,
+  timeZone,
   isUpdating,
 }: {
   summary: SummaryQuery["summary"];
+  timeZone: string;
   isUpdating: boolean;
 }): ReactNode {
   const { startedCount, completedCount, duration, days, dropOff } = summary;
@@ -42,7 +44,7 @@ export function Overview({
         </SimpleGrid>
       </Paper>
       <SimpleGrid cols={{ base: 1, md: 2 }}>
-        <Card title="Responses over time" note={`Time zone: ${BROWSER_TIME_ZONE}`}>
+        <Card title="Responses over time" note={`Time zone: ${timeZone}`}>
           {days.length > 0 ? (
             <Timeline days={days} />
           ) : (

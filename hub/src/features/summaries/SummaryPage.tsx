@@ -2,7 +2,6 @@ import { SummaryDocument } from "@formgate/client";
 import type { ReactNode } from "react";
 import { useLoad } from "../../app/api";
 import { NotFound } from "../../app/Fallbacks";
-import { BROWSER_TIME_ZONE } from "../../ui/format";
 import { useHasReporting } from "../sessions/viewer";
 import { Explorer, type Exploration } from "../submissions/Explorer";
 import { Results } from "../submissions/Results";
@@ -11,24 +10,26 @@ import { Crosstab } from "./Crosstab";
 import { Overview } from "./Overview";
 import { QuestionCards } from "./QuestionCards";
 import { REST_MS } from "./rest";
+import { WhoCounts } from "./WhoCounts";
 
 export function SummaryPage(): ReactNode {
   return useHasReporting() ? <Explorer Content={Summary} /> : <NotFound />;
 }
 
 function Summary(exploration: Exploration): ReactNode {
-  const { form, selection, changes } = exploration;
+  const { form, address, selection, changes } = exploration;
   const load = useLoad(SummaryDocument, {
     formId: form.id,
     ...selection,
-    timeZone: BROWSER_TIME_ZONE,
+    timeZone: address.zone,
   });
   useReloadOn(changes, load, REST_MS);
   return (
     <Results exploration={exploration} load={load} countOf={({ summary }) => summary.responseCount}>
       {({ summary }) => (
         <>
-          <Overview summary={summary} isUpdating={load.isFetching} />
+          <Overview summary={summary} timeZone={address.zone} isUpdating={load.isFetching} />
+          <WhoCounts summary={summary} {...exploration} />
           <Crosstab {...exploration} />
           <QuestionCards summary={summary} />
         </>

@@ -27,7 +27,7 @@ export function Timeline({ days }: { days: DayCount[] }): ReactNode {
   const [first, last] = [Math.min(...byTime.keys()), Math.max(...byTime.keys())];
   const unit: Intl.DateTimeFormatOptions =
     last - first > MOST_DAYS * DAY_MS ? { year: "numeric" } : { day: "numeric" };
-  // The days are already in the browser's zone, and were parsed as UTC.
+  // The days are already in the summary's zone, and were parsed as UTC.
   const naming = new Intl.DateTimeFormat(undefined, { ...unit, month: "short", timeZone: "UTC" });
   const periods = new Map<string, { period: string; Started: number; Completed: number }>();
   for (let time = first; time <= last; time += DAY_MS) {

@@ -9,7 +9,7 @@ import {
   TextInput,
 } from "@mantine/core";
 import type { ReactNode } from "react";
-import { MOST_OPTIONS } from "../../../ui/fields";
+import { inputOfType, MOST_OPTIONS } from "../../../ui/fields";
 import { valueOf, type Holder, type Value, type Variable } from "../values";
 import type { Edits } from "./useEdits";
 
@@ -72,12 +72,12 @@ function ValueInput(props: { property: Variable; saved: Value; edits: Edits }): 
     case "BOOLEAN":
       return <NativeSelect data={YES_OR_NO} {...typed} />;
     case "DATE":
-      return <TextInput type="date" {...typed} />;
+      return <TextInput {...inputOfType("date")} {...typed} />;
     case "DATE_TIME":
       // The browser's picker has no place for seconds or an offset.
       return (
         <TextInput
-          type={TO_THE_MINUTE.test(String(saved ?? "")) ? "datetime-local" : "text"}
+          {...inputOfType(TO_THE_MINUTE.test(String(saved ?? "")) ? "datetime-local" : "text")}
           {...typed}
         />
       );

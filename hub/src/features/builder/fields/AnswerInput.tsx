@@ -1,5 +1,6 @@
 import { MultiSelect, NativeSelect, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
+import { inputOfType } from "../../../ui/fields";
 import { listOf, plain } from "../definition/paths";
 import type { Answer } from "../definition/subjects";
 import { CommitInput } from "./CommitInput";
@@ -62,7 +63,7 @@ export function AnswerInput({ answer, isList, value, onChange, naming, none }: P
   return (
     <TextInput
       {...naming}
-      type={answer.shape}
+      {...inputOfType(answer.shape)}
       step="any"
       value={typeof value === "number" ? value : plain(value)}
       onChange={({ currentTarget: input }) =>

@@ -2,6 +2,7 @@ import { Checkbox, NativeSelect, TextInput } from "@mantine/core";
 import type { ReactNode } from "react";
 import { settings, type JsonObjectProperty } from "survey-core";
 import type { JsonObject } from "../../../survey/json";
+import { inputOfType } from "../../../ui/fields";
 import { useSet } from "../building";
 import { modelOf, read } from "../definition/holders";
 import { plain } from "../definition/paths";
@@ -71,7 +72,7 @@ export function SimpleField({
     <TextInput
       {...props}
       error={props.error ?? (name === "rateMax" && problemWithScale(of.json))}
-      type={type}
+      {...inputOfType(type)}
       step="any"
       placeholder={
         written === undefined && effective !== -1 && effective ? plain(effective) : undefined
