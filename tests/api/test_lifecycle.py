@@ -275,5 +275,5 @@ async def test_the_trash_is_left_out_everywhere_and_can_be_restored(site, admin,
     assert "answers" not in (await site.events("submission.deleted"))[0][1]
 
     await admin.mutate("restoreSubmissions", ids=[gone["id"]])
-    assert [row["a"] for row in await admin.export(form)] == ["gone", "x", "y", "partial"]
+    assert [row["a"] for row in await admin.export(form)] == ["gone", "x", "y"]
     assert [entry[0] for entry in await history(admin, gone)] == ["RESTORED", "DELETED"]

@@ -193,14 +193,33 @@ async def test_responses_are_queried_summed_up_and_exported(admin, key, survey):
     ]
 
 
+@pytest.mark.whole
+async def test_statistics_and_exports_leave_out_unfinished_responses(admin, key, survey):
+    await admin.submit(survey, {"plan": 2, "score": 3000, "grid": {"speed": "bad"}}, complete=False)
+    given = {"formId": survey["id"], "filter": PRO}
+    async with connect(key) as tools:
+        summary = await tools.call("summarize_responses", **given, questions=["score"])
+        table = await tools.call("crosstab", **given, rows="plan", columns="grid__speed")
+        job = await tools.call("start_export", **given)
+        file = (await tools.call("get_export", id=job["id"]))["file"]
+
+    assert (summary["responseCount"], summary["includedCount"]) == (3, 2)
+    assert [(each["label"], each["count"]) for each in summary["leftOut"]] == [("In progress", 1)]
+    assert summary["questions"][0]["distribution"]["mean"] == 8
+    assert table["counts"] == [[0, 0], [0, 1]]
+    assert file["rowCount"] == 2
+    assert file["notes"] == ["Leaves out 1 response that wasn't completed (In progress: 1)."]
+
+
 async def test_every_filter_of_the_api_selects_the_same_responses(admin, key, survey):
     await admin.submit(survey, {"plan": "free"}, complete=False)
-    later = {"from": "2026-03-02"}
+    earlier = {"to": "2026-03-01", "timeZone": "Pacific/Auckland"}
     filters = PRO | {
         "phases": ["ACTIVE"],
-        "created": later,
-        "started": {"to": "2026-02-28"},
+        "created": earlier,
+        "started": {"from": "2026-03-02"},
         "completed": {"from": "2026-03-01"},
+        "isStarted": False,
         "isFlagged": True,
         "tests": "ONLY",
         "collectionStatuses": ["complete"],

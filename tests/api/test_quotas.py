@@ -6,7 +6,7 @@ import pytest
 from formgate.persistence.quotas import Quotas
 from formgate.services.quotas.conditions import Conditions
 from formgate.services.quotas.places import Claim
-from tests.support.api import codes, questions
+from tests.support.api import EVERYONE, codes, questions
 from tests.support.races import overlap, pause_after
 
 QUOTA = "id limit when used expired isFull revision problem draftProblem"
@@ -36,7 +36,7 @@ async def test_two_hundred_at_once_against_fifty_accept_fifty(admin, anyone, for
     results = await asyncio.gather(*(complete(anyone, form, a=str(n)) for n in range(200)))
 
     assert Counter(map(tuple, results)) == {(): 50, tuple(FULL): 150}
-    rows = await admin.export(form)
+    rows = await admin.export(form, filter=EVERYONE)
     assert sorted(int(row["a"]) for row in rows) == list(range(200))
     assert Counter(row["Phase"] for row in rows) == {"COMPLETED": 50, "CLOSED": 150}
     assert await listed(admin, form) == [50]

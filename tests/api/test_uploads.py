@@ -10,7 +10,7 @@ import pytest
 from formgate.persistence.submissions import Submissions
 from formgate.persistence.uploads import Uploads
 from formgate.services.uploads.receiving import UploadReceiver
-from tests.support.api import codes, csv_rows
+from tests.support.api import EVERYONE, codes, csv_rows
 from tests.support.races import overlap, pause_after
 from tests.support.s3 import run_s3
 
@@ -184,7 +184,9 @@ async def test_a_zip_has_every_file_under_a_name_that_unpacks_safely(admin, resp
             return {name: archive.read(name) for name in archive.namelist()}
 
     files = unpacked(
-        await admin.download(await admin.start_export(respondent.form, format="FILES"))
+        await admin.download(
+            await admin.start_export(respondent.form, format="FILES", filter=EVERYONE)
+        )
     )
     index = csv_rows(files.pop("files.csv"))
     assert files == {f"{respondent.response['id']}/{name}": data for name, data in expected.items()}
@@ -287,7 +289,9 @@ async def test_files_and_exports_live_in_a_bucket(start_site, storage):
             await respondent.save(any=[file])
 
             assert (await s3.get(file["content"], headers=admin.headers)).content == video
-            assert (await admin.export(respondent.form))[0]["any"] == file["content"]
+            assert (await admin.export(respondent.form, filter=EVERYONE))[0]["any"] == file[
+                "content"
+            ]
             assert await objects() == [["live", "jobs"], ["live", "uploads"]]
             await admin.mutate("eraseSubmission", id=respondent.response["id"])
             assert (await objects(), on_disk(storage)) == ([], [])

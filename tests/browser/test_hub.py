@@ -68,7 +68,7 @@ async def test_the_export_holds_what_the_filters_show(api, hub, server):
     await see(hub, "1 response")
 
     await button(hub, "Export").click()
-    await see(hub, "Exports the 1 response that the filters show. None is unfinished.")
+    await see(hub, "Exports the 1 completed response that the filters show.")
     await button(hub, "Start export").click()
     async with hub.expect_download() as download:
         await button(hub, "Download").click()

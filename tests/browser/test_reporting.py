@@ -60,8 +60,9 @@ async def test_exports_with_a_preset_and_from_the_history(api, new_page, server)
     form = await conference(api)
     hub = await sign_in(await new_page(timezone_id="Asia/Tokyo"), address(server, form))
     await button(hub, "Export").click()
-    await see(hub, "Exports the 5 responses that the filters show. That includes 1 unfinished one.")
+    await see(hub, "Exports the 4 completed responses that the filters show, and leaves out 1")
     await combobox(hub, "Preset").select_option(label="SPSS")
+    await expect(combobox(hub, "Time zone")).to_have_value("Asia/Tokyo")
     await expect(combobox(hub, "Format")).to_have_value("SPSS")
     await expect(hub.get_by_label("Raw CSV")).to_have_count(0)
     await combobox(hub, "Preset").select_option(label="None")
@@ -87,7 +88,8 @@ async def test_exports_with_a_preset_and_from_the_history(api, new_page, server)
     await button(hub, "Delete preset").click()
     await expect(combobox(hub, "Preset")).not_to_contain_text(MARKUP)
     await button(hub, "Start export").click()
-    await see(hub, "5 rows")
+    await see(hub, "4 rows")
+    await see(hub, "Leaves out 1 response that wasn't completed (In progress: 1).")
 
     await hub.reload()
     await button(hub, "Export history").click()
@@ -221,7 +223,7 @@ async def test_the_summary_follows_the_filters_and_new_responses(api, hub, serve
     await expect(
         card(hub, "over time").locator(".recharts-bar-rectangle path").first
     ).to_be_visible()
-    await expect(card(hub, "Your role").get_by_role("row", name="Engineer 2 40%")).to_be_visible()
+    await expect(card(hub, "Your role").get_by_role("row", name="Engineer 1 25%")).to_be_visible()
     await expect(figure(card(hub, "Your age"), "Mean")).to_have_text("30")
     await expect(figure(hub, "Net Promoter Score")).to_have_text("+25")
     await expect(card(hub, "Where next?").get_by_role("rowheader")).to_have_text(["Porto", "Oslo"])
@@ -246,6 +248,50 @@ async def test_the_summary_follows_the_filters_and_new_responses(api, hub, serve
     loaded = await hub.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
     assert any("/vendor-react-" in url for url in loaded)
     assert [url for url in loaded if "/vendor-survey-" in url] == []
+
+
+async def test_others_than_the_completed_count_only_when_asked_for(api, new_page, server):
+    age = {"type": "text", "name": "age", "title": "Your age", "inputType": "number", "max": 120}
+    form = await api.live_form({"screenOutIf": "{age} < 18", "elements": [age]})
+    for years in (30, 40, 3000, 5):
+        await api.anonymous.save(form, {"age": years}, complete=True)
+    phone = await sign_in(await new_page(**PHONE), address(server, form, "summary"))
+    mean = figure(card(phone, "Your age"), "Mean")
+    await expect(mean).to_have_text("35")
+    await expect(figure(phone, "Started")).to_have_text("4")
+    await see(phone, "2 completed responses, and leave out 2 (In progress: 1, Screened out: 1).")
+    await phone.get_by_role("note").scroll_into_view_if_needed()
+    await check_screen(phone, "summary-left-out")
+
+    async def saved_as(name):
+        """What a program gets that exports with the view's filter."""
+        await manage_views(phone, "Save as a new view")
+        await field(phone, "Name").fill(name)
+        await button(phone, "Save view").click()
+        await expect(combobox(phone, "View").locator(":checked")).to_have_text(name)
+        query = "query($id: ID!) { submissionViews(formId: $id) { filter } }"
+        view = (await api.query(query, id=form["id"]))[-1]
+        return [row["age"] for row in await api.export(form, **view)]
+
+    assert await saved_as("Usual") == ["30", "40"]
+    await phone.get_by_label("Include responses that weren't completed").click()
+    await expect(mean).to_have_text("25")
+    await see(phone, "They leave out 1 value that the form's rules refuse.")
+    assert await saved_as("Everyone") == ["30", "40", "3000", "5"]
+    await button(phone, "Export").click()
+    await see(phone, "Exports the 4 responses that the filters show, including 2 not completed.")
+    await check_screen(phone, "export-everyone")
+    await phone.get_by_role("dialog").get_by_label("Include responses that weren't").click()
+    await see(phone, "Exports the 2 completed responses")
+
+    # As the first release's Hub saved a view in which nobody had touched "Show".
+    settings = {"filter": {"phases": ["ACTIVE", "COMPLETED", "CLOSED", "LAPSED"]}}
+    await api.mutate("createSubmissionView", formId=form["id"], name="Old", settings=settings)
+    await phone.goto(address(server, form, "summary", show="all", counts="all"))
+    await expect(mean).to_have_text("25")
+    await combobox(phone, "View").select_option(label="Old")
+    await expect(mean).to_have_text("35")
+    await expect(combobox(phone, "Show")).to_have_value("answered")
 
 
 async def test_a_slow_summary_is_not_asked_for_again_while_it_runs(api, hub, server):

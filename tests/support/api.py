@@ -29,6 +29,9 @@ SESSION = "accessToken refreshToken expiresAt"
 # Made once: loading certificates for each client would take longer than most tests.
 _TLS = ssl.create_default_context()
 
+# A filter that asks an export or a summary for more than the completed responses.
+EVERYONE = {"phases": ["PENDING", "ACTIVE", "COMPLETED", "CLOSED", "LAPSED"]}
+
 
 def questions(*names):
     return {"elements": [{"type": "text", "name": name} for name in names]}

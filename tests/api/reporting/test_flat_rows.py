@@ -3,7 +3,7 @@ import sqlalchemy as sa
 
 from formgate.persistence import tables
 from formgate.services.reporting import flat_rows
-from tests.support.api import JOB, eventually, refusal
+from tests.support.api import EVERYONE, JOB, eventually, refusal
 
 
 async def states(admin, form):
@@ -20,9 +20,12 @@ async def reach(admin, form, *wanted):
 
 async def cells(admin, form):
     """What an export and a summary each have for the question `a`."""
-    query = "query($id: ID!) { summary(formId: $id) { questions { recentTexts } } }"
-    texts = (await admin.query(query, id=form["id"]))["questions"][0]["recentTexts"]
-    exported = [row["a"] for row in await admin.export(form) if row["a"]]
+    query = """query($id: ID!, $filter: SubmissionFilter) {
+        summary(formId: $id, filter: $filter) { questions { recentTexts } } }"""
+    texts = (await admin.query(query, id=form["id"], filter=EVERYONE))["questions"][0][
+        "recentTexts"
+    ]
+    exported = [row["a"] for row in await admin.export(form, filter=EVERYONE) if row["a"]]
     assert exported == texts[::-1]
     return exported
 
@@ -49,11 +52,11 @@ async def test_stored_rows_give_the_file_that_fresh_ones_do(admin, site):
     await admin.submit(form, {"m": [{"c": 1.5}, {"c": [True, 'null,"x"']}]})
     await admin.submit(form, {"stray": 1}, complete=False)
     await reach(admin, form, "PROCESSED", "PROCESSED")
-    stored = await admin.export(form)
+    stored = await admin.export(form, filter=EVERYONE)
 
     await site.rows(tables.flat_rows.delete())
 
-    assert stored == await admin.export(form)
+    assert stored == await admin.export(form, filter=EVERYONE)
     assert [row["IsFlagged"] for row in stored] == ["true", "false"]
 
 

@@ -5,9 +5,8 @@ import zipfile
 
 import pytest
 
-from tests.support.api import csv_rows
+from tests.support.api import EVERYONE, csv_rows
 
-EVERYONE = {"phases": ["PENDING", "ACTIVE", "COMPLETED", "CLOSED", "LAPSED"]}
 AGE = {"type": "text", "name": "age", "inputType": "number", "min": 18, "max": 120}
 CONSENT = {"type": "radiogroup", "name": "consent", "choices": ["yes", "no"]}
 PET = {"type": "radiogroup", "name": "pet", "choices": ["cat", "dog"]}
