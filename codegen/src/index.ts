@@ -5,6 +5,7 @@ export type * from "./generated/schema.js";
 export type { RequestOptions } from "./http.js";
 export type { PagedList } from "./paging.js";
 export { backoff } from "./retry.js";
+export { matchesSearch } from "./search.js";
 export { identityOf, type SessionKeeper } from "./session.js";
 export type { SubscribeOptions } from "./subscriptions.js";
 export type { UploadedAnswer, UploadedFile, UploadOptions, UploadTarget } from "./uploads.js";

@@ -1,17 +1,20 @@
 """A data list's items, from and to CSV and JSON."""
 
-import csv
-import io
 import json
 import re
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
-from itertools import islice, zip_longest
+from collections.abc import Iterator, Sequence
 from typing import Any
-from unicodedata import normalize
 
 from formgate.adapters.encodings import UNCLEAR_ENCODING, encoding_of
+from formgate.adapters.list_tables import (
+    FOR_LABEL,
+    VALUE,
+    Layout,
+    LayoutChoice,
+    ListFileError,
+    layout_of,
+    tidy,
+)
 from formgate.adapters.sheets.csv import as_typed, line
 from formgate.domain.data_lists import (
     DEFAULT,
@@ -21,25 +24,14 @@ from formgate.domain.data_lists import (
     ListItem,
     as_locale,
 )
-from formgate.domain.errors import InvalidError
-from formgate.domain.text import fold, storable
+from formgate.domain.spreadsheets import is_error_value
+from formgate.domain.text import fold
 from formgate.surveyjs.definitions import item_text
 
-_FOR_VALUE = ("value", "code", "id", "key")
-_FOR_LABEL = (DEFAULT, "label", "text", "name")
-# Above the header there may be a title, and empty rows.
-_HEADER_WITHIN = 30
 _MAX_REPORTED = 10
 
 # Where it is in the file, its value, and its labels.
 _Entry = tuple[str, str, dict[str, str]]
-# Each with its number.
-_Rows = Iterator[tuple[int, list[str]]]
-
-
-class ListFileError(InvalidError):
-    def __init__(self, message: str) -> None:
-        super().__init__(f"{message} Nothing was imported.")
 
 
 def decoded(data: bytes, encoding: str | None) -> str:
@@ -50,24 +42,22 @@ def decoded(data: bytes, encoding: str | None) -> str:
     return data.decode(found)
 
 
-def read_items(text: str, data_list: DataList) -> tuple[list[ListItem], list[str]]:
-    """With the headings of the columns that were passed over."""
-    # Fixed-width exports pad with NUL.
-    text = text.replace("\0", "").removeprefix("\ufeff")
-    if re.match(r'\s*(\[\s*([\[\]{"]|[-0-9.]+\s*[,\]])|\{\s*")', text):
-        return items_of(_parsed(text), data_list.default_locale), []
-    rows, number, headings = _below_header(text)
-    names = _column_names(headings, number, (data_list.default_locale, *data_list.locales))
-    ignored = [
-        heading for heading, name in zip(headings, names, strict=True) if heading and not name
-    ]
-    if ignored and set(names) <= {"value", ""}:
+def layout_for(text: str, data_list: DataList, chosen: LayoutChoice) -> Layout | None:
+    """How a CSV is laid out. None for JSON."""
+    if re.match(r'\s*(\[\s*([\[\]{"]|[-0-9.]+\s*[,\]])|\{\s*")', text := _bare(text)):
+        return None
+    return layout_of(text, (data_list.default_locale, *data_list.locales), chosen)
+
+
+def read_items(text: str, layout: Layout | None, default_locale: str) -> list[ListItem]:
+    if layout is None:
+        return items_of(_parsed(_bare(text)), default_locale)
+    layout.check()
+    if not (items := _items(_of_csv(_bare(text), layout), default_locale)):
         raise ListFileError(
-            f'Row {number}: if "{ignored[0][:40]}" has the labels, call it "{DEFAULT}".'
+            f"The file has no rows{' below its header' if layout.header_row else ''}."
         )
-    if not (items := _items(_of_csv(rows, headings, names), data_list.default_locale)):
-        raise ListFileError("The file has no rows below its header.")
-    return items, ignored
+    return items
 
 
 def items_of(value: Any, default_locale: str) -> list[ListItem]:
@@ -120,7 +110,7 @@ def _of_json(listed: Any) -> Iterator[_Entry]:
         place, given = f"Item {number}", entry if type(entry) is dict else {"value": entry}
         fields = {name.strip().lower(): content for name, content in given.items()}
         value = _text(fields.pop("value", None))
-        if unknown := fields.keys() - {"labels", *_FOR_LABEL}:
+        if unknown := fields.keys() - {"labels", *FOR_LABEL}:
             raise ListFileError(
                 f'{place} has "{min(unknown)[:40]}". Expected "value" and "labels".'
             )
@@ -129,76 +119,28 @@ def _of_json(listed: Any) -> Iterator[_Entry]:
         yield place, value, {_label_name(name, place): _text(label) for name, label in named}
 
 
-def _of_csv(rows: _Rows, headings: list[str], names: list[str]) -> Iterator[_Entry]:
-    has_labels = not set(names) <= {"value", ""}
-    for number, cells in rows:
-        if stray := [
-            cell for cell, heading in zip_longest(cells, headings) if cell and not heading
-        ]:
+def _of_csv(text: str, layout: Layout) -> Iterator[_Entry]:
+    has_labels = any(column.holds not in (None, VALUE) for column in layout.columns)
+    for number, cells in layout.rows(text):
+        if stray := next(filter(None, cells[len(layout.columns) :]), None):
             raise ListFileError(
-                f'Row {number} has "{stray[0][:40]}" under no heading. Is a quote missing?'
+                f'Row {number} has "{stray[:40]}" under no heading. Is a quote missing?'
             )
-        if any(cells):
-            labels = {name: as_typed(c) for name, c in zip(names, cells, strict=False) if name}
-            value = labels.pop("value", "")
-            yield f"Row {number}", value, labels if has_labels else {DEFAULT: value}
+        pairs = zip(layout.columns, cells, strict=False)
+        labels = {column.holds: as_typed(cell) for column, cell in pairs if column.holds}
+        if error := next(filter(is_error_value, labels.values()), None):
+            raise ListFileError(f"Row {number} has {error}, which is a spreadsheet's error.")
+        value = labels.pop(VALUE, "")
+        yield f"Row {number}", value, labels if has_labels else {DEFAULT: value}
 
 
-def _below_header(text: str) -> tuple[_Rows, int, list[str]]:
-    """The separator is the one by which the earliest row has a heading for values."""
-    found = []
-    for separator in ",;\t|":
-        rows = _rows(text, separator)
-        for number, cells in _head(rows):
-            if any(cell.lower() in _FOR_VALUE for cell in cells):
-                found.append((rows, number, cells))
-                break
-    if not found:
-        raise ListFileError(
-            'No row has the heading "value". Begin with one such as value,default,de.'
-        )
-    return min(found, key=lambda each: (each[1], -len(each[2])))
-
-
-def _column_names(headings: list[str], number: int, locales: Collection[str]) -> list[str]:
-    """Empty for a column that is neither the value nor a label."""
-
-    def name_of(heading: str) -> str:
-        locale = as_locale(heading) or ""
-        # Of three letters, "zip" or "url" is likelier than a language that the list lacks.
-        is_locale = locale in locales or len(locale.partition("-")[0]) == 2
-        return DEFAULT if heading in _FOR_LABEL else locale if is_locale else ""
-
-    lowered = [heading.lower() for heading in headings]
-    # "id" is Indonesian too, so it is the value only where nothing else is.
-    at = lowered.index(next(name for name in _FOR_VALUE if name in lowered))
-    names = ["value" if index == at else name_of(text) for index, text in enumerate(lowered)]
-    for name, times in Counter(filter(None, names)).items():
-        if times > 1:
-            raise ListFileError(f'Row {number} has two headings for "{name}".')
-    return names
-
-
-def _head(rows: _Rows) -> _Rows:
-    """By a wrong separator, quotes are out of place."""
-    with suppress(ListFileError):
-        yield from islice(rows, _HEADER_WITHIN)
-
-
-def _rows(text: str, separator: str) -> _Rows:
-    lines, number = io.StringIO(text, newline=""), 0
-    try:
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-        for number, cells in enumerate(reader, 1):
-            yield number, list(map(_text, cells))
-    except csv.Error:
-        raise ListFileError(
-            f"Row {number + 1} has a quote out of place, or one that isn't closed."
-        ) from None
+def _bare(text: str) -> str:
+    """Fixed-width exports pad with NUL, and DOS ends a file with SUB."""
+    return text.replace("\0", "").removeprefix("\ufeff").removesuffix("\x1a")
 
 
 def _label_name(heading: str, place: str) -> str:
-    name = DEFAULT if heading.strip().lower() in _FOR_LABEL else as_locale(heading)
+    name = DEFAULT if heading.strip().lower() in FOR_LABEL else as_locale(heading)
     if name is None:
         raise ListFileError(
             f'{place}: "{heading[:40]}" is neither "{DEFAULT}" nor a language code such as de.'
@@ -207,4 +149,4 @@ def _label_name(heading: str, place: str) -> str:
 
 
 def _text(value: Any) -> str:
-    return " ".join(normalize("NFC", storable(item_text(value))).split())
+    return tidy(item_text(value))

@@ -11,7 +11,7 @@ from msgspec import UNSET, UnsetType
 
 from formgate.domain.changes import with_changes
 from formgate.domain.errors import ConflictError, InvalidError
-from formgate.domain.text import alphabetical, checked_description, checked_name
+from formgate.domain.text import alphabetical, checked_description, checked_name, searchable
 
 MAX_LISTS = 500
 # Room for every municipality of a large country.
@@ -151,7 +151,7 @@ class Choices:
         wanted = (locale, locale.partition("-")[0], DEFAULT)
         shown = tuple(dict.fromkeys(each for each in wanted if each in self._locales))
         searched = frozenset(self._locales.intersection([*shown, *map(as_locale, search.also_in)]))
-        text = " ".join(alphabetical(search.text).split())
+        text = " ".join((searchable(search.text) or search.text).split())
         start = "" if search.match is MatchMode.CONTAINS else "\n"
         piece = text and start + text + "\n" * (search.match is MatchMode.EXACT)
         found = [item for item, lines in self._index(shown, searched) if piece in lines]
@@ -168,6 +168,6 @@ class Choices:
 
         def lines(item: ListItem) -> str:
             labels = (item.labels.get(locale, "") for locale in searched)
-            return alphabetical("\n".join(["", item.value, *labels, ""]))
+            return searchable("\n".join(["", item.value, *labels, ""]))
 
         return [(item, lines(item)) for item in sorted(self.items, key=place)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
-from formgate.domain.emails import checked_email
+from formgate.domain.emails import well_formed_email
 from formgate.domain.errors import InvalidError
 from formgate.domain.text import storable
 
@@ -72,7 +72,7 @@ class ProviderSettings:
         email = _hash(subject_hash)[:16] + NO_MAILBOX if _is_service(claims) else None
         is_verified = None
         with suppress(InvalidError):
-            email = checked_email(_text(claims.get("email")))
+            email = well_formed_email(_text(claims.get("email")))
             # Cognito sends it as text.
             said = str(claims.get("email_verified")).lower()
             is_verified = {"true": True, "false": False}.get(said)

@@ -8,6 +8,15 @@ from itertools import chain, count, filterfalse
 from formgate.domain.errors import InvalidError
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+# Accents, and the points of Hebrew and Arabic. Other scripts' marks make another letter.
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u0670]")
+# Letters that Unicode doesn't take apart, as people type them without. Stored search text depends
+# on this, so a change needs a migration. `codegen/src/search.ts` has the same.
+_PLAIN_LETTERS = str.maketrans(
+    dict(zip("łøđðħŧıȷŋĸəɛɔƒɓɗƙƴƶǥ", "loddhtijnkeeofbdkyzg", strict=True))
+    | {"æ": "ae", "œ": "oe", "þ": "th"}
+    | dict.fromkeys("\u2018\u2019\u02bb\u02bc", "'")
+)
 
 
 def storable(text: str) -> str:
@@ -16,16 +25,24 @@ def storable(text: str) -> str:
 
 
 def fold(text: str) -> str:
-    """The form in which text is searched. Done here, as SQL folds case differently everywhere."""
+    """The same for any letter case. Done here, as SQL folds case differently everywhere."""
     if text.isascii():
         return text.lower()
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
 
 
+def searchable(text: str) -> str:
+    """The form in which text is searched: folded, and without accents. Łódź becomes lodz."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", fold(text)))
+    return unicodedata.normalize("NFC", bare.translate(_PLAIN_LETTERS))
+
+
 def alphabetical(text: str) -> str:
     """A sort key that puts É beside E."""
     return "".join(
-        c for c in unicodedata.normalize("NFKD", fold(text)) if not unicodedata.combining(c)
+        c for c in unicodedata.normalize("NFKD", searchable(text)) if not unicodedata.combining(c)
     )
 
 

@@ -11,10 +11,12 @@ from formgate.schema.data_lists import (
     DeleteDataListInput,
     ImportDataListInput,
     ImportDataListPayload,
+    ListFileLayout,
     UpdateDataListInput,
 )
 from formgate.schema.fields import field, mutation
-from formgate.schema.payloads import DeletePayload
+from formgate.schema.payloads import DeletePayload, UserError
+from formgate.services.library.data_lists import RefusedFileError
 
 
 @strawberry.type
@@ -70,9 +72,13 @@ class Mutation:
     async def import_data_list(
         self, info: Info, input: ImportDataListInput
     ) -> ImportDataListPayload:
-        imported = await info.context.services.data_lists.import_items(
-            info.context.caller, parse_id(input.id), input.revision, input.request()
-        )
+        try:
+            imported = await info.context.services.data_lists.import_items(
+                info.context.caller, parse_id(input.id), input.revision, input.request()
+            )
+        except RefusedFileError as error:
+            layout = ListFileLayout.of(error.layout)
+            return ImportDataListPayload(layout=layout, errors=[UserError.of(error)])
         return ImportDataListPayload.of(imported)
 
     @mutation("A `CONFLICT` while it has `forms`.")

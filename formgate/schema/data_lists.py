@@ -1,9 +1,11 @@
+from dataclasses import asdict
 from datetime import datetime
 
 import strawberry
 from msgspec import UNSET, UnsetType
 from strawberry.scalars import JSON
 
+from formgate.adapters.list_tables import Layout, LayoutChoice
 from formgate.auth.form_rules import EditAction, check_data_list
 from formgate.auth.rules import allowed
 from formgate.domain import data_lists
@@ -15,6 +17,7 @@ from formgate.schema.forms import Form
 from formgate.schema.payloads import Payload
 from formgate.services.library.data_lists import Imported, ListImport
 
+_HOLDS = "`value`, `default` for the label, or the locale of further labels."
 _SAMPLE_SIZE = 20
 
 
@@ -94,20 +97,56 @@ class ListImportReport:
 
 
 @strawberry.type
+class ListFileColumn:
+    index: int = strawberry.field(description="From 0.")
+    heading: str
+    samples: list[str]
+    holds: str | None = strawberry.field(description=f"{_HOLDS} Null is passed over.")
+
+
+@strawberry.type(description="How a CSV was read.")
+class ListFileLayout:
+    header_row: int = strawberry.field(description="The items are below it. 0 if there is none.")
+    columns: list[ListFileColumn]
+    is_guessed: bool = strawberry.field(
+        description="The headings didn't say. To import it so, send this back as `headerRow` and "
+        "`columns`."
+    )
+
+    @staticmethod
+    def of(layout: Layout | None) -> "ListFileLayout | None":
+        if layout is None:
+            return None
+        return ListFileLayout(
+            header_row=layout.header_row,
+            columns=[ListFileColumn(**asdict(column)) for column in layout.columns],
+            is_guessed=layout.is_guessed,
+        )
+
+
+@strawberry.type
 class ImportDataListPayload(DataListPayload):
     report: ListImportReport | None = None
+    layout: ListFileLayout | None = strawberry.field(
+        default=None, description="Of a CSV, also where its rows were refused."
+    )
 
     @staticmethod
     def of(imported: Imported) -> "ImportDataListPayload":
+        columns = imported.layout.columns if imported.layout else []
         report = ListImportReport(
             item_count=len(imported.items),
             added_count=imported.added_count,
             changed_count=imported.changed_count,
             removed_count=imported.removed_count,
-            ignored_columns=imported.ignored_columns,
+            ignored_columns=[each.heading for each in columns if each.heading and not each.holds],
             sample=list(map(ListChoice.of, imported.items[:_SAMPLE_SIZE])),
         )
-        return ImportDataListPayload(data_list=DataList.of(imported.data_list), report=report)
+        return ImportDataListPayload(
+            data_list=DataList.of(imported.data_list),
+            report=report,
+            layout=ListFileLayout.of(imported.layout),
+        )
 
 
 @strawberry.input
@@ -142,6 +181,12 @@ class UpdateDataListInput(DataListFields):
     name: strawberry.Maybe[str | None]
 
 
+@strawberry.input
+class ListFileColumnInput:
+    index: int = strawberry.field(description="From 0.")
+    holds: str = strawberry.field(description=_HOLDS)
+
+
 @strawberry.input(description="With one of `items`, `text` and `uploadId`.")
 class ImportDataListInput:
     id: strawberry.ID
@@ -150,7 +195,8 @@ class ImportDataListInput:
         default=None, description='`[{"value": "de", "labels": {"default": "Germany"}}]`'
     )
     text: str | None = strawberry.field(
-        default=None, description="That JSON, or CSV with a header such as `value,default,fr`."
+        default=None,
+        description="That JSON, or CSV. A header such as `value,default,fr` needs no `columns`.",
     )
     upload_id: strawberry.ID | None = strawberry.field(
         default=None, description="A file of either kind, from `POST /uploads`."
@@ -159,6 +205,12 @@ class ImportDataListInput:
         default=None,
         description="For a file that is neither Unicode nor Western, such as `cp1251`.",
     )
+    header_row: int | None = strawberry.field(
+        default=None, description="Of a CSV: 1 to 30, or 0 for none. By default it is looked for."
+    )
+    columns: list[ListFileColumnInput] | None = strawberry.field(
+        default=None, description="The columns of a CSV to read. By default its headings say."
+    )
     adds_locales: bool = strawberry.field(
         default=True, description="If not, a new one is an error."
     )
@@ -166,7 +218,9 @@ class ImportDataListInput:
 
     def request(self) -> ListImport:
         source = (self.items, self.text, optional_id(self.upload_id))
-        return ListImport(*source, self.encoding, self.adds_locales, self.is_dry_run)
+        columns = None if self.columns is None else {c.index: c.holds for c in self.columns}
+        layout = LayoutChoice.checked(self.header_row, columns)
+        return ListImport(*source, self.encoding, self.adds_locales, self.is_dry_run, layout)
 
 
 @strawberry.input

@@ -18,7 +18,7 @@ from formgate.adapters.captcha import Captcha
 from formgate.adapters.files import Bucket
 from formgate.adapters.mail import Security
 from formgate.domain.destinations import Network
-from formgate.domain.emails import checked_email
+from formgate.domain.emails import well_formed_email
 from formgate.domain.errors import InvalidError, StartupError
 from formgate.domain.forms import CaptchaProvider
 
@@ -217,7 +217,7 @@ class Settings(BaseSettings):
     @classmethod
     def _is_address(cls, address: str | None) -> str | None:
         try:
-            return address and checked_email(address)
+            return address and well_formed_email(address)
         except InvalidError:
             raise ValueError("expected an address without a name: forms@example.org") from None
 

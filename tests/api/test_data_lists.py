@@ -85,10 +85,9 @@ async def test_any_error_refuses_the_lot_and_names_its_place(admin, countries):
         ),
         ("value,default\na,Korea, South", 'Row 2 has "South" under no heading.'),
         ('value,default\na,"A\nb,B', "Row 2 has a quote"),
-        ("value,Country\na,Austria", 'if "Country" has the labels'),
+        ("value,default\na,#N/A", "Row 2 has #N/A"),
         ("value,default\n,", "no rows below"),
-        ("value,de,DE", 'two headings for "de"'),
-        ("a,Austria", 'No row has the heading "value".'),
+        ("value,de,DE", 'Two columns are for "de"'),
         (f"value\n{'x' * 201}", "over 200 characters"),
         ('[{"value": "a", "lables": {}}]', 'Item 1 has "lables".'),
         ('[{"value": "a"', "not valid JSON"),
@@ -114,6 +113,48 @@ async def test_any_error_refuses_the_lot_and_names_its_place(admin, countries):
             "updateDataList", "dataList", "revision", **countries, **change
         )
         assert (await read(admin, countries, "items"))[0]["labels"] == labels
+
+
+@pytest.mark.any_database
+async def test_a_file_with_any_header_or_none_gets_a_choice_of_columns(admin, countries):
+    async def tried(text, **input):
+        selection = "layout { headerRow isGuessed columns { index heading samples holds } } "
+        selection += "report { sample { value label } } dataList { revision }"
+        reply = await admin.mutate("importDataList", selection, **countries, text=text, **input)
+        countries.update(reply["dataList"] or {})
+        items = reply["report"] and [tuple(each.values()) for each in reply["report"]["sample"]]
+        return reply, items
+
+    towns = [("Łódź", "Łódź"), ("Kraków", "Kraków")]
+    states = [("AL", "Alabama"), ("ID", "Idaho"), ("IL", "Illinois")]
+    for text, header_row, expected in (
+        ("City\nŁódź\nKraków", 1, towns),
+        ("Our offices\n\nCity\nŁódź\nKraków", 3, towns),
+        ("Łódź\r\n\r\nKraków", 0, towns),
+        ("Where we work\n\nCity;Country\nŁódź;Poland\nKraków;Poland", 3, towns),
+        ("AL,Alabama\nID,Idaho\nIL,Illinois", 0, states),
+        ("Kürzel\tBundesstaat\nAL\tAlabama\nID\tIdaho\nIL\tIllinois", 1, states),
+        ("value,Country\nat,Austria", 1, [("at", "Austria")]),
+        (
+            "Peru\nKorea, South\nChad",
+            0,
+            [(name, name) for name in ("Peru", "Korea, South", "Chad")],
+        ),
+    ):
+        proposed, items = await tried(text, isDryRun=True)
+        layout = proposed["layout"]
+        assert (layout["isGuessed"], layout["headerRow"], items) == (True, header_row, expected)
+        unasked, _ = await tried(text)
+        assert (codes(unasked), unasked["layout"]) == ([("INVALID", "columns")], layout)
+    assert await read(admin, countries, "items") == ITEMS
+
+    file = "Land;Country;ISO\nÖsterreich;Austria;at\nÖsterreich;Austria again;au"
+    refused, _ = await tried(file, isDryRun=True)
+    assert [each["heading"] for each in refused["layout"]["columns"]] == ["Land", "Country", "ISO"]
+    columns = [{"index": i, "holds": holds} for i, holds in enumerate(("DE", "default", "value"))]
+    assert codes((await tried(file, columns=columns[:2]))[0]) == [("INVALID", "text")]
+    await tried(file, headerRow=1, columns=columns)
+    assert (await read(admin, countries, "items"))[0] == ITEMS[0]
 
 
 async def test_respondents_search_only_their_forms_lists(admin, anyone, countries):

@@ -1235,6 +1235,8 @@ export type ImportColumn = {
   note?: Maybe<Scalars['String']['output']>;
   /** Answer it by revising the import. */
   question?: Maybe<Scalars['String']['output']>;
+  /** In the workbook. It is skipped unless asked for. */
+  isHidden: Scalars['Boolean']['output'];
 };
 
 /** With one of `items`, `text` and `uploadId`. */
@@ -1243,12 +1245,16 @@ export type ImportDataListInput = {
   revision: Scalars['Int']['input'];
   /** `[{"value": "de", "labels": {"default": "Germany"}}]` */
   items?: InputMaybe<Scalars['JSON']['input']>;
-  /** That JSON, or CSV with a header such as `value,default,fr`. */
+  /** That JSON, or CSV. A header such as `value,default,fr` needs no `columns`. */
   text?: InputMaybe<Scalars['String']['input']>;
   /** A file of either kind, from `POST /uploads`. */
   uploadId?: InputMaybe<Scalars['ID']['input']>;
   /** For a file that is neither Unicode nor Western, such as `cp1251`. */
   encoding?: InputMaybe<Scalars['String']['input']>;
+  /** Of a CSV: 1 to 30, or 0 for none. By default it is looked for. */
+  headerRow?: InputMaybe<Scalars['Int']['input']>;
+  /** The columns of a CSV to read. By default its headings say. */
+  columns?: InputMaybe<Array<ListFileColumnInput>>;
   /** If not, a new one is an error. */
   addsLocales?: Scalars['Boolean']['input'];
   /** Gives only the report. */
@@ -1260,6 +1266,8 @@ export type ImportDataListPayload = {
   errors: Array<UserError>;
   dataList?: Maybe<DataList>;
   report?: Maybe<ListImportReport>;
+  /** Of a CSV, also where its rows were refused. */
+  layout?: Maybe<ListFileLayout>;
 };
 
 export type ImportFormInput = {
@@ -1280,6 +1288,8 @@ export type ImportOptions = {
   sheet?: Maybe<Scalars['String']['output']>;
   headerRow?: Maybe<Scalars['Int']['output']>;
   columns: Array<ColumnChoice>;
+  includeHiddenRows: Scalars['Boolean']['output'];
+  includeHiddenColumns: Scalars['Boolean']['output'];
 };
 
 export type ImportRejection = {
@@ -1528,6 +1538,31 @@ export type ListChoices = {
   /** By label, then by value. */
   items: Array<ListChoice>;
   totalCount: Scalars['Int']['output'];
+};
+
+export type ListFileColumn = {
+  /** From 0. */
+  index: Scalars['Int']['output'];
+  heading: Scalars['String']['output'];
+  samples: Array<Scalars['String']['output']>;
+  /** `value`, `default` for the label, or the locale of further labels. Null is passed over. */
+  holds?: Maybe<Scalars['String']['output']>;
+};
+
+export type ListFileColumnInput = {
+  /** From 0. */
+  index: Scalars['Int']['input'];
+  /** `value`, `default` for the label, or the locale of further labels. */
+  holds: Scalars['String']['input'];
+};
+
+/** How a CSV was read. */
+export type ListFileLayout = {
+  /** The items are below it. 0 if there is none. */
+  headerRow: Scalars['Int']['output'];
+  columns: Array<ListFileColumn>;
+  /** The headings didn't say. To import it so, send this back as `headerRow` and `columns`. */
+  isGuessed: Scalars['Boolean']['output'];
 };
 
 /** What an import does to a list, by its items' values. */
@@ -2587,6 +2622,9 @@ export type ParticipantImport = {
   headerRow?: Maybe<Scalars['Int']['output']>;
   /** Some words of a CSV that was taken for Windows-1252, as a file in any other code page can be. If they are misspelt, revise the import with its `encoding`. */
   doubtfulText?: Maybe<Scalars['String']['output']>;
+  /** Of a workbook, by a filter or by hand. They are left out unless asked for. */
+  hiddenRowCount: Scalars['Int']['output'];
+  hiddenColumnCount: Scalars['Int']['output'];
   columns: Array<ImportColumn>;
   /** All of them, while `NEEDS_ANSWERS`. */
   questions: Array<Scalars['String']['output']>;
@@ -3414,6 +3452,10 @@ export type ReviseParticipantImportInput = {
   /** 1 to 30, or 0 for none. By default it is looked for. */
   headerRow?: InputMaybe<Scalars['Int']['input']>;
   columns?: InputMaybe<Array<ColumnChoiceInput>>;
+  /** Of a workbook. */
+  includeHiddenRows?: Scalars['Boolean']['input'];
+  /** All of them. One that `columns` gives a use is read anyway. */
+  includeHiddenColumns?: Scalars['Boolean']['input'];
   id: Scalars['ID']['input'];
 };
 
@@ -3636,6 +3678,10 @@ export type StartParticipantImportInput = {
   /** 1 to 30, or 0 for none. By default it is looked for. */
   headerRow?: InputMaybe<Scalars['Int']['input']>;
   columns?: InputMaybe<Array<ColumnChoiceInput>>;
+  /** Of a workbook. */
+  includeHiddenRows?: Scalars['Boolean']['input'];
+  /** All of them. One that `columns` gives a use is read anyway. */
+  includeHiddenColumns?: Scalars['Boolean']['input'];
   formId: Scalars['ID']['input'];
   /** From `POST /uploads`: CSV or XLSX. */
   uploadId: Scalars['ID']['input'];

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from formgate.adapters.people_files.delimited import delimited_table
 from formgate.adapters.people_files.table import Heading, Table
+from formgate.domain.audience.imports import ImportOptions
 from formgate.domain.errors import InvalidError
 
 _ZIP = b"PK\x03\x04"
@@ -14,9 +15,7 @@ _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 @contextmanager
-def open_table(
-    path: Path, heading: Heading, encoding: str | None, sheet: str | None
-) -> Iterator[Table]:
+def open_table(path: Path, heading: Heading, options: ImportOptions) -> Iterator[Table]:
     with path.open("rb") as file:
         start = file.read(4)
         file.seek(0)
@@ -27,6 +26,8 @@ def open_table(
         if start == _ZIP:
             from formgate.adapters.people_files.workbook import workbook_table
 
-            yield workbook_table(file, heading, sheet)
+            yield workbook_table(
+                file, heading, options.sheet, with_hidden_rows=options.include_hidden_rows
+            )
         else:
-            yield delimited_table(file, heading, encoding)
+            yield delimited_table(file, heading, options.encoding)

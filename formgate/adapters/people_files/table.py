@@ -27,6 +27,23 @@ class Top(NamedTuple):
     # Empty where the file has no header.
     headers: list[str]
 
+    def is_above(self, row: Row) -> bool:
+        """Files that were joined, or printed by the page, have their header again further down."""
+        return row[0] > self.number and row[1] != self.headers
+
+
+@dataclass(slots=True)
+class Hidden:
+    """What a workbook doesn't show."""
+
+    # Of indexes, from 0.
+    columns: list[range] = field(default_factory=list)
+    # Those below the header that aren't empty, counted as the rows are read.
+    row_count: int = 0
+
+    def has_column(self, index: int) -> bool:
+        return any(index in each for each in self.columns)
+
 
 @dataclass(frozen=True, slots=True)
 class Table:
@@ -41,6 +58,7 @@ class Table:
     sheet: str | None = None
     # Words that may have been misread, where the encoding is only the likeliest.
     doubtful_text: str | None = None
+    hidden: Hidden = field(default_factory=Hidden)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,8 +101,7 @@ def _shape(text: str) -> str:
 
 
 def below(top: Top, rows: Iterator[Row]) -> Iterator[Row]:
-    """Files that were joined, or printed by the page, have their header again further down."""
-    return (row for row in rows if row[0] > top.number and row[1] != top.headers)
+    return (row for row in rows if top.is_above(row))
 
 
 def filled(cells: Sequence[Cell]) -> int:

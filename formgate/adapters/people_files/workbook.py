@@ -12,7 +12,8 @@ from zipfile import BadZipFile, ZipFile
 import openpyxl
 from openpyxl.utils.escape import unescape
 
-from formgate.adapters.people_files.table import Heading, Row, Table, below, tidy, top_of
+from formgate.adapters.people_files.sheet_reader import SheetReader
+from formgate.adapters.people_files.table import Heading, Hidden, Row, Table, below, tidy, top_of
 from formgate.domain.audience.imports import HEADER_WITHIN
 from formgate.domain.audience.spellings import Cell
 from formgate.domain.errors import InvalidError
@@ -31,15 +32,18 @@ _DAMAGE = (
 )
 
 
-def workbook_table(file: BinaryIO, heading: Heading, wanted: str | None) -> Table:
+def workbook_table(
+    file: BinaryIO, heading: Heading, wanted: str | None, *, with_hidden_rows: bool
+) -> Table:
     with _readable():
         _check_size(file)
         book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
     sheets: list[Any] = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     names = [tidy(sheet.title) for sheet in sheets]
     heights = {sheet: sheet.max_row or _MOST_ROWS for sheet in sheets}
+    readers = {sheet: SheetReader(sheet) for sheet in sheets}
     heads = {
-        sheet: list(islice(_rows(sheet), HEADER_WITHIN))
+        sheet: [row for row, _ in islice(_rows(readers[sheet]), HEADER_WITHIN)]
         for sheet, name in zip(sheets, names, strict=True)
         if wanted is None or fold(name) == fold(wanted)
     }
@@ -49,18 +53,21 @@ def workbook_table(file: BinaryIO, heading: Heading, wanted: str | None) -> Tabl
     # The first sheet can be a cover, or instructions.
     has_rows = {each: any(below(tops[each], iter(head))) for each, head in heads.items()}
     sheet = max(heads, key=lambda each: (has_rows[each], tops[each].is_named))
-    reached = 0
+    reached, hidden = 0, Hidden(readers[sheet].hidden_columns)
 
     def rows() -> Iterator[Row]:
         nonlocal reached
-        for row in below(tops[sheet], _rows(sheet)):
-            reached = row[0]
-            yield row
+        for row, is_hidden in _rows(readers[sheet]):
+            if tops[sheet].is_above(row):
+                reached = row[0]
+                hidden.row_count += is_hidden
+                if with_hidden_rows or not is_hidden:
+                    yield row
 
     def progress() -> float:
         return min(1, reached / heights[sheet])
 
-    return Table(tops[sheet], rows(), progress, False, names, tidy(sheet.title))
+    return Table(tops[sheet], rows(), progress, False, names, tidy(sheet.title), hidden=hidden)
 
 
 def _check_size(file: BinaryIO) -> None:
@@ -72,22 +79,16 @@ def _check_size(file: BinaryIO) -> None:
         raise InvalidError(f"This workbook unpacks to {size}. Save its list of people as CSV.")
 
 
-def _rows(sheet: Any) -> Iterator[Row]:
-    # Some programs state a size that is too small, and the rest would be cut off.
-    sheet.reset_dimensions()
+def _rows(reader: SheetReader) -> Iterator[tuple[Row, bool]]:
+    """Those that aren't empty, each with whether it is hidden."""
     with _readable():
-        for number, row in enumerate(islice(sheet.iter_rows(), _MOST_ROWS), 1):
-            cells = list(map(_cell, row))
-            while cells and cells[-1] == "":
-                cells.pop()
-            if cells:
-                yield number, cells
+        for number, is_hidden, filled in islice(reader.rows(), _MOST_ROWS):
+            if found := {cell.column: value for cell in filled if (value := _cell(cell)) != ""}:
+                yield (number, [found.get(at + 1, "") for at in range(max(found))]), is_hidden
 
 
 def _cell(cell: Any) -> Cell:
     match value := cell.value:
-        case None:
-            return ""
         case bool():
             return "true" if value else "false"
         case int() | float():

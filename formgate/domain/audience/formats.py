@@ -16,6 +16,7 @@ from formgate.domain.audience.spellings import (
     number_readings,
     yes_or_no,
 )
+from formgate.domain.spreadsheets import is_error_value
 
 _OF_DATES = (ColumnFormat.DAY_FIRST, ColumnFormat.MONTH_FIRST)
 # In the order of a cell's readings.
@@ -81,7 +82,7 @@ class FormatVotes:
 
 
 def suggested_type(samples: Sequence[Cell]) -> PropertyType:
-    texts = [text for text in map(str, samples) if not is_missing(text)]
+    texts = [text for text in map(str, samples) if not (is_missing(text) or is_error_value(text))]
     if not texts:
         return PropertyType.TEXT
     if all(map(_is_quantity, texts)) and not all(map(_is_compact_date, texts)):

@@ -95,6 +95,8 @@ class ImportOptions:
     sheet: str | None = None
     header_row: int | None = None
     columns: tuple[ColumnChoice, ...] = ()
+    include_hidden_rows: bool = False
+    include_hidden_columns: bool = False
 
     def check(self) -> None:
         if len({column.index for column in self.columns}) < len(self.columns):
@@ -126,6 +128,7 @@ class ImportColumn:
     format: ColumnFormat | None = None
     note: str | None = None
     question: str | None = None
+    is_hidden: bool = False
 
     @property
     def name(self) -> str:
@@ -165,6 +168,7 @@ class ImportReport:
     sheet: str | None = None
     header_row: int | None = None
     doubtful_text: str | None = None
+    hidden_rows: int = 0
     # What must be answered before any row can be read.
     questions: list[str] = field(default_factory=list)
     rejections: list[Rejection] = field(default_factory=list)

@@ -1,7 +1,7 @@
 """Proposes what each column of a file is for, around what the importer has said."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, count
 
 from formgate.domain.audience.formats import suggested_type
@@ -69,13 +69,20 @@ class Mapping:
         options: ImportOptions,
         headers: Sequence[str],
         samples: Sequence[Sequence[Cell]],
+        hidden: Collection[int],
     ) -> None:
-        """`samples` are each column's first distinct values."""
+        """`samples` are each column's first distinct values, and `hidden` are columns' indexes."""
         self._audience = audience
         self._creates = options.create_properties
         self._samples = samples
         self._said = {choice.index: choice for choice in options.columns}
-        self._keys = list(map(squashed, headers))
+        # Those that the importer hasn't asked for, with the option or one by one.
+        self._left_out = {
+            index
+            for index in hidden
+            if not (options.include_hidden_columns or _is_wanted(self._said.get(index)))
+        }
+        self._keys = ["" if i in self._left_out else squashed(h) for i, h in enumerate(headers)]
         self._is_export = {"formid", "id", "iscomplete"} <= set(self._keys)
         self._new: dict[str, NewProperty] = {}
         self._new_by_prefix: dict[str, NewProperty] = {}
@@ -88,8 +95,11 @@ class Mapping:
         # The names that the importer chose are taken before any is made up.
         for column in sorted(self.columns, key=lambda c: not self.said(c).variable_name):
             column.suggested_type = suggested_type(samples[column.index])
+            column.is_hidden = column.index in hidden
             if column is identifier:
                 column.role = ColumnRole.IDENTIFIER
+            elif column.index in self._left_out:
+                column.note = "It is hidden in the workbook."
             else:
                 self._place(column)
         self._ask_about_doubles()
@@ -113,7 +123,11 @@ class Mapping:
                 return column
         is_address = self._audience.match_key is MatchKey.EMAIL
         free = [c for c in self.columns if not (self.said(c).role or self.said(c).variable_name)]
-        filled = [column for column in free if self._samples[column.index]]
+        filled = [
+            column
+            for column in free
+            if self._samples[column.index] and column.index not in self._left_out
+        ]
         # In an export of responses, "Id" is the response's and "email" may be an answer.
         likeliest = _IDENTIFYING[self._audience.match_key]
         if self._is_export:
@@ -231,6 +245,12 @@ _OUR_HEADINGS = {
     squashed(heading)
     for heading in (TEST_HEADING, STATE_HEADING, LINK_HEADING, ROW_HEADING, REASON_HEADING)
 }
+
+
+def _is_wanted(said: ColumnChoice | None) -> bool:
+    return bool(
+        said and said.role is not ColumnRole.SKIP and (said.role or said.variable_name or said.type)
+    )
 
 
 def _assign(column: ImportColumn, target: Property | NewProperty) -> None:

@@ -159,6 +159,8 @@ class Audience:
                 # One that stays as it is needn't meet a rule that has changed since.
                 elif not _is_same(value, stored.get(target.key)):
                     stored[target.key] = target.value_of(value)
+                    if target is self.address_property and not is_empty(value):
+                        MatchKey.EMAIL.identifier(str(value))
             except InvalidError as error:
                 raise InvalidError(error.message, [*path, name]) from None
         kept = (p.key for p in self.properties if stored.get(p.key) is not None)

@@ -14,6 +14,7 @@ from formgate.domain.audience.people import Audience, MatchKey
 from formgate.domain.audience.properties import Property, PropertyType, Value
 from formgate.domain.audience.spellings import Cell, bare_address, is_missing, yes_or_no
 from formgate.domain.errors import InvalidError
+from formgate.domain.spreadsheets import is_error_value
 from formgate.domain.text import fold
 
 # What a spreadsheet makes of a long number.
@@ -29,6 +30,7 @@ class RowReader:
         self._audience = audience
         self._width = len(columns)
         self._identifying = next(c for c in columns if c.role is ColumnRole.IDENTIFIER)
+        self._used = [column for column in columns if column.role is not ColumnRole.SKIP]
         self._test_marks = [column.index for column in columns if column.header == TEST_HEADING]
         self._readers = {
             each.variable_name: _reader(each, own)
@@ -48,6 +50,11 @@ class RowReader:
         if any(cell != "" for cell in cells[self._width :]):
             raise InvalidError("It has more cells than the header. Is a quote missing?")
         cells = [*cells, *[""] * (self._width - len(cells))]
+        for column in self._used:
+            if type(cell := cells[column.index]) is str and is_error_value(cell):
+                raise InvalidError(
+                    f"In {column.name}, {cell} is a spreadsheet's error. Mend or empty the cell."
+                )
         identifier = self._identifier(cells[self._identifying.index])
         values = {name: v for name, read in self._readers.items() if (v := read(cells)) is not None}
         if key := self._audience.key_property:

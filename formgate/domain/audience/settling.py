@@ -12,6 +12,7 @@ from formgate.domain.audience.properties import MAX_CHOICES, MAX_PROPERTIES, Pro
 from formgate.domain.audience.rows import items_of
 from formgate.domain.audience.spellings import Cell
 from formgate.domain.errors import InvalidError
+from formgate.domain.spreadsheets import is_error_value
 from formgate.domain.text import alphabetical, fold
 
 
@@ -37,7 +38,8 @@ class Settling:
             if index < len(cells):
                 votes.hear(number, cells[index])
         for index, choices in self._choices.items():
-            if index < len(cells) and (cell := str(cells[index])) and len(choices) <= MAX_CHOICES:
+            cell = str(cells[index]) if index < len(cells) else ""
+            if cell and not is_error_value(cell) and len(choices) <= MAX_CHOICES:
                 is_list = self._mapping.columns[index].type is PropertyType.MULTIPLE_CHOICE
                 for item in items_of(cell) if is_list else [cell]:
                     choices.setdefault(fold(item), item)

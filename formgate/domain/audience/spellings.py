@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import lru_cache
+from urllib.parse import unquote
 
 from formgate.domain.text import alphabetical
 
@@ -21,12 +22,13 @@ _NO = {
     *("0", "false", "f", "no", "n", "off"),
     *("nein", "falsch", "non", "faux", "nao", "falso", "nee", "onwaar"),
 }
-_MISSING = frozenset(
-    ("na", "n/a", "#n/a", "n.a.", "nan", "null", "none", "\\n", "-", "--", ".", "—")
-)
+_MISSING = frozenset(("na", "n/a", "n.a.", "nan", "null", "none", "\\n", "-", "--", ".", "—"))
 
-_ADDRESS = re.compile(r"[^\s@]+@[^\s@]+\.[^\s@]+")
-_WRAPPED_ADDRESS = re.compile(r"[^<>@]*<([^<>]+)>|mailto:(.+)", re.IGNORECASE)
+_ADDRESS = re.compile(r"[^\s@]+@[^\s@]+")
+_NAMED_ADDRESS = re.compile(r"([^<\[]*)[<\[]([^<>\[\]]+)[>\]]")
+_LINK = re.compile(r"(?:mailto|smtp):([^?]*)(?:\?.*)?", re.IGNORECASE | re.DOTALL)
+# Quotes, and what is left of a list or a sentence.
+_AROUND_ADDRESS = " '\"`\u2018\u2019\u201a“”„«».,;"
 
 _CURRENCY = re.compile(r"\A([+-]?)[$€£¥₹]\s*|\s*[$€£¥₹]\Z")
 _GROUP_GAP = re.compile(r"(?<=[0-9])[\s'\u2019](?=[0-9]{3}(?![0-9]))")
@@ -84,13 +86,20 @@ def yes_or_no(text: str) -> bool | None:
 
 
 def looks_like_address(text: str) -> bool:
+    """Whether it is meant as one. A mistyped one must be rejected, not taken for a heading."""
     return "@" in text and len(text) < 400 and bool(_ADDRESS.fullmatch(bare_address(text)))
 
 
 def bare_address(text: str) -> str:
-    """Out of "Jo <jo@example.org>", or a link."""
-    found = _WRAPPED_ADDRESS.fullmatch(text)
-    return found[1] or found[2] if found else text
+    """The address in "Jo <jo@example.org>", in quotes, or in a link."""
+    text = text.strip(_AROUND_ADDRESS)
+    name, address = found.groups() if (found := _NAMED_ADDRESS.fullmatch(text)) else ("", text)
+    address = address.strip(_AROUND_ADDRESS)
+    if link := _LINK.fullmatch(address):
+        address = unquote(link[1]).strip(_AROUND_ADDRESS)
+    # Mail programs repeat the address as the name. Another there is a second person.
+    is_second = "@" in name and name.strip(_AROUND_ADDRESS).lower() != address.lower()
+    return text if is_second else address
 
 
 def number_readings(text: str) -> Readings:

@@ -46,6 +46,9 @@ class ImportColumn:
     format: ColumnFormat | None = strawberry.field(description="Null where it makes no difference.")
     note: str | None
     question: str | None = strawberry.field(description="Answer it by revising the import.")
+    is_hidden: bool = strawberry.field(
+        description="In the workbook. It is skipped unless asked for."
+    )
 
 
 @strawberry.type
@@ -74,6 +77,8 @@ class ImportOptions:
     sheet: str | None
     header_row: int | None
     columns: list[ColumnChoice]
+    include_hidden_rows: bool
+    include_hidden_columns: bool
 
 
 @strawberry.type
@@ -94,6 +99,10 @@ class ParticipantImport:
         description="Some words of a CSV that was taken for Windows-1252, as a file in any other "
         "code page can be. If they are misspelt, revise the import with its `encoding`."
     )
+    hidden_row_count: int = strawberry.field(
+        description="Of a workbook, by a filter or by hand. They are left out unless asked for."
+    )
+    hidden_column_count: int
     columns: list[ImportColumn]
     questions: list[str] = strawberry.field(description="All of them, while `NEEDS_ANSWERS`.")
     accepted_count: int
@@ -130,6 +139,8 @@ class ParticipantImport:
             sheet=report.sheet,
             header_row=report.header_row,
             doubtful_text=report.doubtful_text,
+            hidden_row_count=report.hidden_rows,
+            hidden_column_count=sum(column.is_hidden for column in report.columns),
             columns=[ImportColumn(**asdict(column)) for column in report.columns],
             questions=report.questions,
             accepted_count=report.staged - report.outdated,
@@ -185,6 +196,10 @@ class _OptionsInput:
         default=None, description="1 to 30, or 0 for none. By default it is looked for."
     )
     columns: list[ColumnChoiceInput] | None = None
+    include_hidden_rows: bool = strawberry.field(default=False, description="Of a workbook.")
+    include_hidden_columns: bool = strawberry.field(
+        default=False, description="All of them. One that `columns` gives a use is read anyway."
+    )
 
     def options(self) -> imports.ImportOptions:
         return imports.ImportOptions(
@@ -196,6 +211,8 @@ class _OptionsInput:
             sheet=self.sheet or None,
             header_row=self.header_row,
             columns=tuple(imports.ColumnChoice(**vars(each)) for each in self.columns or ()),
+            include_hidden_rows=self.include_hidden_rows,
+            include_hidden_columns=self.include_hidden_columns,
         )
 
 

@@ -10,7 +10,7 @@ from formgate.auth.rules import check_dispensable
 from formgate.domain.account_links import AccountLink, Purpose
 from formgate.domain.audit import Action
 from formgate.domain.clock import Clock
-from formgate.domain.emails import checked_account_email, checked_email
+from formgate.domain.emails import checked_account_email, well_formed_email
 from formgate.domain.errors import ConflictError, InvalidError
 from formgate.domain.ids import NO_ID
 from formgate.domain.mail import Letter, MailKind
@@ -66,7 +66,7 @@ class AccountService:
             )
 
     async def request_reset(self, email: str) -> None:
-        email = checked_email(email)
+        email = well_formed_email(email)
         async with evenly_timed():
             async with self._db.lookup() as lookup:
                 found = await lookup.user(email)

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 from formgate.auth.passwords import hash_password
 from formgate.auth.tokens import Tokens
-from formgate.domain.emails import checked_email
+from formgate.domain.emails import well_formed_email
 from formgate.domain.errors import ConflictError, InvalidError
 from formgate.domain.sessions import Origin
 from formgate.domain.text import checked_name
@@ -42,7 +42,7 @@ class SetupService:
                 ["setupToken"],
             )
         tenant_name = checked_name(admin.tenant_name or "My workspace", "tenantName")
-        name, email = checked_name(admin.name), checked_email(admin.email)
+        name, email = checked_name(admin.name), well_formed_email(admin.email)
         password_hash = await hash_password(admin.password)
         async with self._db.platform(write=True) as platform:
             await platform.lock("setup")

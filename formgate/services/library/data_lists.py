@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import msgspec
 
 from formgate.adapters import list_files
+from formgate.adapters.list_tables import Layout, LayoutChoice, ListFileError
 from formgate.auth.callers import Caller
 from formgate.auth.form_rules import EditAction, check_data_list
 from formgate.domain.audit import Action
@@ -30,6 +31,10 @@ from formgate.services.uploads.reading import UploadService
 
 # 50,000 items with ten labels of 20 characters.
 MAX_FILE_BYTES = 12 * 2**20
+_UNSURE = (
+    "The file's headings don't say what its columns hold. Give `headerRow` and `columns`, for "
+    "which `layout` has a proposal. Nothing was imported."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +47,15 @@ class ListImport:
     encoding: str | None
     adds_locales: bool
     is_dry_run: bool
+    layout: LayoutChoice
+
+
+class RefusedFileError(InvalidError):
+    """It has the file's layout, if that was found, so that the importer can choose another."""
+
+    def __init__(self, message: str, path: Sequence[str], layout: Layout | None) -> None:
+        super().__init__(message, path)
+        self.layout = layout
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +65,7 @@ class Imported:
     added_count: int
     changed_count: int
     removed_count: int
-    ignored_columns: list[str]
+    layout: Layout | None
 
 
 class DataListService:
@@ -127,7 +141,7 @@ class DataListService:
         self, caller: Caller, list_id: int, revision: int, given: ListImport
     ) -> Imported:
         before = await self._to_edit(caller, list_id, revision)
-        items, ignored = await self._read(caller, given, before)
+        items, layout = await self._read(caller, given, before)
         used = dict.fromkeys(locale for item in items for locale in item.labels)
         missing = [locale for locale in used if locale not in (DEFAULT, *before.locales)]
         if missing and not given.adds_locales:
@@ -141,9 +155,7 @@ class DataListService:
         kept = [item for item in items if item.value in old]
         changed = sum(item != old[item.value] for item in kept)
         shown = before if given.is_dry_run else new
-        return Imported(
-            shown, items, len(items) - len(kept), changed, len(old) - len(kept), ignored
-        )
+        return Imported(shown, items, len(items) - len(kept), changed, len(old) - len(kept), layout)
 
     async def delete(self, caller: Caller, list_id: int) -> None:
         check_data_list(caller, EditAction.DELETE)
@@ -164,23 +176,26 @@ class DataListService:
 
     async def _read(
         self, caller: Caller, given: ListImport, data_list: DataList
-    ) -> tuple[list[ListItem], list[str]]:
+    ) -> tuple[list[ListItem], Layout | None]:
         sources = {"items": given.items, "text": given.text, "uploadId": given.upload_id}
         named = [name for name, source in sources.items() if source is not None]
         if len(named) != 1:
             raise InvalidError("Give one of `items`, `text` and `uploadId`.")
+        layout, locale = None, data_list.default_locale
         try:
             if given.items is not None:
-                return await asyncio.to_thread(
-                    list_files.items_of, given.items, data_list.default_locale
-                ), []
+                return await asyncio.to_thread(list_files.items_of, given.items, locale), None
             text = given.text or ""
             if given.upload_id is not None:
                 data = await self._uploads.own_content(caller, given.upload_id, MAX_FILE_BYTES)
                 text = await asyncio.to_thread(list_files.decoded, data, given.encoding)
-            return await asyncio.to_thread(list_files.read_items, text, data_list)
-        except list_files.ListFileError as error:
-            raise InvalidError(error.message, named) from error
+            layout = await asyncio.to_thread(list_files.layout_for, text, data_list, given.layout)
+            items = await asyncio.to_thread(list_files.read_items, text, layout, locale)
+        except ListFileError as error:
+            raise RefusedFileError(error.message, named, layout) from error
+        if layout and layout.is_guessed and not given.is_dry_run:
+            raise RefusedFileError(_UNSURE, ["columns"], layout)
+        return items, layout
 
     async def _save(self, caller: Caller, new: DataList, items: Sequence[ListItem]) -> DataList:
         stored = await asyncio.to_thread(_stored, new, items)

@@ -1,4 +1,12 @@
-import { createTheme, type CSSVariablesResolver, type MantineColorsTuple } from "@mantine/core";
+import { matchesSearch } from "@formgate/client";
+import {
+  createTheme,
+  defaultOptionsFilter,
+  type ComboboxItem,
+  type CSSVariablesResolver,
+  type MantineColorsTuple,
+  type OptionsFilter,
+} from "@mantine/core";
 
 function shades(name: string): MantineColorsTuple {
   const shade = (_: unknown, step: number): string => `var(--fg-${name}-${step})`;
@@ -10,9 +18,19 @@ const DARK = "ink stone-7 muted stone-5 stone-4 stone-2 stone-0 surface paper pa
   .split(" ")
   .map((token) => `var(--fg-${token})`) as unknown as MantineColorsTuple;
 
+// Mantine's own search minds accents, so it is left only to apply the limit.
+const filter: OptionsFilter = ({ options, search, limit }) => {
+  const isFound = ({ label }: ComboboxItem): boolean => matchesSearch(label, search);
+  const found = options.flatMap((each): typeof options => {
+    if ("group" in each) return [{ ...each, items: each.items.filter(isFound) }];
+    return isFound(each) ? [each] : [];
+  });
+  return defaultOptionsFilter({ options: found, search: "", limit }) as typeof options;
+};
+
 // The list itself scrolls, since a scrolling box inside it would count as out of the keyboard's reach.
 const OPTION_LIST = {
-  defaultProps: { withScrollArea: false },
+  defaultProps: { withScrollArea: false, filter },
   styles: { options: { maxHeight: 220, overflowY: "auto" } },
 };
 

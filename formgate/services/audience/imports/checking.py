@@ -1,7 +1,7 @@
 """The job that reads an import's file. It stages the rows that are good, and writes nobody."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator, Sized
+from collections.abc import AsyncIterator, Iterator, Sequence, Sized
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
@@ -16,6 +16,7 @@ from formgate.adapters.people_files.table import Heading
 from formgate.adapters.sheets.csv import line
 from formgate.domain.audience.imports import (
     REJECTIONS_SHOWN,
+    ColumnRole,
     Import,
     ImportReport,
     Rejection,
@@ -25,6 +26,7 @@ from formgate.domain.audience.mapping import REASON_HEADING, ROW_HEADING, Mappin
 from formgate.domain.audience.people import Audience
 from formgate.domain.audience.rows import RowReader
 from formgate.domain.audience.settling import Settling
+from formgate.domain.audience.spellings import Cell
 from formgate.domain.errors import InvalidError
 from formgate.domain.jobs import Job, JobFile, job_folder
 from formgate.domain.uploads import upload_key
@@ -79,23 +81,33 @@ class _Check:
         self._spool = Spool(scratch / "rows")
         self.staged, self.rejected = scratch / "staged", scratch / "rejected"
         self.found = ImportReport()
+        self._withheld: set[int] = set()
 
     async def run(self, audience: Audience) -> None:
-        await self._copy()
+        hidden = await self._copy()
         spool, options = self._spool, self._record.options
-        mapping = await asyncio.to_thread(Mapping, audience, options, spool.headers, spool.samples)
+        if not spool.count:
+            self.found.questions = ["Every row of this sheet is hidden. Should they be included?"]
+            return
+        mapping = await asyncio.to_thread(
+            Mapping, audience, options, spool.headers, spool.samples, hidden
+        )
         settling = Settling(audience, mapping, self._job.created_at)
         if settling.needs_rows:
             await self._follow(in_batches(map(settling.hear, spool.rows())), _COPIED, _SETTLED)
         audience, self.found.questions = settling.finish()
         self.found.columns, self.found.new_properties = mapping.columns, mapping.new_properties
+        self._withheld = {
+            c.index for c in mapping.columns if c.is_hidden and c.role is ColumnRole.SKIP
+        }
         if not self.found.questions:
             await self._stage(RowReader(audience, mapping.columns))
 
-    async def _copy(self) -> None:
+    async def _copy(self) -> set[int]:
+        """Spool the file's rows. Returns the indexes of its hidden columns that aren't empty."""
         options, is_key = self._record.options, partial(names_people, self._record.match_key)
         heading = Heading(is_key, options.header_row)
-        opening = open_table(self._scratch / "file", heading, options.encoding, options.sheet)
+        opening = open_table(self._scratch / "file", heading, options)
         with ExitStack() as stack:
             table = await asyncio.to_thread(stack.enter_context, opening)
             self.found.sheets, self.found.sheet = table.sheets, table.sheet
@@ -103,6 +115,12 @@ class _Check:
             self.found.doubtful_text = table.doubtful_text
             async for _ in in_batches(self._spool.fill(table)):
                 await self._report(_COPIED * table.progress())
+        self.found.hidden_rows = table.hidden.row_count
+        return {
+            index
+            for index, samples in enumerate(self._spool.samples)
+            if (samples or self._spool.headers[index]) and table.hidden.has_column(index)
+        }
 
     async def _follow(self, batches: AsyncIterator[Sized], start: float, end: float) -> None:
         done = 0
@@ -129,14 +147,14 @@ class _Check:
             self.staged.open("wb") as staged,
             self.rejected.open("w", encoding="utf-8-sig", newline="") as rejected,
         ):
-            rejected.write(line([ROW_HEADING, REASON_HEADING, *self._spool.headers]))
+            rejected.write(line([ROW_HEADING, REASON_HEADING, *self._shown(self._spool.headers)]))
             for number, cells in self._spool.rows():
                 try:
                     row = StagedRow(number, *reader.read(cells), reader.is_test(cells))
                     if earlier := seen.earlier(row.identifier, number):
                         raise InvalidError(f"This person is in row {earlier} already.")
                 except InvalidError as error:
-                    rejected.write(line([number, error.message, *cells]))
+                    rejected.write(line([number, error.message, *self._shown(cells)]))
                     self._refuse(
                         Rejection(number, reader.written_identifier(cells)[:254], error.message)
                     )
@@ -145,6 +163,10 @@ class _Check:
                     staged.write(msgspec.json.encode(row) + b"\n")
                     self.found.staged += 1
                     yield row.identifier
+
+    def _shown(self, cells: Sequence[Cell]) -> list[Cell]:
+        """Without the hidden columns that were left out, which the mended file would bring in."""
+        return [cell for index, cell in enumerate(cells) if index not in self._withheld]
 
     def _refuse(self, rejection: Rejection) -> None:
         self.found.refused += 1

@@ -38,7 +38,7 @@ class Spool:
                 file.write(msgspec.json.encode((number, cells)) + b"\n")
                 self.count = count
                 yield
-        if not self.count:
+        if not (self.count or table.hidden.row_count):
             where = " below its header" if table.top.headers else ""
             raise InvalidError(f"The file has no rows{where}.")
 

@@ -1,3 +1,4 @@
+import { matchesSearch } from "@formgate/client";
 import { MultiSelect, Select, type BoxProps, type OptionsFilter } from "@mantine/core";
 import { useState, type ReactNode } from "react";
 import { MOST_OPTIONS } from "../../ui/fields";
@@ -26,12 +27,11 @@ export function ChoiceValue({ question, values, isList, onChange, ...props }: Pr
   for (const key of keys) if (!labels.has(key)) labels.set(key, labelOf(key));
   const stored = (key: string): unknown =>
     choices.find(({ value }) => choiceKey(value) === key)?.value ?? key;
-  // The server also matches values, and labels whatever their accents.
+  // The server also matches values.
   const filter: OptionsFilter = ({ options }) =>
     options.filter(
       (option) =>
-        "value" in option &&
-        (found.has(option.value) || option.label.toLowerCase().includes(search.toLowerCase())),
+        "value" in option && (found.has(option.value) || matchesSearch(option.label, search)),
     );
   const shared = {
     ...props,

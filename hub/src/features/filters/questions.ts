@@ -1,4 +1,4 @@
-import type { QuestionFieldsFragment } from "@formgate/client";
+import { matchesSearch, type QuestionFieldsFragment } from "@formgate/client";
 
 export interface Question extends QuestionFieldsFragment {
   /** Its title, without that of the question that it is a part of. */
@@ -46,5 +46,5 @@ export function isNamedLike(
   { name, title }: { name: string; title: string },
   search: string,
 ): boolean {
-  return `${title}\n${name}`.toLowerCase().includes(search.trim().toLowerCase());
+  return matchesSearch(`${title}\n${name}`, search);
 }

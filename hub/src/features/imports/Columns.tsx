@@ -1,4 +1,8 @@
-import type { ImportFieldsFragment, ImportTargetFieldsFragment } from "@formgate/client";
+import {
+  matchesSearch,
+  type ImportFieldsFragment,
+  type ImportTargetFieldsFragment,
+} from "@formgate/client";
 import { Alert, Button, Group, NativeSelect, Paper, TextInput } from "@mantine/core";
 import { WandSparkles } from "lucide-react";
 import { useState, type ReactNode } from "react";
@@ -47,10 +51,10 @@ export function Columns({ checked, audience, edits, onChange }: Props): ReactNod
     } as const;
     setView({ ...(isSame ? view : fresh), jobId: job.id });
   }
-  const search = view.search.trim().toLowerCase();
+  const search = view.search.trim();
   const found = columns
     .filter(FILTERS[view.filter])
-    .filter((column) => nameOf(column).toLowerCase().includes(search));
+    .filter((column) => matchesSearch(nameOf(column), search));
   const page = Math.min(view.page, Math.ceil(found.length / PAGE_SIZE));
   const suggested = columns.flatMap((column) => {
     const use = withSuggestedType(column, edits[column.index] ?? column);

@@ -17,6 +17,7 @@ import { useAction } from "../../ui/useAction";
 import { importPath } from "../audience/paths";
 import { CancelImport } from "./CancelImport";
 import { Columns } from "./Columns";
+import { HiddenParts } from "./HiddenParts";
 import { OptionFields } from "./OptionFields";
 import {
   revisedOptions,
@@ -104,6 +105,7 @@ export function Review({ checked, audience, progress, reload }: Props): ReactNod
               </Stack>
             </Alert>
           )}
+          <HiddenParts checked={checked} options={options} onChange={check.run} />
           {status === "CHECKED" && (
             <Stack gap="xl" opacity={isCurrent ? 1 : 0.5}>
               <Forecast checked={checked} />
@@ -138,6 +140,10 @@ export function Review({ checked, audience, progress, reload }: Props): ReactNod
                   {isCurrent &&
                     checked.rejectedCount > 0 &&
                     ` It leaves out ${formatCount(checked.rejectedCount, "rejected row")}.`}
+                  {isCurrent &&
+                    checked.hiddenRowCount > 0 &&
+                    !options.includeHiddenRows &&
+                    ` It leaves out ${formatCount(checked.hiddenRowCount, "hidden row")}.`}
                   {isCurrent && status === "CHECKED" && typeAdvice(checked)}
                 </Text>
               )}

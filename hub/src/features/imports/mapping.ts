@@ -66,7 +66,11 @@ export function revisedOptions(
   // Another sheet has other columns.
   const columns = sheet === checked.sheet ? [...earlier, ...edited] : [];
   const source = { encoding, sheet, headerRow: sheet === checked.sheet ? all.headerRow : null };
-  return { createProperties, isTest, emptyCells, missingProperties, ...source, columns };
+  const hidden = {
+    includeHiddenRows: sheet === checked.sheet && all.includeHiddenRows,
+    includeHiddenColumns: sheet === checked.sheet && all.includeHiddenColumns,
+  };
+  return { createProperties, isTest, emptyCells, missingProperties, ...source, ...hidden, columns };
 }
 
 function choiceOf(

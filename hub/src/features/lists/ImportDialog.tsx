@@ -16,6 +16,7 @@ import { formatCount } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { Loading } from "../../ui/Loaded";
 import { useAction } from "../../ui/useAction";
+import { choiceOf, ColumnChoice, type Choice, type Layout } from "./ColumnChoice";
 import { ItemsTable } from "./ItemsTable";
 import { asItem, existing } from "./listItems";
 
@@ -34,26 +35,29 @@ export function ImportDialog({ list, onClose }: Props): ReactNode {
   const [encoding, setEncoding] = useState("");
   // The revision is the one that the report compares with.
   const [checked, setChecked] = useState<{ report: Report; revision: number }>();
-  const send = async (given: {
-    uploadId: string;
-    encoding: string;
-    revision: number;
-    isDryRun: boolean;
-  }): Promise<Report> => {
+  const [layout, setLayout] = useState<Layout | null>(null);
+  const send = async (
+    given: Choice & { uploadId: string; encoding: string; revision: number; isDryRun: boolean },
+  ): Promise<Report> => {
     const input = { ...given, id: list.id, encoding: given.encoding || null };
-    return unwrap((await mutate(ImportDataListDocument, { input })).importDataList, "report");
+    const { importDataList } = await mutate(ImportDataListDocument, { input });
+    setLayout(importDataList.layout);
+    return unwrap(importDataList, "report");
   };
 
-  const check = useAction(async (source: File | string, encoding: string) => {
+  const check = useAction(async (source: File | string, encoding: string, choice?: Choice) => {
     setChecked(undefined);
+    if (!choice) setLayout(null);
     const uploadId = source instanceof File ? (await client.upload(source)).id : source;
     setUploadId(uploadId);
     const { revision } = existing(await request(DataListDocument, { id: list.id }));
-    setChecked({ revision, report: await send({ uploadId, encoding, revision, isDryRun: true }) });
+    const report = await send({ ...choice, uploadId, encoding, revision, isDryRun: true });
+    setChecked({ revision, report });
   });
   const replace = useAction(async () => {
     if (!checked || !uploadId) return picker.current?.click();
     const { itemCount } = await send({
+      ...(layout && choiceOf(layout)),
       uploadId,
       encoding,
       revision: checked.revision,
@@ -87,7 +91,7 @@ export function ImportDialog({ list, onClose }: Props): ReactNode {
       <FileInput
         ref={picker}
         label="File"
-        description="CSV with a header such as value,default,de, or JSON. You see what it would change first."
+        description="CSV, with or without a header, or JSON. You see what it would change first."
         placeholder="None chosen"
         accept=".csv,.tsv,.txt,.json"
         disabled={check.isPending}
@@ -97,6 +101,13 @@ export function ImportDialog({ list, onClose }: Props): ReactNode {
         fileInputProps={{ onClick: ({ currentTarget }) => (currentTarget.value = "") }}
       />
       {file && <EncodingSelect disabled={check.isPending} value={encoding} onChange={reread} />}
+      {layout && uploadId && (
+        <ColumnChoice
+          list={list}
+          layout={layout}
+          onChange={(choice) => check.run(uploadId, encoding, choice)}
+        />
+      )}
       {check.isPending && <Loading />}
       {!!check.error && (
         // The server gives each row's problem a line.
