@@ -1,6 +1,5 @@
 """A tenant's mail settings, and the job that sends one message."""
 
-import asyncio
 from dataclasses import dataclass
 
 import msgspec
@@ -31,8 +30,8 @@ from formgate.persistence.work import TenantWork
 from formgate.services.access.account_links import LinkMailer
 from formgate.services.forms import existing
 from formgate.services.tables import Tables
+from formgate.services.transcripts import Transcripts
 from formgate.services.urls import Urls
-from formgate.surveyjs.table.transcript import transcript
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +55,7 @@ class MailService:
     ) -> None:
         self._db = db
         self._orders = orders
-        self._tables = tables
+        self._transcripts = Transcripts(tables)
         self._transport = transport
         self._from_address = from_address
         self._urls = urls
@@ -129,8 +128,13 @@ class MailService:
             values["link"] = self._link_mailer.url(link)
         if event:
             data = event.data.value
-            layout = await self._tables.layout(job.tenant_id, int(data["versionId"]))
-            values["answers"] = await asyncio.to_thread(transcript, layout, data["answers"])
+            values["answers"] = await self._transcripts.write(
+                job.tenant_id,
+                int(data["versionId"]),
+                data["answers"],
+                data["variables"],
+                job.created_at,
+            )
         mail = Mail(
             id=job.id,
             sender_name=sender.name or tenant.name,

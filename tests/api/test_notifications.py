@@ -183,3 +183,29 @@ def test_answers_are_told_with_the_forms_own_words():
         "count: 0",
         f"essay: {'x' * 1993}…",
     ]
+
+
+@pytest.mark.any_database
+async def test_a_mail_has_the_titles_that_the_respondent_saw(admin, inbox):
+    lands = await admin.succeed("createDataList", "dataList", "id revision", name="Lands")
+    await admin.succeed("importDataList", "dataList", "id", **lands, text="value,label\nno,Norway")
+    age = {"type": "text", "name": "age", "title": "Age of child {panelIndex}"}
+    elements = [
+        {"type": "text", "name": "first_name"},
+        {"type": "dropdown", "name": "land", "title": "Where, {first_name}?", "dataList": "lands"},
+        {"type": "text", "name": "why", "title": "{greeting}, why {land}?"},
+        {"type": "paneldynamic", "name": "kids", "templateElements": [age]},
+    ]
+    greeting = {"name": "greeting", "expression": "'Dear ' + {first_name}"}
+    form = await admin.live_form({"elements": elements, "calculatedValues": [greeting]})
+    await notify(admin, form, mail="AT_ONCE", recipients=["a@example.test"], includesAnswers=True)
+
+    await admin.submit(
+        form, {"first_name": "Ada", "land": "no", "why": "Fjords", "kids": [{"age": "3"}]}
+    )
+
+    (message,) = await inbox.received(1)
+    assert (
+        "first_name: Ada\nWhere, Ada?: Norway\nDear Ada, why Norway?: Fjords\n"
+        "kids - 1 - Age of child 1: 3\n"
+    ) in text_of(message)

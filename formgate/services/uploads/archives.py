@@ -24,8 +24,8 @@ from formgate.persistence.database import Database
 from formgate.services.batches import by_size
 from formgate.services.exports.attempt import Attempt
 from formgate.services.tables import Tables
+from formgate.services.transcripts import Transcripts
 from formgate.surveyjs.files import Attached, attached
-from formgate.surveyjs.table.transcript import transcript
 
 _BATCH_ROWS = 200
 _EMBEDDED = re.compile(r"data:([\w.+/-]*)[^,]{0,200};base64,")
@@ -43,12 +43,12 @@ class Archives:
         self._db = db
         self._files = files
         self._tables = tables
+        self._transcripts = Transcripts(tables)
 
     async def of_one(self, tenant_id: int, submission: Submission) -> AsyncIterator[Entry]:
         """With its answers, for programs and for people."""
         async with self._db.read(tenant_id) as work:
             uploads = await work.uploads.of_submission(submission.id)
-        layout = await self._tables.layout(tenant_id, submission.version_id)
         about = {
             "id": str(submission.id),
             "phase": submission.phase,
@@ -57,7 +57,14 @@ class Archives:
             "answers": submission.answers,
             "setAsideAnswers": submission.set_aside_answers,
         }
-        text = await asyncio.to_thread(transcript, layout, submission.answers.value, is_whole=True)
+        text = await self._transcripts.write(
+            tenant_id,
+            submission.version_id,
+            submission.answers.value,
+            submission.variables.value,
+            submission.completed_at or submission.modified_at,
+            is_whole=True,
+        )
         when = submission.modified_at
         yield Entry("response.json", when, msgspec.json.format(Document.of(about).text.encode()))
         yield Entry("response.txt", when, f"{text}\n".encode())

@@ -132,6 +132,7 @@ class Builder:
         question = self.questions[question.name] = replace(
             question,
             kind=kind,
+            type_name=source.type_name,
             choices=choices,
             data_list=labelled.text("dataList") if kind in _WITH_CHOICES else "",
             carried_other=choices_of(with_other, {}).get("other") if with_other else None,

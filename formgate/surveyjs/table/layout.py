@@ -6,7 +6,7 @@ from formgate.surveyjs.custom_types import expanded
 from formgate.surveyjs.definitions import Element
 from formgate.surveyjs.table.building import MAX_COLUMNS, TOO_WIDE, Builder
 from formgate.surveyjs.table.masked import SavedMasks
-from formgate.surveyjs.table.shapes import Cells, Description, Path
+from formgate.surveyjs.table.shapes import Cells, Description, Enclosure, Path
 
 # Stored flat rows carry it. Raise it with any change to what `flatten` returns, and they are stale.
 LAYOUT_NUMBER = 2
@@ -44,6 +44,10 @@ class Layout:
             self._response.read((), answers, cells)
         standing = [cells.pop(path, None) for path in self.paths]
         return Flat(standing, [cell for cell in cells.items() if cell[1] is not None])
+
+    def enclosures(self, path: Path, answers: Any) -> list[Enclosure]:
+        """The panels, rows and other groups that a cell of these answers is in, outermost first."""
+        return list(self._response.enclosures(path, answers, 0))
 
     def describe(self, path: Path) -> Description | None:
         return self._response.describe(path, Description())

@@ -51,6 +51,7 @@ class Question:
     kind: QuestionKind
     # The keys that lead to its answer, passing through any lists.
     stored_at: tuple[str, ...]
+    type_name: str = ""
     parent: str | None = None
     is_repeated: bool = False
     cell_type: CellType = CellType.ANY

@@ -65,6 +65,18 @@ class Description:
         return replace(self, key=(*self.key, key), titles=(*self.titles, title))
 
 
+class Enclosure(NamedTuple):
+    """One panel, row or other group of answers in a response."""
+
+    question: Question
+    values: Mapping[str, Any]
+    # How many of a column's titles stand outside it.
+    titles_outside: int
+    # For a repeat: all of them, and its place among them.
+    repeats: Sequence[Any] = ()
+    place: int = 0
+
+
 class Shape:
     """By itself, one column that holds the answer as it is."""
 
@@ -78,6 +90,10 @@ class Shape:
     def read(self, path: Path, answer: Any, cells: Cells) -> None:
         """The answer is never None."""
         cells[path] = answer
+
+    def enclosures(self, path: Path, answer: Any, title_count: int) -> Iterator[Enclosure]:
+        """`title_count` is how many titles the column has so far."""
+        return iter(())
 
     def describe(self, path: Path, found: Description) -> Description | None:
         """None for a column that this version of the form doesn't have."""
@@ -216,6 +232,9 @@ class AlsoWhole(Shape):
             cells[path] = answer
             self._parts.read(path, answer, cells)
 
+    def enclosures(self, path: Path, answer: Any, title_count: int) -> Iterator[Enclosure]:
+        return self._parts.enclosures(path, answer, title_count)
+
     def describe(self, path: Path, found: Description) -> Description | None:
         return self._parts.describe(path, found) if path else super().describe(path, found)
 
@@ -266,6 +285,22 @@ class Record(Shape):
                     field.shape.read(inner, value, cells)
         return _set_aside(path, rest, cells)
 
+    def enclosures(
+        self,
+        path: Path,
+        answer: Any,
+        title_count: int,
+        repeats: Sequence[Any] = (),
+        place: int = 0,
+    ) -> Iterator[Enclosure]:
+        field = self._fields.get(path[0]) if path and isinstance(path[0], str) else None
+        if field is None or type(answer) is not dict:
+            return
+        if self.question:
+            yield Enclosure(self.question, answer, title_count, repeats, place)
+        inner = answer.get(field.stored_as)
+        yield from field.shape.enclosures(path[1:], inner, title_count + len(field.titles))
+
     def _describe_own(self, path: Path, found: Description) -> Description | None:
         field = self._fields.get(path[0]) if path and isinstance(path[0], str) else None
         if field is None:
@@ -294,6 +329,12 @@ class Repeat(Shape):
             if repeat is not None:
                 self._each.read((*path, index), repeat, cells)
         return _set_aside(path, answer[self._most :], cells)
+
+    def enclosures(self, path: Path, answer: Any, title_count: int) -> Iterator[Enclosure]:
+        if path and isinstance(place := path[0], int) and place >= 0:
+            yield from self._each.enclosures(
+                path[1:], answer[place], title_count + 1, answer, place
+            )
 
     def _describe_own(self, path: Path, found: Description) -> Description | None:
         index = path[0] if path else None
@@ -324,15 +365,32 @@ class Loop(Shape):
     def read(self, path: Path, answer: Any, cells: Cells) -> None:
         if type(answer) is not list:
             return _set_aside(path, answer, cells)
-        taken, spares = set(), []
-        for panel in answer:
+        places, spares = self._places(answer)
+        for key, place in places.items():
+            self._each.read((*path, key), answer[place], cells)
+        return self._spares.read((*path, SPARE), [answer[place] for place in spares], cells)
+
+    def enclosures(self, path: Path, answer: Any, title_count: int) -> Iterator[Enclosure]:
+        places, spares = self._places(answer if type(answer) is list else [])
+        if path and isinstance(key := path[0], str):
+            place, rest, title_count = places[key], path[1:], title_count + 1
+        elif path[1:] and isinstance(number := path[1], int) and number >= 0:
+            place, rest, title_count = spares[number], path[2:], title_count + 2
+        else:
+            return
+        yield from self._each.enclosures(rest, answer[place], title_count, answer, place)
+
+    def _places(self, panels: list[Any]) -> tuple[dict[str, int], list[int]]:
+        """Where each choice's panel is, and where the spares are."""
+        places: dict[str, int] = {}
+        spares = []
+        for place, panel in enumerate(panels):
             key = choice_key(panel.get(self._by)) if type(panel) is dict else ""
-            if key in self._over and key not in taken:
-                taken.add(key)
-                self._each.read((*path, key), panel, cells)
+            if key in self._over and key not in places:
+                places[key] = place
             else:
-                spares.append(panel)
-        return self._spares.read((*path, SPARE), spares, cells)
+                spares.append(place)
+        return places, spares
 
     def _describe_own(self, path: Path, found: Description) -> Description | None:
         key = path[0] if path else None

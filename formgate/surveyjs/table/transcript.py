@@ -1,21 +1,30 @@
 """One response as lines for a person to read, with the form's own titles and labels."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from formgate.domain.documents import leaves
-from formgate.domain.uploads import upload_at
-from formgate.surveyjs.columns import title_in
-from formgate.surveyjs.definitions import item_text
+from formgate.surveyjs.columns import ListLabels
 from formgate.surveyjs.table.layout import Layout
-from formgate.surveyjs.table.questions import QuestionKind, choice_key
-from formgate.surveyjs.table.shapes import FILE_NAMES, FILE_TYPES, Description, Path
+from formgate.surveyjs.table.piping import Piping
+from formgate.surveyjs.table.questions import QuestionKind
+from formgate.surveyjs.table.shapes import FILE_NAMES, FILE_TYPES, UNLISTED, Description, Path
 
 # For mail, where it stands beside a link to the whole response.
 _MAX_LINES = 200
 _MAX_LINE_LENGTH = 2_000
+_LISTS = (QuestionKind.CHOICES, QuestionKind.RANKING)
 
 
-def transcript(layout: Layout, answers: Any, *, is_whole: bool = False) -> str:
+def transcript(
+    layout: Layout,
+    answers: Any,
+    variables: Mapping[str, Any] | None = None,
+    lists: ListLabels | None = None,
+    *,
+    is_whole: bool = False,
+) -> str:
+    """`variables` are what its titles may name besides the answers."""
+    piping = Piping(layout, answers, variables or {}, lists or {})
     flat = layout.flatten_as_stored(answers)
     cells = {
         path: cell
@@ -31,12 +40,26 @@ def transcript(layout: Layout, answers: Any, *, is_whole: bool = False) -> str:
         found = layout.describe(path)
         if found is None or _has_other_columns(path, found, cells):
             continue
-        if found.pick is None:
-            titles = found.titles[:-1] if path[-1] == FILE_NAMES else found.titles
-            lines[path] = title_in(titles, None), [(0, _text(cells[path], found))]
-        elif cells[path]:
-            _, picks = lines.setdefault(path[:-2], (title_in(found.titles[:-1], None), []))
-            picks.append((cells[path], title_in(found.titles[-1:], None)))
+        around = layout.enclosures(path, answers)
+        titles = [
+            piping.text(title, [each for each in around if each.titles_outside <= place])
+            for place, title in enumerate(found.titles)
+        ]
+        cell, question = cells[path], found.question
+        if found.pick is not None:
+            if cell:
+                _, picks = lines.setdefault(path[:-2], (" - ".join(titles[:-1]), []))
+                picks.append((cell, titles[-1]))
+        elif question and path[-1] == UNLISTED and question.kind in _LISTS and type(cell) is list:
+            # A ranking's cell has its whole answer. Other picks follow the listed ones.
+            _, picks = lines.setdefault(path[:-1], (" - ".join(titles[:-1]), []))
+            if question.kind is QuestionKind.RANKING:
+                picks.clear()
+            picks.append((1, piping.answer(cell, question, around)))
+        else:
+            title = " - ".join(titles[:-1] if path[-1] == FILE_NAMES else titles)
+            words = piping.answer(cell, question if found.is_answer else None, around)
+            lines[path] = title, [(0, words)]
     written = [
         f"{title}: {', '.join(text for _, text in sorted(parts, key=lambda p: p[0]))}"
         for title, parts in lines.values()
@@ -50,19 +73,6 @@ def _has_other_columns(path: Path, found: Description, cells: dict[Path, Any]) -
     """A file is told by its name, and a matrix by its cells."""
     is_group = found.is_answer and found.question and found.question.kind is QuestionKind.GROUP
     return bool(is_group) or path[-1] == FILE_TYPES or (*path, FILE_NAMES) in cells
-
-
-def _text(cell: Any, found: Description) -> str:
-    choices = found.question.choices if found.question and found.is_answer else {}
-
-    def word(value: Any) -> str:
-        if choice := choices.get(choice_key(value)):
-            return choice.label["default"]
-        text = item_text(value)
-        is_file = (text.startswith("data:") and ";base64," in text) or upload_at(text)
-        return "(a file)" if is_file else text
-
-    return ", ".join(word(value) for value in leaves(cell) if value is not None)
 
 
 def _shortened(line: str) -> str:
