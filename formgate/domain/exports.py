@@ -52,6 +52,7 @@ class ExportOptions:
     raw: bool = False
     flatten_line_breaks: bool = False
     include_audience: bool = False
+    include_set_aside_answers: bool = False
 
     def __post_init__(self) -> None:
         checked_locale(self.locale)

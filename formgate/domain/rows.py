@@ -30,6 +30,8 @@ class Row(NamedTuple):
     extras: str | None = None
     # JSON text. Read only for an export that has the audience's values.
     variables: str | None = None
+    # JSON text. Read only for an export that asks for them.
+    set_aside_answers: str | None = None
 
     @property
     def duration_seconds(self) -> int | None:

@@ -94,6 +94,18 @@ class Submissions:
         rows = await self._scope.all(query.where(submissions.c.id.in_(ids)))
         return {row.id: row.variables for row in rows}
 
+    async def set_aside_sizes(self, ids: Collection[int]) -> dict[int, int]:
+        """Return the length of each one's set-aside answers, for those that have any."""
+        size = sa.func.char_length(sa.cast(submissions.c.set_aside_answers, Words))
+        query = self._scope.select(submissions, submissions.c.id, size.label("size"))
+        rows = await self._scope.all(query.where(submissions.c.id.in_(ids), size > len("{}")))
+        return {row.id: row.size for row in rows}
+
+    async def set_aside_answers(self, ids: Collection[int]) -> dict[int, Document]:
+        query = self._scope.select(submissions, submissions.c.id, submissions.c.set_aside_answers)
+        rows = await self._scope.all(query.where(submissions.c.id.in_(ids)))
+        return {row.id: row.set_aside_answers for row in rows}
+
     async def page(
         self,
         selection: Selection,

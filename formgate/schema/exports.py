@@ -43,6 +43,11 @@ class ExportOptionsInput:
         default=False,
         description="A column for each audience property, with the value frozen on the response.",
     )
+    include_set_aside_answers: bool = strawberry.field(
+        default=False,
+        description="A `SetAsideAnswers` column with what checking dropped or changed, as JSON. "
+        "`FILES` gets the files among them.",
+    )
 
     def options(self) -> exports.ExportOptions:
         return exports.ExportOptions(
@@ -61,6 +66,7 @@ class ExportOptions:
     raw: bool
     flatten_line_breaks: bool
     include_audience: bool
+    include_set_aside_answers: bool
 
     @staticmethod
     def of(options: exports.ExportOptions) -> "ExportOptions":

@@ -180,12 +180,14 @@ async def test_responses_are_queried_summed_up_and_exported(admin, key, survey):
         table = await of_survey("crosstab", rows="plan", columns="grid__speed")
         assert table["counts"] == [[0, 0], [0, 1]]
 
-        job = await of_survey("start_export", filter=PRO, columns=["plan"], values="LABELS")
+        options = {"values": "LABELS", "includeSetAsideAnswers": True}
+        job = await of_survey("start_export", filter=PRO, columns=["plan"], **options)
         done = await tools.call("get_export", id=job["id"])
 
     assert (done["status"], done["isFinished"], done["file"]["rowCount"]) == ("COMPLETED", True, 2)
     rows = csv_rows((await admin.http.get(done["downloadUrl"])).content)
     assert [(row["plan"], "score" in row) for row in rows] == [("Pro", False)] * 2
+    assert "SetAsideAnswers" in rows[0]
     exports = [entry for entry in await audit(admin) if entry["action"].startswith("export")]
     assert [(entry["action"], entry["actor"]["apiKeyName"]) for entry in exports] == [
         ("export.started", "Script"),

@@ -75,6 +75,7 @@ async def test_exports_with_a_preset_and_from_the_history(api, new_page, server)
     await expect(combobox(hub, "Preset").locator(":checked")).to_have_text(MARKUP)
     await combobox(hub, "Choices").select_option(label="Labels")
     await field(hub, "Language").fill("de")
+    await hub.get_by_label("Include set-aside answers").check()
     await button(hub, "Update preset").click()
     await expect(button(hub, "Update preset")).to_have_count(0)
 
@@ -99,6 +100,7 @@ async def test_exports_with_a_preset_and_from_the_history(api, new_page, server)
     first, *_ = csv_rows((await (await download.value).path()).read_bytes())
     assert first["Your role"] == "Forschende"
     assert "Your name" not in first
+    assert "SetAsideAnswers" in first
     assert any(cell.endswith("+09:00") for cell in first.values())
 
 

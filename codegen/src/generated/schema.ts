@@ -900,6 +900,7 @@ export type ExportOptions = {
   raw: Scalars['Boolean']['output'];
   flattenLineBreaks: Scalars['Boolean']['output'];
   includeAudience: Scalars['Boolean']['output'];
+  includeSetAsideAnswers: Scalars['Boolean']['output'];
 };
 
 export type ExportOptionsInput = {
@@ -917,6 +918,8 @@ export type ExportOptionsInput = {
   flattenLineBreaks?: Scalars['Boolean']['input'];
   /** A column for each audience property, with the value frozen on the response. */
   includeAudience?: Scalars['Boolean']['input'];
+  /** A `SetAsideAnswers` column with what checking dropped or changed, as JSON. `FILES` gets the files among them. */
+  includeSetAsideAnswers?: Scalars['Boolean']['input'];
 };
 
 export type ExportParticipantsInput = {
@@ -3660,6 +3663,8 @@ export type StartExportInput = {
   flattenLineBreaks?: Scalars['Boolean']['input'];
   /** A column for each audience property, with the value frozen on the response. */
   includeAudience?: Scalars['Boolean']['input'];
+  /** A `SetAsideAnswers` column with what checking dropped or changed, as JSON. `FILES` gets the files among them. */
+  includeSetAsideAnswers?: Scalars['Boolean']['input'];
 };
 
 export type StartParticipantImportInput = {

@@ -74,6 +74,9 @@ class StartExport(Selected):
     )
     flatten_line_breaks: bool = False
     include_audience: bool = Field(default=False, description="A column for each property.")
+    include_set_aside_answers: bool = Field(
+        default=False, description="A column with what was sent, and checking dropped or changed."
+    )
 
 
 @adds("Start an export")

@@ -24,7 +24,8 @@ from formgate.services.directory import Directory
 from formgate.services.exports.labelling import Labelling
 from formgate.services.exports.notes import unfinished_note
 from formgate.services.exports.presentation import present
-from formgate.services.exports.profile import Grid, Profile
+from formgate.services.exports.profile import Grid, Profile, key_test
+from formgate.services.exports.set_aside import SetAsideReader, with_set_aside
 from formgate.services.rows import RowReader, batch_rows, extras_of
 from formgate.services.tables import Tables
 from formgate.surveyjs import table
@@ -84,6 +85,8 @@ class Attempt:
             async with self._db.read(self.form.tenant_id) as work:
                 profile = await self._directory.with_columns(work, self.form.id, profile)
         grid = await profile.grid(await self._collect(profile), self._wants)
+        if self.options.include_set_aside_answers:
+            grid = with_set_aside(grid)
         lists = await self.tables.list_labels(
             self.form.tenant_id, (c.data_list for c in grid.columns)
         )
@@ -119,6 +122,11 @@ class Attempt:
             self.notes.append(unfinished_note(counts, are_included=where.names_phases))
         return replace(selected, where=where.for_analysis())
 
+    async def key_test(self) -> Callable[[str], bool]:
+        """Return a test of whether a key of the answers belongs to the export's questions."""
+        table = await self.tables.table(self.form.tenant_id, self.form.id)
+        return await asyncio.to_thread(key_test, table, self.request.columns)
+
     def _wants(self, column: Column) -> bool:
         wanted = self.request.columns
         return wanted is None or not column.root or column.root in wanted
@@ -131,6 +139,7 @@ class Attempt:
         async with self._db.read(tenant_id) as work:
             total = await work.submissions.count(selection)
         reader = RowReader(self._db, tenant_id, profile.source, profile.flattener)
+        set_aside = SetAsideReader(self._db, tenant_id, await self.key_test())
         extras: set[table.Path] = set()
         self.row_count = 0
         with self._spool.open("wb") as spool:
@@ -145,7 +154,11 @@ class Attempt:
 
             async with aclosing(reader.batches(selection, width)) as batches:
                 async for rows in batches:
-                    await asyncio.to_thread(keep, rows)
+                    if self.options.include_set_aside_answers:
+                        async for piece in set_aside.filled(rows):
+                            await asyncio.to_thread(keep, piece)
+                    else:
+                        await asyncio.to_thread(keep, rows)
                     self.row_count += len(rows)
                     await self.report(_READING * self.row_count / max(total, self.row_count, 1))
         if OVERFLOW in extras:

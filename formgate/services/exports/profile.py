@@ -90,3 +90,16 @@ def check_columns(table: Table, names: Sequence[str]) -> None:
             root = table.root_of(table.question(name, ["columns", index]))
             if root != name:
                 raise InvalidError(f'Name the whole question, "{root}".', ["columns", index])
+
+
+def key_test(table: Table, names: Sequence[str] | None) -> Callable[[str], bool]:
+    """Return a test of whether a key of the answers belongs to these top-level questions."""
+    if names is None:
+        return lambda _: True
+    roots: dict[str, set[str]] = {}
+    for layout in table.layouts.values():
+        for name, question in layout.questions.items():
+            for key in question.stored_at[:1]:
+                roots.setdefault(key, set()).add(table.root_of(table.questions[name]))
+    wanted = set(names)
+    return lambda key: not wanted.isdisjoint(roots.get(key, ["unlisted"]))

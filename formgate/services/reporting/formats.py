@@ -17,6 +17,7 @@ from formgate.services.exports import CSV_TYPE, Exporter
 from formgate.services.exports.attempt import Attempt
 from formgate.services.exports.labelling import Labelling
 from formgate.services.exports.profile import DefaultProfile, Profile
+from formgate.services.exports.set_aside import set_aside_key
 from formgate.services.reporting.endatix import EndatixProfile, endatix_table
 from formgate.services.reporting.flat_rows import stored_rows
 from formgate.surveyjs.columns import Category, Column, in_locale
@@ -106,12 +107,17 @@ def _codebook(sheet: Sheet, columns: list[Column], labelling: Labelling) -> dict
 async def _write_shoji(attempt: Attempt, path: Path) -> None:
     table, options = await endatix_table(attempt.tables, attempt.form), attempt.options
     locale = await attempt.locale()
-    await _save(
-        lambda: CrunchTable(table).shoji(
-            attempt.form.name, locale=locale, aliased=_is_aliased(options)
-        ),
-        path,
-    )
+
+    def codebook() -> dict[str, Any]:
+        crunch, aliased = CrunchTable(table), _is_aliased(options)
+        shoji = crunch.shoji(attempt.form.name, locale=locale, aliased=aliased)
+        if options.include_set_aside_answers:
+            key, variables = set_aside_key(crunch.header(aliased=aliased)), shoji["body"]["table"]
+            variables["metadata"][key] = {"type": "text", "alias": key, "name": key}
+            variables["order"].append(key)
+        return shoji
+
+    await _save(codebook, path)
 
 
 def _is_aliased(options: ExportOptions) -> bool:

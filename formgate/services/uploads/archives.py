@@ -80,24 +80,17 @@ class Archives:
                 await asyncio.to_thread(file.write, chunk)
 
     async def _of_many(self, attempt: Attempt, index_path: Path) -> AsyncIterator[Entry]:
-        tenant_id, wanted, missing = attempt.form.tenant_id, attempt.request.columns, 0
-        table = await self._tables.table(tenant_id, attempt.form.id)
-        keys = {
-            table.question(name, ()).stored_at[0] for name in wanted or () if name != "unlisted"
-        }
+        is_wanted, missing = await attempt.key_test(), 0
         attempt.row_count = 0
         with index_path.open("w+", encoding="utf-8-sig", newline="") as index:
             index.write(csv.line(["Id", "Question", "Name", "Path", "Address"]))
             async for submission, uploads in self._selected(attempt):
                 attempt.row_count += 1
-                folder = str(submission.id)
-                async for file, name, entry in self._files_of(
-                    tenant_id, submission, uploads, folder
-                ):
-                    if wanted is None or file.path[0] in keys:
+                async for file, name, entry in self._exported_files(attempt, submission, uploads):
+                    if is_wanted(file.path[0]):
                         address = "" if file.content.startswith("data:") else file.content
-                        place = entry.path if entry else ""
-                        index.write(csv.line([folder, "__".join(file.path), name, place, address]))
+                        place, question = entry.path if entry else "", "__".join(file.path)
+                        index.write(csv.line([str(submission.id), question, name, place, address]))
                         missing += entry is None
                         if entry:
                             yield entry
@@ -106,6 +99,17 @@ class Archives:
         yield Entry(
             "files.csv", attempt.form.modified_at, await asyncio.to_thread(index_path.read_bytes)
         )
+
+    async def _exported_files(
+        self, attempt: Attempt, submission: Submission, uploads: Sequence[Upload]
+    ) -> AsyncIterator[_Packed]:
+        holders = {str(submission.id): submission}
+        if attempt.options.include_set_aside_answers:
+            set_aside = replace(submission, answers=submission.set_aside_answers)
+            holders[f"set-aside-files/{submission.id}"] = set_aside
+        for folder, holder in holders.items():
+            async for packed in self._files_of(attempt.form.tenant_id, holder, uploads, folder):
+                yield packed
 
     async def _selected(self, attempt: Attempt) -> AsyncIterator[tuple[Submission, list[Upload]]]:
         tenant_id, last, done = attempt.form.tenant_id, None, 0

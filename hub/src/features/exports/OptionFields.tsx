@@ -70,6 +70,13 @@ export function OptionFields({ fields }: { fields: UseFormReturnType<ExportOptio
           {...fields.getInputProps("includeAudience", { type: "checkbox" })}
         />
       )}
+      {applies("includeSetAsideAnswers", chosen) && (
+        <Checkbox
+          label="Include set-aside answers"
+          description="What was sent but dropped or changed by checking, such as an answer to a hidden question."
+          {...fields.getInputProps("includeSetAsideAnswers", { type: "checkbox" })}
+        />
+      )}
       {applies("flattenLineBreaks", chosen) && (
         <Checkbox
           label="Turn line breaks into spaces"

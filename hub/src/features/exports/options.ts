@@ -10,6 +10,7 @@ const OF_A_TABLE: Option[] = [
   "timeZone",
   "flattenLineBreaks",
   "includeAudience",
+  "includeSetAsideAnswers",
   "columns",
 ];
 
@@ -23,7 +24,15 @@ export const FORMATS: Record<ExportFormat, { label: string; hint: string; option
   SPSS: {
     label: "SPSS",
     hint: "Choices are codes, with variable and value labels.",
-    options: ["profile", "locale", "timeZone", "flattenLineBreaks", "includeAudience", "columns"],
+    options: [
+      "profile",
+      "locale",
+      "timeZone",
+      "flattenLineBreaks",
+      "includeAudience",
+      "includeSetAsideAnswers",
+      "columns",
+    ],
   },
   JSON: { label: "JSON", hint: "One object for each response.", options: OF_A_TABLE },
   PARQUET: {
@@ -34,22 +43,30 @@ export const FORMATS: Record<ExportFormat, { label: string; hint: string; option
   CODEBOOK: {
     label: "Codebook",
     hint: "Describes each column and its codes. It holds no responses.",
-    options: ["profile", "headers", "values", "locale", "includeAudience", "columns"],
+    options: [
+      "profile",
+      "headers",
+      "values",
+      "locale",
+      "includeAudience",
+      "includeSetAsideAnswers",
+      "columns",
+    ],
   },
   SHOJI_CSV: {
     label: "Shoji CSV",
     hint: "The data for Crunch. It goes with the Shoji codebook.",
-    options: ["headers", "timeZone", "raw", "flattenLineBreaks"],
+    options: ["headers", "timeZone", "raw", "flattenLineBreaks", "includeSetAsideAnswers"],
   },
   SHOJI_CODEBOOK: {
     label: "Shoji codebook",
     hint: "Describes the Shoji CSV to Crunch. It holds no responses.",
-    options: ["headers", "locale"],
+    options: ["headers", "locale", "includeSetAsideAnswers"],
   },
   FILES: {
     label: "Attached files (ZIP)",
     hint: "The files and signatures in the responses, with a list of whose each is.",
-    options: ["columns"],
+    options: ["includeSetAsideAnswers", "columns"],
   },
 };
 
@@ -65,6 +82,7 @@ export const DEFAULT_OPTIONS: ExportOptions = {
   raw: false,
   flattenLineBreaks: false,
   includeAudience: false,
+  includeSetAsideAnswers: false,
 };
 
 export function isCodebook(format: ExportFormat): boolean {
@@ -112,5 +130,6 @@ export function inEffect(chosen: ExportOptions): ExportOptions {
     raw: read("raw"),
     flattenLineBreaks: read("flattenLineBreaks"),
     includeAudience: read("includeAudience"),
+    includeSetAsideAnswers: read("includeSetAsideAnswers"),
   };
 }
