@@ -300,3 +300,30 @@ async def test_a_draft_that_drops_a_quota_s_choice_or_question_says_so(site, adm
     )
     await admin.publish(form)
     assert await listed(admin, form, "problem") == foreseen
+
+
+@pytest.mark.any_database
+async def test_a_quota_can_count_across_a_renamed_question(admin, anyone):
+    def calling_it(name):
+        return {"elements": [asking("Female", "Male")["elements"][0] | {"name": name}]}
+
+    form = await admin.live_form(calling_it("sex or so"))
+    await admin.submit(form, {"sex or so": "f"})
+    form = await admin.update_form(form, definition=calling_it("gender"))
+    both = "{sex or so} = 'f' or ({gender} = 'f' or {gender} = 'm') and {gender} <> 'm'"
+    await quota(admin, form, 2, both)
+    await admin.publish(form)
+    await admin.submit(form, {"gender": "f"})
+
+    assert (await quota(admin, form, 2, both))["used"] == 2
+    assert await complete(anyone, form, gender="f") == FULL
+    for when in (
+        "{sex or so} = 'f'",
+        "{sex or so} = 'f' or {sex or so} = 'm'",
+        "{sex or so} = 'f' and {gender} = 'f'",
+        "{sex or so} = 'Female' or {gender} = 'f'",
+        "{sax} = 'f' or {gender} = 'f'",
+        "{gender} = 'f' or",
+    ):
+        made = await admin.mutate("createQuota", formId=form["id"], name="Bad", limit=1, when=when)
+        assert codes(made) == [("INVALID", "when")], when

@@ -12,6 +12,7 @@ from formgate.services.library.question_types import self_contained
 from formgate.services.quotas.conditions import Conditions
 from formgate.surveyjs import Checker, Finding, FindingCode
 from formgate.surveyjs.checking.findings import despite
+from formgate.surveyjs.expressions.alternatives import alternatives
 
 _UNDECIDABLE = "This uses a function or a name that the server doesn't know."
 
@@ -33,7 +34,7 @@ class QuotaProblems:
     async def refuse(self, tenant_id: int, form_id: int, when: str) -> None:
         """Raise `InvalidError` for a condition that can't work with the form as it is answered."""
         now, _ = await self._find(tenant_id, form_id, [when])
-        if problem := now.get(when):
+        if (problem := now.get(when)) and not await self._spans_versions(tenant_id, form_id, when):
             raise InvalidError(problem.cause or _wording(problem), ["when"])
 
     async def review(
@@ -43,6 +44,26 @@ class QuotaProblems:
         both = await self._find(tenant_id, form_id, texts) if texts else ({}, {})
         now, later = ({text: _wording(found) for text, found in side.items()} for side in both)
         return [ReviewedQuota(q, now.get(q.when or ""), later.get(q.when or "")) for q in quotas]
+
+    async def _spans_versions(self, tenant_id: int, form_id: int, when: str) -> bool:
+        """Whether one alternative works now, and each other in the draft or an answered version.
+
+        After a question or a choice is renamed, only such a condition counts every response.
+        """
+        parts = alternatives(when)
+        if len(parts) < 2 or not all(parts):
+            return False
+        now, later = await self._find(tenant_id, form_id, parts)
+        if now.keys() == set(parts):
+            return False
+        async with self._db.read(tenant_id) as work:
+            variables = await self._directory.variable_names(work, form_id)
+            answered = sorted(await work.submissions.counts_by_version(form_id))
+        unfit = now.keys() & later.keys()
+        while unfit and answered:
+            checker = await self._conditions.checker(tenant_id, answered.pop(), parts)
+            unfit &= _first_findings(checker, parts, variables).keys()
+        return not unfit
 
     async def _find(
         self, tenant_id: int, form_id: int, texts: list[str]

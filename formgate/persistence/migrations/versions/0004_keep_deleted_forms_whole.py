@@ -33,15 +33,15 @@ def upgrade() -> None:
         "forms", sa.Column("expired_count", sa.Integer(), server_default="0", nullable=False)
     )
     op.add_column("quotas", sa.Column("expired", sa.Integer(), server_default="0", nullable=False))
-    _unmark_submissions_of_deleted_forms()
+    op.execute(unmarking())
 
 
-def _unmark_submissions_of_deleted_forms() -> None:
+def unmarking() -> sa.Update:
     """Deleting a form used to mark each of its submissions. Those trashed before it stay so."""
     form, row = _forms.c, _submissions.c
     its_form = sa.exists().where(form.tenant_id == row.tenant_id, form.id == row.form_id)
     is_limited = row.personalization.is_not(None) | its_form.where(form.limit_one_per_person)
-    op.execute(
+    return (
         _submissions.update()
         .where(row.deleted_at.is_not(None), its_form.where(form.deleted_at <= row.deleted_at))
         .values(deleted_at=None, sole_key=sa.case((is_limited & ~row.is_test, row.submitter_key)))

@@ -1,6 +1,7 @@
 import {
   PeopleOverviewDocument,
   PublishFormDocument,
+  PublishProblemsDocument,
   unwrap,
   type FormFieldsFragment,
 } from "@formgate/client";
@@ -61,6 +62,9 @@ function Publication({
     });
     setPublished(unwrap(publishForm, "form"));
   });
+  const problems = useLoad(PublishProblemsDocument, { id: form.id });
+  // Enter publishes at once, so the dialog waits for its warnings.
+  if (!problems.data && !problems.error) return null;
 
   return (
     <Modal
@@ -100,7 +104,7 @@ function Publication({
               " People who have already begun finish on the version they started."}
           </Text>
           {form.activeVersion && <Changes formId={form.id} />}
-          <PublishProblems formId={form.id} />
+          <PublishProblems load={problems} />
           <Switch
             label="Make it public"
             description={

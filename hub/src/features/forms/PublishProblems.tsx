@@ -1,7 +1,7 @@
-import { PublishProblemsDocument } from "@formgate/client";
+import type { PublishProblemsQuery } from "@formgate/client";
 import { Alert, List, Text } from "@mantine/core";
 import type { ReactNode } from "react";
-import { useLoad } from "../../app/api";
+import type { Load } from "../../app/api";
 import { isJsonObject } from "../../survey/json";
 import { ErrorAlert } from "../../ui/ErrorAlert";
 import { valueAt, type Path } from "../builder/definition/paths";
@@ -12,8 +12,8 @@ import { countFindings } from "./findings";
 const MOST_SHOWN = 5;
 
 /** What the linter finds in the saved draft, and the quotas that wouldn't fit it. */
-export function PublishProblems({ formId }: { formId: string }): ReactNode {
-  const { data, error, reload } = useLoad(PublishProblemsDocument, { id: formId });
+export function PublishProblems({ load }: { load: Load<PublishProblemsQuery> }): ReactNode {
+  const { data, error, reload } = load;
   if (!data?.form) return <ErrorAlert error={error} onRetry={reload} />;
   const { draft, findings, quotaProblems } = data.form;
   return (
@@ -23,7 +23,7 @@ export function PublishProblems({ formId }: { formId: string }): ReactNode {
           <Problems
             problems={quotaProblems.map(({ quotaName, message }) => [quotaName, message])}
           />
-          You can change them under Settings once this is published.
+          You can change them under Settings.
         </Alert>
       )}
       {findings.length > 0 && (

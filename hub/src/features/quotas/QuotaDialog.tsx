@@ -110,6 +110,12 @@ export function QuotaDialog({ form, quota, onClose }: Props): ReactNode {
           onChange={(text) => fields.setFieldValue("when", text)}
         />
       </Suspense>
+      {stored?.problem && when.trim() !== (stored.when ?? "") && (
+        <Text size="sm">
+          A new condition counts all responses afresh. To go on counting the earlier ones, keep the
+          old comparison and choose “One is enough”.
+        </Text>
+      )}
       {stored && stored.expired > 0 && when.trim() !== (stored.when ?? "") && (
         <Text size="sm">
           Retention has erased {formatCount(stored.expired, "response")} that can't be counted
