@@ -13,7 +13,7 @@ from formgate.surveyjs.table import Layout, Table
 from tests.surveyjs.test_table import ANSWERS, TEXT, elements
 
 
-def test_many_different_numbers_keep_an_exact_mean_and_a_close_median():
+def test_many_different_numbers_keep_an_exact_mean_median_and_histogram():
     generator = random.Random(1)
     numbers = [generator.gauss(1e6, 1e3) for _ in range(20_000)]
     amounts = Amounts()
@@ -23,8 +23,10 @@ def test_many_different_numbers_keep_an_exact_mean_and_a_close_median():
 
     assert amounts.mean == pytest.approx(statistics.mean(numbers), rel=1e-12)
     assert amounts.standard_deviation == pytest.approx(statistics.stdev(numbers), rel=1e-9)
-    assert amounts.median == pytest.approx(statistics.median(numbers), abs=10)
+    assert amounts.median == statistics.median(numbers)
     assert sum(bin.size for bin in amounts.histogram()) == len(numbers)
+    for start, end, size in amounts.histogram():
+        assert size == sum(start <= number < end for number in numbers)
 
 
 def test_unlisted_values_are_counted_up_to_a_limit():

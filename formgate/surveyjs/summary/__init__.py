@@ -1,1 +1,1 @@
-"""Sums up flat rows, a batch at a time, in memory that doesn't grow with them."""
+"""Sums up flat rows, a batch at a time, and keeps only their numbers, for the medians."""

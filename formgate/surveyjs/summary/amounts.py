@@ -1,16 +1,16 @@
 import math
+from array import array
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-# With more different numbers than this, the median and the histogram use rounded ones.
-_MAX_DISTINCT = 2_000
+# A median needs every number. With more different ones than this, a list is smaller than counts.
+_MAX_COUNTED = 2_000
 # Its square, times any count, is still a float.
 _LARGEST = 1e140
 _BINS = 12
-_ALL_DIGITS = 17
 
 
 class Bin(NamedTuple):
@@ -20,7 +20,7 @@ class Bin(NamedTuple):
 
 
 class Amounts:
-    """The count, mean, spread and ends are exact."""
+    """The statistics of numbers that arrive in batches, in at most about 8 bytes for each."""
 
     def __init__(self) -> None:
         self.count = 0
@@ -28,7 +28,7 @@ class Amounts:
         self.lowest, self.highest = math.inf, -math.inf
         self._squares = 0.0
         self._seen: Counter[float] = Counter()
-        self._digits = _ALL_DIGITS
+        self._listed = array("d")
 
     def add(self, numbers: Sequence[float]) -> None:
         numbers = [float(number) for number in numbers if -_LARGEST < number < _LARGEST]
@@ -41,15 +41,13 @@ class Amounts:
         self.mean += off * share
         self.count += size
         self.lowest, self.highest = min(self.lowest, *numbers), max(self.highest, *numbers)
-        self._seen.update(numbers if self._digits == _ALL_DIGITS else map(self._rounded, numbers))
-        while len(self._seen) > _MAX_DISTINCT and self._digits > 1:
-            self._digits -= 1
-            finer, self._seen = self._seen, Counter()
-            for number, times in finer.items():
-                self._seen[self._rounded(number)] += times
+        self._seen.update(numbers)
+        if len(self._seen) > _MAX_COUNTED:
+            self._listed.extend(self._seen.elements())
+            self._seen.clear()
 
-    def _rounded(self, number: float) -> float:
-        return float(f"{number:.{self._digits}g}")
+    def _counts(self) -> Counter[float]:
+        return Counter(self._listed) + self._seen
 
     @property
     def standard_deviation(self) -> float | None:
@@ -58,21 +56,22 @@ class Amounts:
 
     @property
     def median(self) -> float:
-        numbers = sorted(self._seen)
-        totals = list(accumulate(self._seen[number] for number in numbers))
+        counts = self._counts()
+        numbers = sorted(counts)
+        totals = list(accumulate(counts[number] for number in numbers))
         middle = ((self.count - 1) // 2, self.count // 2)
         return sum(numbers[bisect_right(totals, place)] for place in middle) / 2
 
     def histogram(self) -> list[Bin]:
         """Bins of one round width. Each holds its start, and not its end."""
-        low, high = min(self._seen), max(self._seen)
+        counts, low, high = self._counts(), self.lowest, self.highest
         least = max((high - low) / _BINS, max(abs(low), abs(high)) * 1e-12, 1e-12)
-        if all(number.is_integer() for number in self._seen):
+        if all(number.is_integer() for number in counts):
             least = max(least, 1)
         unit = 10.0 ** math.floor(math.log10(least))
         width = next(unit * step for step in (1, 2, 5, 10) if unit * step >= least)
         sizes: Counter[int] = Counter()
-        for number, times in self._seen.items():
+        for number, times in counts.items():
             sizes[math.floor(round(number / width, 9))] += times
         return [
             Bin(round(n * width, 12), round((n + 1) * width, 12), sizes[n])
