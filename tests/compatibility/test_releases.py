@@ -24,6 +24,17 @@ def without_ports(reply):
     return re.sub(r"127\.0\.0\.1:\d+", "host", json.dumps(reply, indent=1, ensure_ascii=False))
 
 
+def with_known_file_keys(reply, recorded):
+    """A form's file may gain settings, and must keep those that it had."""
+    if isinstance(reply, list) and isinstance(recorded, list) and len(reply) == len(recorded):
+        return list(map(with_known_file_keys, reply, recorded))
+    if not (isinstance(reply, dict) and isinstance(recorded, dict)):
+        return reply
+    if recorded.get("format") == "formgate.form":
+        return {key: reply[key] for key in recorded}
+    return {key: with_known_file_keys(value, recorded.get(key)) for key, value in reply.items()}
+
+
 def unpack(folder, storage):
     with tarfile.open(folder / "data.tar.gz") as archive:
         archive.extractall(storage["data_dir"], filter="data")
@@ -66,7 +77,8 @@ async def test_it_reads_as_it_did_and_goes_on_working(stored, recording, clock, 
     async with run_site(clock, worker=False, **stored) as site:
         admin = site.api.using(held["accessToken"])
         for query, reply in recording["replies"].items():
-            assert without_ports(await admin.query(query)) == without_ports(reply), query
+            now = with_known_file_keys(await admin.query(query), reply)
+            assert without_ports(now) == without_ports(reply), query
 
     async with run_site(clock, **stored) as site:
         admin = await site.api.sign_in(held["email"], held["password"])

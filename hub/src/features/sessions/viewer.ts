@@ -4,7 +4,7 @@ import { client } from "../../page";
 
 /** Those that a screen asks about. For an object, ask its `allowedActions`. */
 export type Permission =
-  | `forms.${"view" | "create" | "edit"}`
+  | `forms.${"view" | "create" | "edit" | "delete"}`
   | `submissions.${"create" | "view" | "export"}`
   | `${"webhooks" | "folders"}.manage`
   | `${"templates" | "themes" | "questions"}.create`
