@@ -6,6 +6,7 @@ from formgate.domain.audit import Actor
 from formgate.domain.errors import ForbiddenError, UnauthenticatedError
 from formgate.domain.history import Editor, EditorKind
 from formgate.domain.ids import NO_ID
+from formgate.domain.issuers import Issuer, IssuerKind
 from formgate.domain.permissions import Permission, Permissions, names_of
 from formgate.domain.roles import Role
 from formgate.domain.sessions import Origin
@@ -83,6 +84,13 @@ class Caller:
     def editor(self) -> Editor:
         """As a submission's history shows them."""
         return Editor(EditorKind.MEMBER, self.user_id)
+
+    @property
+    def issuer(self) -> Issuer:
+        """As the links that they give out remember them."""
+        if self.api_key_id:
+            return Issuer(IssuerKind.API_KEY, self.api_key_id)
+        return Issuer(IssuerKind.VISITOR if self.is_assuming else IssuerKind.MEMBER, self.user_id)
 
     def actor_in(self, tenant_id: int) -> Actor:
         """As that tenant's audit log shows them."""

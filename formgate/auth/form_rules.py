@@ -6,7 +6,8 @@ from formgate.auth.callers import Caller
 from formgate.domain.errors import ConflictError
 from formgate.domain.folders import Folder
 from formgate.domain.library import LibraryKind
-from formgate.domain.permissions import Permission
+from formgate.domain.permissions import Permission, Permissions
+from formgate.domain.submission_links import SubmissionLink
 from formgate.domain.submissions import Submission
 
 
@@ -27,6 +28,7 @@ class FormAction(Enum):
     DUPLICATE = auto()
     RESTORE = auto()
     ERASE = auto()
+    SEND_PERSONAL_LINKS = auto()
 
 
 _FOR_FORMS = {
@@ -50,6 +52,8 @@ _FOR_FORMS = {
     FormAction.DUPLICATE: {Permission.FORMS_VIEW, Permission.FORMS_CREATE},
     FormAction.RESTORE: {Permission.FORMS_DELETE},
     FormAction.ERASE: {Permission.FORMS_DELETE, Permission.SUBMISSIONS_DELETE},
+    # A personal link shows its person's answers, so this covers whatever decides who gets one.
+    FormAction.SEND_PERSONAL_LINKS: {Permission.FORMS_EDIT, Permission.SUBMISSIONS_VIEW},
 }
 _IN_THE_TRASH = {FormAction.RESTORE, FormAction.ERASE}
 
@@ -105,6 +109,13 @@ def check_submission(caller: Caller, action: SubmissionAction, submission: Submi
     if not is_either_way and (action is SubmissionAction.RESTORE) != bool(submission.deleted_at):
         where = "in" if submission.deleted_at else "not in"
         raise ConflictError(f"The response is {where} the trash.", ["id"])
+
+
+def permissions_for_link(link: SubmissionLink) -> Permissions:
+    """What its issuer must hold, for as long as it is to work."""
+    if link.is_for_test:
+        return frozenset(_FOR_FORMS[FormAction.TEST_AS_PERSON])
+    return frozenset(_FOR_SUBMISSIONS[SubmissionAction[grant.name]] for grant in link.grants)
 
 
 class EditAction(Enum):

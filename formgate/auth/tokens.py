@@ -23,6 +23,7 @@ from formgate.domain.audience.people import Participant, ParticipantFilter
 from formgate.domain.clock import Clock
 from formgate.domain.errors import ConflictError
 from formgate.domain.ids import NO_ID, parse_id
+from formgate.domain.issuers import Issuer
 from formgate.domain.submission_links import SubmissionLink
 from formgate.domain.submissions import Submission
 
@@ -171,10 +172,14 @@ class Tokens:
         """It stands in for a resume token, which its holder must never learn."""
         return f"{_LINK_MARK}{link.id}.{self.link_token(link.id, link.salt)}"
 
-    def personal_token(self, person: Participant, submission_id: int = NO_ID) -> str:
-        """Without a submission, their link's. With one, it stands in for its resume token, and
-        so ends when the link does."""
-        ids = f"{person.id}.{submission_id}"
+    def personal_token(
+        self, person: Participant, issuer: Issuer | None, submission_id: int = NO_ID
+    ) -> str:
+        """The token of a person's link or, with a submission, the one that resumes it.
+
+        Both end when the link does. A link that only the server's mail carries has no issuer.
+        """
+        ids = f"{person.id}.{submission_id}" + (f".{issuer.code}" if issuer else "")
         message = f"{ids}:{person.link_salt}:{person.link_generation}"
         signature = _signature(self._person_key, message)
         return f"{_PERSON_MARK}{ids}.{signature}"
@@ -189,6 +194,12 @@ def named_person(token: str) -> tuple[int, int] | None:
     """The participant and the submission that a personal token claims. Not yet verified."""
     is_personal = token.startswith(_PERSON_MARK)
     return named_submission(token.removeprefix(_PERSON_MARK)) if is_personal else None
+
+
+def named_issuer(personal_token: str) -> Issuer | None:
+    """Who a personal token claims to have been given to. Not yet verified."""
+    parts = personal_token.split(".")
+    return Issuer.parse(parts[2]) if len(parts) == 4 else None
 
 
 def named_link_id(token: str) -> int | None:

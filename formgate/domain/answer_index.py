@@ -14,7 +14,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from formgate.domain.text import fold
+from formgate.domain.text import fold, searchable
 
 Keys = tuple[str, ...]
 
@@ -138,7 +138,7 @@ def index_answers(answers: Any, unmaskers: Unmaskers | None = None) -> AnswerInd
             facts[lowest] = amounts[0]
             if amounts[-1] != amounts[0]:
                 facts[highest] = amounts[-1]
-    return AnswerIndex("\n".join(words), facts)
+    return AnswerIndex(searchable("\n".join(words)), facts)
 
 
 def _fact_keys(keys: Keys) -> list[str]:

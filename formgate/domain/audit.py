@@ -66,6 +66,7 @@ class Action(Enum):
     PROPERTY_DELETED = "audience.property_deleted"
     PEOPLE_IMPORTED = "audience.imported"
     PEOPLE_EXPORTED = "audience.exported"
+    PERSON_CORRECTED = "audience.corrected"
     PEOPLE_REMOVED = "audience.removed"
     PERSONAL_LINKS_ISSUED = "personal_link.issued"
     PERSONAL_LINKS_REVOKED = "personal_link.revoked"
@@ -132,6 +133,7 @@ DESCRIPTIONS = {
     Action.PROPERTY_DELETED: "Audience property deleted",
     Action.PEOPLE_IMPORTED: "People imported",
     Action.PEOPLE_EXPORTED: "People exported",
+    Action.PERSON_CORRECTED: "Person's address or id corrected",
     Action.PEOPLE_REMOVED: "People removed",
     Action.PERSONAL_LINKS_ISSUED: "Personal links issued",
     Action.PERSONAL_LINKS_REVOKED: "Personal links revoked",

@@ -314,6 +314,16 @@ class Submission:
         self._record(EventName.SUBMISSION_UPDATED, now, changeKind="test")
         self._note(editor, HistoryKind.IS_TEST, now, Document.of(not is_test), Document.of(is_test))
 
+    def reassign(self, editor: Editor, submitter: Submitter, now: datetime) -> None:
+        """Correct whose it is. Its tokens end, since someone else may have been given them."""
+        is_sole = self.sole_key is not None
+        self.assign(submitter, is_limited=is_sole)
+        self.sole_key = self.sole_key if is_sole else None
+        self.token_salt, self.token_generation = secrets.token_hex(16), self.token_generation + 1
+        self._record(EventName.SUBMISSION_UPDATED, now, changeKind="submitter")
+        # Without the addresses, which would outlast the erasure of an account.
+        self._note(editor, HistoryKind.SUBMITTER, now, _NULL, _NULL)
+
     def delete(self, editor: Editor, now: datetime) -> None:
         if self.deleted_at is None:
             self.deleted_at, self.sole_key, self.lapses_at = now, None, None

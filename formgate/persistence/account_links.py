@@ -2,7 +2,7 @@ import sqlalchemy as sa
 
 from formgate.domain.account_links import AccountLink, Purpose
 from formgate.domain.paging import NEWEST_FIRST, Page, PageRequest
-from formgate.persistence.dialects import contains
+from formgate.persistence.dialects import matches
 from formgate.persistence.paging import Pager
 from formgate.persistence.scope import TenantScope, columns_of, values_of
 from formgate.persistence.tables import account_links as links
@@ -27,9 +27,13 @@ class AccountLinks:
     async def count(self, purpose: Purpose) -> int:
         return await self._scope.count(links, links.c.purpose == purpose)
 
-    async def invitations(self, search: str, request: PageRequest) -> Page[AccountLink]:
+    async def invitations(
+        self, search: str, sender_id: int | None, request: PageRequest
+    ) -> Page[AccountLink]:
         query = self._scope.select(links, *LINK_COLUMNS)
-        query = query.where(links.c.purpose == Purpose.INVITATION, contains(links.c.email, search))
+        if sender_id is not None:
+            query = query.where(links.c.user_id == sender_id)
+        query = query.where(links.c.purpose == Purpose.INVITATION, matches(links.c.email, search))
         return await self._pager.page(query, AccountLink, links.c.created_at, NEWEST_FIRST, request)
 
     async def all_invitations(self) -> list[AccountLink]:

@@ -9,9 +9,9 @@ from formgate.domain.audit import ERASED, Action, Actor, AuditEntry, AuditFilter
 from formgate.domain.clock import Clock
 from formgate.domain.ids import MAX_ID
 from formgate.domain.paging import NEWEST_FIRST, Page, PageRequest
-from formgate.domain.text import fold
+from formgate.domain.text import searchable
 from formgate.domain.users import User
-from formgate.persistence.dialects import contains
+from formgate.persistence.dialects import matches
 from formgate.persistence.paging import Pager, within
 from formgate.persistence.scope import TenantScope, columns_of, values_of
 from formgate.persistence.tables import audit_entries as entries
@@ -41,7 +41,7 @@ class AuditLog:
             "subject_id": subject_id,
             "subject": subject,
             "detail": detail or None,
-            "search_text": fold(f"{subject}\n{detail or ''}"),
+            "search_text": searchable(f"{subject}\n{detail or ''}"),
         }
         await self._scope.insert(entries, row)
 
@@ -55,7 +55,7 @@ class AuditLog:
         query = query.where(*within(entries.c.occurred_at, where.occurred))
         if where.search:
             searched = entries.c["search_text", "email", "ip_address"]
-            query = query.where(sa.or_(*(contains(column, where.search) for column in searched)))
+            query = query.where(sa.or_(*(matches(column, where.search) for column in searched)))
         if where.actions:
             query = query.where(entries.c.action.in_(where.actions))
         if where.actor_id is not None:

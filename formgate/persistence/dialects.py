@@ -9,6 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 
+from formgate.domain.text import searchable
 from formgate.persistence.lines import Line
 from formgate.persistence.prepared import Prepared
 from formgate.persistence.sqlserver import locks, preparing
@@ -92,6 +93,12 @@ def contains(column: sa.ColumnElement[str], text: str) -> sa.ColumnElement[bool]
     step = _LONGEST_PATTERN // 2
     starts = range(0, max(len(text) - step, 1), step)
     return sa.and_(*(_like(column, text[start : start + _LONGEST_PATTERN]) for start in starts))
+
+
+def matches(column: sa.ColumnElement[str], search: str) -> sa.ColumnElement[bool]:
+    """Whether a search finds it. `search_text` has no accents, but a column such as `email` may."""
+    spellings = dict.fromkeys((searchable(search) or search, search))
+    return sa.or_(*(contains(column, spelling) for spelling in spellings))
 
 
 def _like(column: sa.ColumnElement[str], text: str) -> sa.ColumnElement[bool]:

@@ -12,7 +12,7 @@ from formgate.domain.forms import Form, FormFilter, FormSortField, FormVersion
 from formgate.domain.paging import Page, PageRequest, Sort
 from formgate.domain.submissions import TRASH_RETENTION
 from formgate.domain.tenants import Tenant
-from formgate.persistence.dialects import contains, for_update, take_lock
+from formgate.persistence.dialects import contains, for_update, matches, take_lock
 from formgate.persistence.outbox import Outbox
 from formgate.persistence.paging import Pager, within
 from formgate.persistence.prepared import Prepared
@@ -127,7 +127,7 @@ class Forms:
         if where.folder_id is not UNSET:
             query = query.where(forms.c.folder_id == where.folder_id)
         if where.search:
-            query = query.where(contains(forms.c.search_text, where.search))
+            query = query.where(matches(forms.c.search_text, where.search))
         return await self._pager.page(query, Form, _SORT_COLUMNS[sort.by], sort, request)
 
     async def trash(self, now: datetime, request: PageRequest) -> Page[Form]:

@@ -20,9 +20,9 @@ from formgate.domain.jobs import (
     lane_name,
 )
 from formgate.domain.paging import NEWEST_FIRST, Page, PageRequest
-from formgate.domain.text import fold
+from formgate.domain.text import searchable
 from formgate.persistence import notices
-from formgate.persistence.dialects import contains, json_text
+from formgate.persistence.dialects import json_text, matches
 from formgate.persistence.forms import has_live_form
 from formgate.persistence.paging import Pager
 from formgate.persistence.prepared import Prepared
@@ -100,7 +100,7 @@ class Jobs:
         if where.statuses:
             query = query.where(jobs.c.status.in_(where.statuses))
         if where.search:
-            query = query.where(contains(jobs.c.search_text, where.search))
+            query = query.where(matches(jobs.c.search_text, where.search))
         if where.form_id is not None:
             query = query.where(where.form_id == _FORM_ID)
         if where.webhook_id is not None:
@@ -127,7 +127,7 @@ class Jobs:
 
     async def add(self, new: Sequence[Job]) -> None:
         rows = (
-            values_of(job) | {"search_text": fold(f"{job.title}\n{job.event_id or ''}")}
+            values_of(job) | {"search_text": searchable(f"{job.title}\n{job.event_id or ''}")}
             for job in new
         )
         await self._scope.insert(jobs, *rows)

@@ -9,7 +9,7 @@ from formgate.domain.answer_index import AnswerOrder, AnswerSource, AnswerTest, 
 from formgate.domain.selections import Selection, TestResponses
 from formgate.domain.statuses import Phase
 from formgate.domain.submitters import Submitter
-from formgate.persistence.dialects import ByCodePoint, contains, json_text
+from formgate.persistence.dialects import ByCodePoint, contains, json_text, matches
 from formgate.persistence.paging import within
 from formgate.persistence.scope import Query, TenantScope
 from formgate.persistence.tables import submissions
@@ -64,7 +64,7 @@ def narrowed(query: Query, selection: Selection) -> Query:
         is_clean = column.problems.is_(None)
         query = query.where(~is_clean if where.is_flagged else is_clean)
     if where.search:
-        query = query.where(contains(column.search_text, where.search))
+        query = query.where(matches(column.search_text, where.search))
     return query
 
 

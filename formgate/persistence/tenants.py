@@ -8,7 +8,7 @@ from formgate.domain.account_links import Purpose
 from formgate.domain.paging import Page, PageRequest, Sort
 from formgate.domain.tenants import FormUsage, Tenant, TenantSortField, Usage
 from formgate.domain.users import User
-from formgate.persistence.dialects import contains
+from formgate.persistence.dialects import matches
 from formgate.persistence.paging import Pager
 from formgate.persistence.scope import TenantScope, columns_of, values_of, without_ids
 from formgate.persistence.tables import account_links as links
@@ -71,7 +71,7 @@ class Tenants:
     ) -> Page[Tenant]:
         query = sa.select(*TENANT_COLUMNS).select_from(tenants)
         if search:
-            query = query.where(contains(tenants.c.search_text, search))
+            query = query.where(matches(tenants.c.search_text, search))
         return await self._pager.page(query, Tenant, _SORT_COLUMNS[sort.by], sort, request)
 
     async def usage(self, tenant_ids: Collection[int]) -> dict[int, Usage]:

@@ -13,7 +13,7 @@ from sqlalchemy.types import TypeEngine
 from formgate.domain import permissions
 from formgate.domain.documents import EMPTY, Document
 from formgate.domain.saves import AnswerProblem
-from formgate.domain.text import alphabetical, fold
+from formgate.domain.text import alphabetical, searchable
 
 
 class Timestamp(sa.TypeDecorator[datetime]):
@@ -137,7 +137,7 @@ SortKey = sa.Unicode(SORT_KEY_LENGTH).with_variant(
 def findable(name: str, *more: str | None) -> dict[str, str]:
     """The columns by which a named row is sorted and searched."""
     text = "\n".join(filter(None, (name, *more)))
-    return {"sort_name": alphabetical(name)[:SORT_KEY_LENGTH], "search_text": fold(text)}
+    return {"sort_name": alphabetical(name)[:SORT_KEY_LENGTH], "search_text": searchable(text)}
 
 
 def names_of(enum: type[Enum]) -> sa.Enum:

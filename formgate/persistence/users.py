@@ -10,7 +10,7 @@ from formgate.domain.errors import ConflictError
 from formgate.domain.paging import Page, PageRequest, Sort
 from formgate.domain.roles import Role, SystemRole
 from formgate.domain.users import Member, User, UserFilter, UserSortField
-from formgate.persistence.dialects import contains, for_update
+from formgate.persistence.dialects import for_update, matches
 from formgate.persistence.paging import Pager
 from formgate.persistence.roles import ROLE_COLUMNS, role_of
 from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
@@ -94,7 +94,7 @@ class Users:
     ) -> Page[Member]:
         query = self._all()
         if where.search:
-            query = query.where(contains(users.c.search_text, where.search))
+            query = query.where(matches(users.c.search_text, where.search))
         if where.role_id is not None:
             query = query.where(sa.exists().where(_HOLDS_IT, user_roles.c.role_id == where.role_id))
         if where.is_locked is not None:

@@ -2,12 +2,14 @@ import strawberry
 
 from formgate.domain.ids import parse_id
 from formgate.domain.paging import search_text
+from formgate.schema.changes import optional_id
 from formgate.schema.context import Info
 from formgate.schema.fields import field, mutation
 from formgate.schema.invitations import (
     AcceptInvitationInput,
     CancelInvitationInput,
     Invitation,
+    InvitationFilter,
     InvitationPayload,
     InviteUserInput,
     Offer,
@@ -24,10 +26,15 @@ from formgate.schema.tenants import PublicTenant
 class Query:
     @field("Those that are yet to be accepted, newest first. `search` is text in the address.")
     async def invitations(
-        self, info: Info, search: str | None = None, page: PageInput | None = None
+        self,
+        info: Info,
+        search: str | None = None,
+        filter: InvitationFilter | None = None,
+        page: PageInput | None = None,
     ) -> Page[Invitation]:
+        sender_id = optional_id(filter.sender_id) if filter else None
         found = await info.context.access.invitations.page(
-            info.context.caller, search_text(search), page_request(page)
+            info.context.caller, search_text(search), sender_id, page_request(page)
         )
         return page_of(found, Invitation.of)
 

@@ -70,7 +70,10 @@ class Mutation:
         member = await info.context.access.users.unlink(info.context.caller, parse_id(input.id))
         return UserPayload(user=User.of(member))
 
-    @mutation("Deletes their account and keys. Their forms, and their audit entries, stay.")
+    @mutation(
+        "Deletes their account and keys, cancels the invitations that they sent, and ends their "
+        "links to responses. Their forms, and their audit entries, stay."
+    )
     async def remove_user(self, info: Info, input: RemoveUserInput) -> DeletePayload:
         await info.context.access.users.remove(info.context.caller, parse_id(input.id))
         return DeletePayload(deleted_id=input.id)

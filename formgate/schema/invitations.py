@@ -64,6 +64,13 @@ class InvitationPayload(Payload):
 
 
 @strawberry.input
+class InvitationFilter:
+    sender_id: strawberry.ID | None = strawberry.field(
+        default=None, description="Those that locking or removing this member would cancel."
+    )
+
+
+@strawberry.input
 class InviteUserInput:
     email: str
     role_ids: list[strawberry.ID]

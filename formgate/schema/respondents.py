@@ -24,10 +24,6 @@ class Response:
     phase: Phase
     collection_status: str = strawberry.field(description="As `Submission` has it.")
     answers: JSON
-    variables: JSON = strawberry.field(
-        description="To set on the SurveyJS model before its data. Leave out any whose name the "
-        "form gives to an answer or a value of its own: the server reads that one."
-    )
     current_page: str | None
     sequence: int = strawberry.field(description="Of the last save. Count on from here.")
     can_edit: bool = strawberry.field(
@@ -45,6 +41,15 @@ class Response:
     def set_aside_answers(self) -> JSON:
         return JSON(self.reply.set_aside_answers)
 
+    @field(
+        "Those of the person's values that the form names, or that staff have shared. Set them on "
+        "the SurveyJS model before its data. Leave out any whose name the form gives to an answer "
+        "or a value of its own: the server reads that one."
+    )
+    async def variables(self, info: Info) -> JSON:
+        forms = info.context.services.public_forms
+        return JSON(await forms.variables(self.reply.published, self.reply.variables))
+
     @field("With the version that this response began with.")
     def form(self) -> PublicForm:
         return PublicForm.of(self.reply.published)
@@ -52,7 +57,7 @@ class Response:
     @field("The uploads that its answers name.")
     async def uploads(self, info: Info) -> list[Upload]:
         holding, tenant_id = self.reply.holding, self.reply.published.form.tenant_id
-        if holding.is_expired:
+        if holding.is_expired or holding.is_write_only:
             return []
         found = await info.context.services.uploads.of_response(tenant_id, holding.submission)
         return [Upload.of(info, tenant_id, each, holding.link_id) for each in found]
@@ -92,7 +97,6 @@ class RespondentPayload(Payload):
             phase=reply.progress.phase,
             collection_status=reply.progress.collection_status,
             answers=JSON(reply.progress.answers),
-            variables=JSON(reply.variables),
             current_page=reply.progress.current_page,
             sequence=reply.progress.sequence or 0,
             can_edit=reply.may_write,

@@ -18,6 +18,9 @@ class SubmissionLink:
     created_at: datetime
     expires_at: datetime
     revoked_at: datetime | None
+    is_orphaned: bool = strawberry.field(
+        description="It doesn't work, because whoever made it has lost the access that it gives."
+    )
     is_live: bool
 
     @staticmethod
@@ -29,6 +32,7 @@ class SubmissionLink:
             created_at=link.created_at,
             expires_at=link.expires_at,
             revoked_at=link.revoked_at,
+            is_orphaned=link.is_orphaned,
             is_live=info.context.services.submission_links.is_live(link),
         )
 

@@ -21,6 +21,7 @@ from formgate.server.audience_wiring import AudienceParts, wire_audience
 from formgate.server.settings import Settings, revealed
 from formgate.services import Services
 from formgate.services.access.account_links import LinkMailer
+from formgate.services.access.issuers import Issuers
 from formgate.services.audience.directory import AudienceDirectory
 from formgate.services.checking import Checking
 from formgate.services.directory import Directory
@@ -89,7 +90,8 @@ def wire(
     live, tables = Live(bus, access.callers), Tables(db, choices)
     checking, conditions = Checking(db, choices, clock), Conditions(db)
     sweep, archives = Sweep(db, files, clock), Archives(db, files, tables)
-    uploads = UploadService(db, files, archives, tokens, clock, urls)
+    issuers = Issuers(db, clock)
+    uploads = UploadService(db, files, archives, issuers, tokens, clock, urls)
     limits = UploadLimits(settings.max_upload_bytes, settings.max_submission_upload_bytes)
     directory = AudienceDirectory(tokens) if settings.audience else Directory()
     forms = FormService(
@@ -98,8 +100,8 @@ def wire(
     library = LibraryService(db, checking, clock)
     images = ImageService(db, files, clock)
     data_lists = DataListService(db, choices, uploads, clock)
-    admission = Admission(db, tokens, directory, clock)
-    public_forms = PublicForms(db, admission, settings.captcha, clock)
+    admission = Admission(db, tokens, issuers, directory, clock)
+    public_forms = PublicForms(db, admission, directory, settings.captcha, clock)
     editing = EditingService(db, checking, conditions, directory, clock)
     guard = Guard(http.resolve, settings.webhook_allowed_networks)
     poster = http.Poster(guard, settings.webhook_timeout_seconds, clock)
@@ -134,7 +136,7 @@ def wire(
         bulk=BulkService(db, conditions, clock),
         statuses=StatusService(db),
         lapsing=Lapsing(db, clock),
-        submission_links=SubmissionLinkService(db, tokens, urls, clock),
+        submission_links=SubmissionLinkService(db, issuers, tokens, urls, clock),
         erasure=ErasureService(db, conditions, files, sweep, mail_folder, directory, clock),
         uploads=uploads,
         upload_receiver=UploadReceiver(db, admission, files, sweep, limits, clock),

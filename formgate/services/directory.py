@@ -41,6 +41,10 @@ class Directory:
     async def variable_names(self, work: TenantWork, form_id: int) -> Collection[str]:
         return ()
 
+    async def shared_names(self, work: TenantWork, form_id: int) -> Collection[str]:
+        """The variables that respondents are sent although the form doesn't name them."""
+        return ()
+
     async def with_columns(self, work: TenantWork, form_id: int, profile: "Profile") -> "Profile":
         raise FeatureDisabledError("Audience")
 

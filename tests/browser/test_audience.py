@@ -118,3 +118,24 @@ async def test_people_are_filtered_and_changed_together(api, hub, server):
     await hub.goto(f"{server.url}/workspace/settings")
     await expect(hub.get_by_role("radio", name="External ID")).to_be_disabled()
     await see(hub, "locked while any form has people")
+
+
+async def test_a_mistyped_address_is_corrected(api, hub, server):
+    audience = Audience(api, await api.live_form())
+    ada = await audience.add("ada@exmaple.com")
+    begun = await audience.answer(await audience.link(ada), {"a": "half"}, complete=False)
+    await hub.goto(f"{server.url}/forms/{audience.id}/audience")
+    await link(hub, "ada@exmaple.com").click()
+
+    await button(hub, "Correct the email address").click()
+    dialog = hub.get_by_role("dialog", name="Correct the email address")
+    await see(dialog, "Their personal link stops working")
+    await field(dialog, "Email address").fill("ada@example")
+    await button(dialog, "Save").click()
+    await see(dialog, "no domain")
+    await check_widths(hub, "person-correct")
+    await field(dialog, "Email address").fill("ada@example.com")
+    await button(dialog, "Save").click()
+
+    await expect(button(hub, "Create and copy link")).to_be_visible()
+    assert await audience.people("submissionId") == {"ada@example.com": begun["id"]}

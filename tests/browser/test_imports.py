@@ -2,6 +2,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.api.audience.steps import Audience
+from tests.api.audience.test_doubtful_cells import filtered
 from tests.browser.steps import button, check_widths, downloaded, field, link, pick_file, row, see
 from tests.support.api import csv_rows
 
@@ -63,3 +64,20 @@ async def test_only_the_mapping_on_screen_is_imported(api, hub, server):
     }
     await link(hub, "See the audience").click()
     await expect(hub).to_have_url(f"{server.url}/forms/{audience.id}/audience")
+
+
+async def test_what_a_workbook_hides_is_left_out_until_it_is_included(api, hub, server):
+    audience = Audience(api, await api.live_form())
+    rows = [["email", "pay"], ["ada@work.test", 1], ["bo@work.test", 2], ["cy@work.test", 3]]
+    await hub.goto(f"{server.url}/forms/{audience.id}/audience/import")
+    await pick_file(hub, "staff.xlsx", filtered(rows, hidden_rows=(2, 3), hidden_columns=[(1, 1)]))
+    await expect(button(hub, "Import 1 person")).to_be_enabled()
+    await see(hub, "It leaves out 2 hidden rows.")
+    await expect(hub.get_by_label("Include 1 hidden column")).not_to_be_checked()
+    await check_widths(hub, "import-hidden")
+
+    await hub.get_by_label("Include 2 hidden rows").check()
+    await button(hub, "Import 3 people").click()
+
+    await see(hub, "Imported 3 people")
+    assert await audience.people() == {email: {} for email, _ in rows[1:]}

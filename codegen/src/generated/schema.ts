@@ -151,6 +151,8 @@ export type AudienceProperty = {
   choices: Array<Scalars['String']['output']>;
   /** Whether it takes what isn't a choice. */
   allowsOther: Scalars['Boolean']['output'];
+  /** Whoever holds a person's link is sent it, even if the form doesn't name it. */
+  isShared: Scalars['Boolean']['output'];
   /** How many real people have a value. */
   filledRealCount: Scalars['Int']['output'];
   filledTestCount: Scalars['Int']['output'];
@@ -502,6 +504,8 @@ export type CreateAudiencePropertyInput = {
   label?: InputMaybe<Scalars['String']['input']>;
   choices?: InputMaybe<Array<Scalars['String']['input']>>;
   allowsOther?: Scalars['Boolean']['input'];
+  /** Whoever holds a person's link is sent it, even if the form doesn't name it. */
+  isShared?: Scalars['Boolean']['input'];
 };
 
 export type CreateCampaignInput = {
@@ -1091,7 +1095,8 @@ export type FormAction =
   | 'TEST_AS_PERSON'
   | 'DUPLICATE'
   | 'RESTORE'
-  | 'ERASE';
+  | 'ERASE'
+  | 'SEND_PERSONAL_LINKS';
 
 /** Whether a form takes new responses now. */
 export type FormAvailability = {
@@ -1210,6 +1215,7 @@ export type HistoryKind =
   | 'COLLECTION_STATUS'
   | 'REVIEW_STATUS'
   | 'IS_TEST'
+  | 'SUBMITTER'
   | 'DELETED'
   | 'RESTORED';
 
@@ -1343,6 +1349,11 @@ export type Invitation = {
 export type InvitationAction =
   | 'RESEND'
   | 'CANCEL';
+
+export type InvitationFilter = {
+  /** Those that locking or removing this member would cancel. */
+  senderId?: InputMaybe<Scalars['ID']['input']>;
+};
 
 export type InvitationPage = {
   items: Array<Invitation>;
@@ -1713,7 +1724,7 @@ export type Mutation = {
   unlockUser: UserPayload;
   /** Forgets their provider's subject and roles. Their next single sign-on links anew. */
   unlinkUser: UserPayload;
-  /** Deletes their account and keys. Their forms, and their audit entries, stay. */
+  /** Deletes their account and keys, cancels the invitations that they sent, and ends their links to responses. Their forms, and their audit entries, stay. */
   removeUser: DeletePayload;
   /** Only with permissions that the caller holds. */
   createRole: RolePayload;
@@ -1865,7 +1876,7 @@ export type Mutation = {
   deleteAudienceProperty: DeletePayload;
   /** One who is in the audience already is a `CONFLICT`. */
   addParticipant: ParticipantPayload;
-  /** A response that they have begun keeps the values that it was given. */
+  /** A response that they have begun keeps the values that it was given. A new identifier or address ends their link, and they count as not invited. */
   updateParticipant: ParticipantPayload;
   /** Their links stop working. Their responses and opt-outs stay. */
   removeParticipants: CountPayload;
@@ -1885,7 +1896,7 @@ export type Mutation = {
   resumeParticipantImport: ParticipantImportPayload;
   /** The people who have been written stay. */
   cancelParticipantImport: ParticipantImportPayload;
-  /** For real people. Issuing again gives the same link, until it is revoked. */
+  /** For real people. It needs `submissions.view`, and the links show saved answers only while the caller has that. They get the same link again, until it is revoked. */
   issueLinks: IssueLinksPayload;
   /** Also on devices that have opened them. A new link leads to the same response. */
   revokeLinks: CountPayload;
@@ -2890,6 +2901,7 @@ export type QueryDevicesArgs = {
 
 export type QueryInvitationsArgs = {
   search?: InputMaybe<Scalars['String']['input']>;
+  filter?: InputMaybe<InvitationFilter>;
   page?: InputMaybe<PageInput>;
 };
 
@@ -3374,8 +3386,6 @@ export type Response = {
   /** As `Submission` has it. */
   collectionStatus: Scalars['String']['output'];
   answers: Scalars['JSON']['output'];
-  /** To set on the SurveyJS model before its data. Leave out any whose name the form gives to an answer or a value of its own: the server reads that one. */
-  variables: Scalars['JSON']['output'];
   currentPage?: Maybe<Scalars['String']['output']>;
   /** Of the last save. Count on from here. */
   sequence: Scalars['Int']['output'];
@@ -3385,6 +3395,8 @@ export type Response = {
   isExpired: Scalars['Boolean']['output'];
   /** In the reply to a completing save: the answers that it sent and that checking dropped or changed, by key. The submission keeps them apart from its `answers`. */
   setAsideAnswers: Scalars['JSON']['output'];
+  /** Those of the person's values that the form names, or that staff have shared. Set them on the SurveyJS model before its data. Leave out any whose name the form gives to an answer or a value of its own: the server reads that one. */
+  variables: Scalars['JSON']['output'];
   /** With the version that this response began with. */
   form: PublicForm;
   /** The uploads that its answers name. */
@@ -3803,6 +3815,8 @@ export type SubmissionLink = {
   createdAt: Scalars['DateTime']['output'];
   expiresAt: Scalars['DateTime']['output'];
   revokedAt?: Maybe<Scalars['DateTime']['output']>;
+  /** It doesn't work, because whoever made it has lost the access that it gives. */
+  isOrphaned: Scalars['Boolean']['output'];
   isLive: Scalars['Boolean']['output'];
 };
 
@@ -4061,6 +4075,7 @@ export type UpdateAudiencePropertyInput = {
   label?: InputMaybe<Scalars['String']['input']>;
   choices?: InputMaybe<Array<Scalars['String']['input']>>;
   allowsOther?: InputMaybe<Scalars['Boolean']['input']>;
+  isShared?: InputMaybe<Scalars['Boolean']['input']>;
 };
 
 /** A field that is left out keeps its value. */
@@ -4158,8 +4173,10 @@ export type UpdateNotificationsInput = {
 
 export type UpdateParticipantInput = {
   id: Scalars['ID']['input'];
+  /** Corrects it, which needs `submissions.view`. Their response stays theirs. */
+  identifier?: InputMaybe<Scalars['String']['input']>;
   /** One that is left out stays; null clears it. */
-  values: Scalars['JSON']['input'];
+  values?: InputMaybe<Scalars['JSON']['input']>;
 };
 
 /** A field that is left out keeps its value; null clears it. */

@@ -1,8 +1,10 @@
 import { FormgateError } from "../errors.js";
 import type { ChoiceSearch } from "../generated/schema.js";
+import { searchable } from "../search.js";
 import {
   ListModel,
   Serializer,
+  settings,
   type DropdownListModel,
   type Question,
   type SurveyModel,
@@ -16,6 +18,13 @@ const NOTHING: ListPage = { items: [], totalCount: 0 };
 
 // A matrix column has the properties of its cells' type.
 for (const type of ["dropdown", "tagbox"]) Serializer.addProperty(type, "dataList");
+
+// SurveyJS searches a dropdown's choices itself, also those that the server has found.
+const { normalizeTextCallback } = settings.comparator;
+settings.comparator.normalizeTextCallback = (text, reason) => {
+  const normalized = normalizeTextCallback(text, reason);
+  return reason === "filter" ? searchable(normalized) : normalized;
+};
 
 // A list that begins with an item, such as Other, makes its "Loading…" row before it is told what
 // to do when that scrolls into view, and would never load a second page.

@@ -209,6 +209,13 @@ class Import:
     def job_id(self) -> int:
         return self.write_job_id or self.check_job_id
 
+    @property
+    def sets_addresses(self) -> bool:
+        """Whether it says where mail goes, for real people who are known by an id."""
+        names = {(column.variable_name or "").lower() for column in self.report.columns}
+        is_by_id = self.match_key is not MatchKey.EMAIL
+        return is_by_id and not self.options.is_test and MatchKey.EMAIL.value in names
+
     def status(self, job: Job) -> ImportStatus:
         """By its current job, so that the two can't disagree."""
         is_writing = self.write_job_id is not None

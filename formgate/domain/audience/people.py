@@ -145,6 +145,11 @@ class Audience:
         holder = self.address_property
         return MatchKey.EMAIL.matching(person.stored.value.get(holder.key, "")) if holder else None
 
+    def has_moved(self, before: Participant, after: Participant) -> bool:
+        """Whether a link that was sent to them as they were may have reached someone else."""
+        old = self.address(before)
+        return before.identifier != after.identifier or old not in (None, self.address(after))
+
     def written(
         self, person: Participant, given: Mapping[str, Any], path: Sequence[str | int] = ()
     ) -> Participant:
@@ -168,7 +173,7 @@ class Audience:
 
     def check_identifier(self, target: Property, identifier: str, value: Any) -> None:
         if not is_empty(value) and self.match_key.matching(str(value)) != identifier:
-            raise InvalidError(f"{target.label} is this person's identifier, and can't be changed.")
+            raise InvalidError(f"{target.label} is this person's identifier, and no value.")
 
     def _text_named(self, name: str) -> Property | None:
         found = self.named(name)

@@ -66,6 +66,7 @@ class PropertyChanges:
     label: str | UnsetType = UNSET
     choices: tuple[str, ...] | UnsetType = UNSET
     allows_other: bool | UnsetType = UNSET
+    is_shared: bool | UnsetType = UNSET
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +80,8 @@ class Property:
     created_at: datetime
     choices: tuple[str, ...] = ()
     allows_other: bool = False
+    # Respondents are sent it even where the form doesn't name it.
+    is_shared: bool = False
     # How many people have a value. Kept up by whatever writes people.
     filled_real: int = 0
     filled_test: int = 0

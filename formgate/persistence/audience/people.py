@@ -20,7 +20,7 @@ from formgate.domain.paging import Page, PageRequest, Sort
 from formgate.domain.submitters import Personalization, person_key
 from formgate.persistence.audience.properties import shift_coverage
 from formgate.persistence.audience.states import IS_OPTED_OUT, of_response, rank, state_at, state_in
-from formgate.persistence.dialects import contains, for_update, json_text, plan_afresh
+from formgate.persistence.dialects import for_update, json_text, matches, plan_afresh
 from formgate.persistence.forms import has_live_form
 from formgate.persistence.paging import Pager
 from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
@@ -119,6 +119,14 @@ class Participants:
         )
         return [row.id for row in await self._scope.all(query.limit(size))]
 
+    async def response_ids(self, person: Participant) -> list[int]:
+        """Of all that were given under their identifier, tests and those in the trash too."""
+        column = submissions.c
+        query = self._scope.select(submissions, column.id).where(
+            column.form_id == person.form_id, column.person_key == person_key(person.identifier)
+        )
+        return [row.id for row in await self._scope.all(query)]
+
     async def add(self, audience: Audience, new: Sequence[Participant]) -> None:
         rows = (values_of(person) | _derived(audience, person) for person in new)
         await self._scope.insert(participants, *rows)
@@ -127,8 +135,11 @@ class Participants:
     async def save(
         self, audience: Audience, changes: Sequence[tuple[Participant, Participant]]
     ) -> None:
-        """The values of each, as they were and as they are to be."""
-        rows = [{"id": p.id, "stored": p.stored, **_derived(audience, p)} for _, p in changes]
+        """The identifier and values of each, as they were and as they are to be."""
+        rows = [
+            {"id": p.id, "identifier": p.identifier, "stored": p.stored, **_derived(audience, p)}
+            for _, p in changes
+        ]
         await self._scope.update_each(participants, "id", rows)
         more = _filled([after for _, after in changes])
         more.subtract(_filled([before for before, _ in changes]))
@@ -166,7 +177,7 @@ class Participants:
     def _selected(self, audience: Audience, where: ParticipantFilter) -> Query:
         query = self._of_form(audience.form_id)
         if where.search:
-            query = query.where(contains(_person.search_text, where.search))
+            query = query.where(matches(_person.search_text, where.search))
         if where.is_test is not None:
             query = query.where(_person.is_test if where.is_test else ~_person.is_test)
         if where.not_filled_in:

@@ -53,6 +53,10 @@ class Recipients:
         insert = recipients.insert().from_select(list(row), sa.select(*row.values()))
         await self._scope.connection.execute(insert)
 
+    async def remove_people(self, ids: Collection[int]) -> None:
+        """From every campaign. Mail that is queued for them isn't sent."""
+        await self._scope.delete(recipients, _to.participant_id.in_(ids))
+
     async def give_another_turn(self, campaign_id: int, among: Collection[Delivery]) -> None:
         anew = {"delivery": Delivery.WAITING, "job_id": None, "reason": None}
         these = (_to.campaign_id == campaign_id, _to.delivery.in_(among))

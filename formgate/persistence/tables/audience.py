@@ -31,6 +31,7 @@ audience_properties = sa.Table(
     column("type", names_of(PropertyType)),
     column("label", sa.Unicode(100)),
     column("allows_other", sa.Boolean),
+    column("is_shared", sa.Boolean, server_default=sa.false()),
     column("filled_real", sa.Integer),
     column("filled_test", sa.Integer),
     instant("created_at"),

@@ -4,6 +4,7 @@ import sqlalchemy as sa
 
 from formgate.domain.forms import AnswerChecking
 from formgate.domain.history import EditorKind, HistoryKind
+from formgate.domain.issuers import Issuer
 from formgate.domain.statuses import Phase, ReviewStatus
 from formgate.domain.submitters import Personalization
 from formgate.persistence.tables.parts import (
@@ -19,6 +20,7 @@ from formgate.persistence.types import (
     Json,
     Problems,
     QueryableJson,
+    Record,
     SortKey,
     Texts,
     Words,
@@ -158,6 +160,8 @@ submission_links = sa.Table(
     column("submission_id", sa.BigInteger),
     column("can_edit", sa.Boolean),
     column("can_export", sa.Boolean),
+    column("is_for_test", sa.Boolean, server_default=sa.false()),
+    column("issuer", Record(Issuer | None), nullable=True),
     column("note", sa.Unicode(500), nullable=True),
     column("salt", sa.String(32)),
     instant("created_at"),

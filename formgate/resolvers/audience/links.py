@@ -20,7 +20,10 @@ from formgate.schema.fields import mutation
 
 @strawberry.type
 class Mutation:
-    @mutation("For real people. Issuing again gives the same link, until it is revoked.")
+    @mutation(
+        "For real people. It needs `submissions.view`, and the links show saved answers only while "
+        "the caller has that. They get the same link again, until it is revoked."
+    )
     async def issue_links(self, info: Info, input: IssueLinksInput) -> IssueLinksPayload:
         service, caller = info.context.services.audience.links, info.context.caller
         audience, issued = await service.issue(caller, *input.parsed())

@@ -59,12 +59,16 @@ class Mutation:
         )
         return ParticipantPayload(participant=Participant.of(*added))
 
-    @mutation("A response that they have begun keeps the values that it was given.")
+    @mutation(
+        "A response that they have begun keeps the values that it was given. A new identifier or "
+        "address ends their link, and they count as not invited."
+    )
     async def update_participant(
         self, info: Info, input: UpdateParticipantInput
     ) -> ParticipantPayload:
         service, caller = info.context.services.audience.people, info.context.caller
-        changed = await service.update(caller, parse_id(input.id), input.values)
+        values: object = {} if input.values is None else input.values
+        changed = await service.update(caller, parse_id(input.id), input.identifier, values)
         return ParticipantPayload(participant=Participant.of(*changed))
 
     @mutation("Their links stop working. Their responses and opt-outs stay.")

@@ -149,7 +149,13 @@ class AddParticipantInput:
 @strawberry.input
 class UpdateParticipantInput:
     id: strawberry.ID
-    values: JSON = strawberry.field(description="One that is left out stays; null clears it.")
+    identifier: str | None = strawberry.field(
+        default=None,
+        description="Corrects it, which needs `submissions.view`. Their response stays theirs.",
+    )
+    values: JSON | None = strawberry.field(
+        default=None, description="One that is left out stays; null clears it."
+    )
 
 
 @strawberry.input(description="Either `participantIds`, or those whom the rest selects.")

@@ -12,6 +12,8 @@ from formgate.schema.fields import field
 from formgate.schema.payloads import Payload
 from formgate.services.audience import properties as service
 
+_SHARED = "Whoever holds a person's link is sent it, even if the form doesn't name it."
+
 strawberry.enum(MatchKey, description="What identifies a person. Only an address ignores case.")
 strawberry.enum(
     PropertyType,
@@ -43,6 +45,7 @@ class AudienceProperty:
     type: PropertyType
     choices: list[str]
     allows_other: bool = strawberry.field(description="Whether it takes what isn't a choice.")
+    is_shared: bool = strawberry.field(description=_SHARED)
     filled_real_count: int = strawberry.field(description="How many real people have a value.")
     filled_test_count: int
 
@@ -55,6 +58,7 @@ class AudienceProperty:
             type=held.type,
             choices=list(held.choices),
             allows_other=held.allows_other,
+            is_shared=held.is_shared,
             filled_real_count=held.filled_real,
             filled_test_count=held.filled_test,
         )
@@ -126,10 +130,13 @@ class CreateAudiencePropertyInput:
     label: str | None = strawberry.field(default=None, description="Default: the variable name.")
     choices: list[str] | None = None
     allows_other: bool = False
+    is_shared: bool = strawberry.field(default=False, description=_SHARED)
 
     def details(self) -> properties.PropertyChanges:
         choices = tuple(self.choices or ())
-        return properties.PropertyChanges(self.label or "", choices, self.allows_other)
+        return properties.PropertyChanges(
+            self.label or "", choices, self.allows_other, self.is_shared
+        )
 
 
 @strawberry.input(description=KEEPS_ONLY)
@@ -138,6 +145,7 @@ class UpdateAudiencePropertyInput:
     label: strawberry.Maybe[str | None]
     choices: strawberry.Maybe[list[str] | None]
     allows_other: strawberry.Maybe[bool | None]
+    is_shared: strawberry.Maybe[bool | None]
 
     def changes(self) -> properties.PropertyChanges:
         choices = not_cleared(self.choices, "choices")
@@ -145,6 +153,7 @@ class UpdateAudiencePropertyInput:
             not_cleared(self.label, "label"),
             UNSET if choices is UNSET else tuple(choices),
             not_cleared(self.allows_other, "allowsOther"),
+            not_cleared(self.is_shared, "isShared"),
         )
 
 

@@ -58,11 +58,13 @@ class InvitationService:
         self._sessions = sessions
         self._clock = clock
 
-    async def page(self, caller: Caller, search: str, request: PageRequest) -> Page[Invitation]:
+    async def page(
+        self, caller: Caller, search: str, sender_id: int | None, request: PageRequest
+    ) -> Page[Invitation]:
         caller.require(Permission.USERS_VIEW)
         async with self._db.read(caller.tenant_id) as work:
             page, roles = (
-                await work.account_links.invitations(search, request),
+                await work.account_links.invitations(search, sender_id, request),
                 await work.roles.all(),
             )
         return page.holding([self._invitation(link, roles) for link in page.items])

@@ -56,6 +56,13 @@ async def withdraw_unfounded_invitations(work: TenantWork, actor: Actor) -> None
         await work.audit.add(actor, Action.INVITATION_CANCELED, link.id, link.email, reason)
 
 
+async def audit_lost_invitations(work: TenantWork, actor: Actor, sender: User, why: str) -> None:
+    """Record each invitation that shutting out its sender is about to cancel."""
+    for link in await work.account_links.all_invitations():
+        if link.user_id == sender.id:
+            await work.audit.add(actor, Action.INVITATION_CANCELED, link.id, link.email, why)
+
+
 async def redirect_notifications(work: TenantWork, email: str, successor: str | None) -> None:
     for form_id in await work.notifications.forms_mailing(email):
         settings = await work.notifications.get_for_update(form_id)

@@ -17,7 +17,10 @@ from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
 from formgate.services.access import membership
 from formgate.services.access.callers import Callers
-from formgate.services.access.membership import withdraw_unfounded_invitations
+from formgate.services.access.membership import (
+    audit_lost_invitations,
+    withdraw_unfounded_invitations,
+)
 
 
 def existing_member(member: Member | None, field: str = "id") -> Member:
@@ -70,6 +73,7 @@ class UserService:
     async def lock(self, caller: Caller, user_id: int) -> Member:
         async with self._doing(UserAction.LOCK, caller, user_id) as (work, member):
             await work.users.save(replace(member.user, is_locked=True))
+            await audit_lost_invitations(work, caller.actor, member.user, "Its sender was locked.")
             await membership.shut_out(work, member.user)
             await work.audit.add_about(caller.actor, Action.LOCKED, member.user)
             return existing_member(await work.users.member(user_id))
@@ -90,6 +94,7 @@ class UserService:
 
     async def remove(self, caller: Caller, user_id: int) -> None:
         async with self._doing(UserAction.REMOVE, caller, user_id) as (work, member):
+            await audit_lost_invitations(work, caller.actor, member.user, "Its sender was removed.")
             await membership.delete(work, member.user)
             await work.identities.add(address_hash(work.tenant_id, member.user.email), None)
             await work.audit.add_about(caller.actor, Action.REMOVED, member.user)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from functools import partial
 
-from formgate.auth.tokens import Tokens, named_person
+from formgate.auth.tokens import Tokens, named_issuer, named_person
 from formgate.domain.audience.people import Audience, MatchKey, Participant, ParticipantState
 from formgate.domain.documents import Document
 from formgate.domain.emails import normal_email
@@ -43,7 +43,7 @@ class AudienceDirectory(Directory):
         if (holder := await self._holder(work, form_id, token, to_change=True)) is None:
             return None
         person = await _as_person(work, await audience_of(work, form_id), holder)
-        return Invitee(person, partial(self._tokens.personal_token, holder))
+        return Invitee(person, partial(self._tokens.personal_token, holder, named_issuer(token)))
 
     async def accepts(self, work: TenantWork, form_id: int, token: str) -> bool:
         return await self._holder(work, form_id, token, to_change=False) is not None
@@ -51,6 +51,10 @@ class AudienceDirectory(Directory):
     async def variable_names(self, work: TenantWork, form_id: int) -> Collection[str]:
         audience = await work.audiences.get(form_id)
         return audience.variable_names if audience else ()
+
+    async def shared_names(self, work: TenantWork, form_id: int) -> Collection[str]:
+        audience = await work.audiences.get(form_id)
+        return [p.variable_name for p in audience.properties if p.is_shared] if audience else ()
 
     async def with_columns(self, work: TenantWork, form_id: int, profile: Profile) -> Profile:
         return WithAudience(profile, await audience_of(work, form_id))
@@ -76,15 +80,18 @@ class AudienceDirectory(Directory):
         if person is None or person.form_id != form_id or person.link_issued_at is None:
             return None
         is_theirs = self._tokens.accepts(
-            token, lambda key: key.personal_token(person, submission_id)
+            token, lambda key: key.personal_token(person, named_issuer(token), submission_id)
         )
         return person if is_theirs else None
 
 
 async def _as_person(work: TenantWork, audience: Audience, person: Participant) -> Person:
+    submitter, values = await submitter_for(work, audience, person), audience.values(person)
+    return Person(submitter, Document.of(values), person.is_test, bool(person.ended_as))
+
+
+async def submitter_for(work: TenantWork, audience: Audience, person: Participant) -> Submitter:
     """A member is the same submitter by their link as when they are signed in."""
     is_address = audience.match_key is MatchKey.EMAIL
     member = await work.users.with_email(person.identifier) if is_address else None
-    unknown = Submitter(person.identifier, is_exact=not is_address)
-    submitter, values = Submitter.of(member) if member else unknown, audience.values(person)
-    return Person(submitter, Document.of(values), person.is_test, bool(person.ended_as))
+    return Submitter.of(member) if member else Submitter(person.identifier, is_exact=not is_address)

@@ -15,6 +15,7 @@ from formgate.domain.audit import Action
 from formgate.domain.clock import Clock
 from formgate.domain.errors import UnauthenticatedError
 from formgate.domain.forms import Form
+from formgate.domain.issuers import Issuer
 from formgate.domain.sessions import Origin
 from formgate.persistence.database import Database
 from formgate.services.access.callers import Callers
@@ -26,6 +27,7 @@ from formgate.services.audience.roster import (
     changing,
     check_filter,
     require_managing,
+    require_sending_links,
 )
 from formgate.services.exports import CSV_TYPE, file_name
 from formgate.services.uploads.reading import Offered
@@ -54,6 +56,8 @@ class PeopleDownloads:
     ) -> str:
         """Gives its address. Links are issued now, so that the download changes nothing."""
         require_managing(caller)
+        if with_links:
+            require_sending_links(caller)
         if caller.credential is None:
             raise UnauthenticatedError("Sign in first.")
         async with changing(self._db, caller.tenant_id, form_id) as (work, audience):
@@ -72,7 +76,8 @@ class PeopleDownloads:
             return None
         wanted, expires_at = grant
         caller = await self._callers.holding(wanted.credential, expires_at, origin)
-        if caller is None or FormAction.MANAGE_AUDIENCE not in form_actions(caller):
+        needed = FormAction.SEND_PERSONAL_LINKS if wanted.with_links else FormAction.MANAGE_AUDIENCE
+        if caller is None or needed not in form_actions(caller):
             return None
         async with self._db.read(caller.tenant_id) as work:
             form = await work.forms.get(wanted.form_id)
@@ -80,7 +85,7 @@ class PeopleDownloads:
         if form is None or audience is None:
             return None
         name = file_name(f"{form.name} people", self._clock(), ".csv")
-        return Offered(name, CSV_TYPE, None, self._chunks(form, audience, wanted))
+        return Offered(name, CSV_TYPE, None, self._chunks(form, audience, wanted, caller.issuer))
 
     async def _issue_links(self, tenant_id: int, form_id: int, where: ParticipantFilter) -> None:
         last = ""
@@ -93,7 +98,7 @@ class PeopleDownloads:
             last = people[-1].identifier
 
     async def _chunks(
-        self, form: Form, audience: Audience, wanted: PeopleDownload
+        self, form: Form, audience: Audience, wanted: PeopleDownload, issuer: Issuer
     ) -> AsyncIterator[bytes]:
         # The header comes first, so it has room for choices that are no longer listed.
         columns = [
@@ -107,7 +112,8 @@ class PeopleDownloads:
             cells = [person.identifier, *cells_of(columns, audience.values(person))]
             cells += [person.is_test, standing.state.value]
             if wanted.with_links:
-                cells.append(person.link_issued_at and self._personal_links.of(form, person).url)
+                link = self._personal_links.of(form, person, issuer)
+                cells.append(person.link_issued_at and link.url)
             return line(cells)
 
         def text(people: list[Participant], standings: dict[int, Standing]) -> bytes:

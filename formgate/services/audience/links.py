@@ -10,6 +10,7 @@ from formgate.domain.audit import Action
 from formgate.domain.clock import Clock
 from formgate.domain.errors import InvalidError
 from formgate.domain.forms import Form
+from formgate.domain.issuers import Issuer
 from formgate.persistence.database import Database
 from formgate.services.audience.roster import (
     audit,
@@ -17,6 +18,7 @@ from formgate.services.audience.roster import (
     counted,
     named_people,
     require_managing,
+    require_sending_links,
 )
 from formgate.services.forms import existing
 from formgate.services.urls import Urls
@@ -36,14 +38,14 @@ class PersonalLinks:
         self._urls = urls
         self._clock = clock
 
-    def of(self, form: Form, person: Participant) -> IssuedLink:
-        token = self._tokens.personal_token(person)
+    def of(self, form: Form, person: Participant, issuer: Issuer | None) -> IssuedLink:
+        token = self._tokens.personal_token(person, issuer)
         return IssuedLink(person, token, self._urls.personal_link(form.code, token))
 
     async def issue(
         self, caller: Caller, form_id: int, ids: Sequence[int]
     ) -> tuple[Audience, list[IssuedLink]]:
-        require_managing(caller)
+        require_sending_links(caller)
         async with changing(self._db, caller.tenant_id, form_id) as (work, audience):
             for index, person in enumerate(await named_people(work, form_id, ids)):
                 if person.is_test:
@@ -55,7 +57,7 @@ class PersonalLinks:
                 detail = counted(len(people))
                 await audit(work, caller, Action.PERSONAL_LINKS_ISSUED, form_id, detail)
             form = existing(await work.forms.get(form_id), "formId")
-        return audience, [self.of(form, person) for person in people]
+        return audience, [self.of(form, person, caller.issuer) for person in people]
 
     async def revoke(self, caller: Caller, form_id: int, ids: Sequence[int]) -> int:
         """How many had one."""

@@ -1,6 +1,7 @@
 """The people on a form, one at a time or by a filter."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
 from formgate.auth.callers import Caller
@@ -20,6 +21,7 @@ from formgate.domain.errors import ConflictError, InvalidError
 from formgate.domain.paging import Page, PageRequest, Sort
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
+from formgate.services.audience.corrections import move_responses
 from formgate.services.audience.roster import (
     BATCH_SIZE,
     audience_of,
@@ -31,6 +33,8 @@ from formgate.services.audience.roster import (
     existing_person,
     hold,
     require_managing,
+    require_setting_addresses,
+    save_people,
 )
 
 # A person's values can be read only with their form's properties.
@@ -77,21 +81,35 @@ class PeopleService:
     ) -> Entry:
         require_managing(caller)
         async with changing(self._db, caller.tenant_id, form_id) as (work, audience):
-            identifier = audience.match_key.identifier(identifier)
-            if await work.participants.by_identifier(form_id, [identifier]):
-                raise ConflictError("This person is in the audience already.", ["identifier"])
+            identifier = await _unused(work, audience, identifier)
             blank = Participant(self._db.new_id(), form_id, identifier, is_test, self._clock())
             new = _with(audience, blank, values)
+            _check_address(caller, audience, blank, new)
             await work.participants.add(audience, [new])
         return audience, new
 
-    async def update(self, caller: Caller, person_id: int, values: Any) -> Entry:
+    async def update(
+        self, caller: Caller, person_id: int, identifier: str | None, values: Any
+    ) -> Entry:
         require_managing(caller)
         async with self._db.write(caller.tenant_id) as work:
             audience, before = await held_person(work, person_id)
-            after = _with(audience, before, values)
-            if after.stored != before.stored:
-                await work.participants.save(audience, [(before, after)])
+            after = before
+            if (
+                identifier is not None
+                and audience.match_key.matching(identifier) != before.identifier
+            ):
+                after = replace(before, identifier=await _unused(work, audience, identifier))
+            after = _with(audience, after, values)
+            _check_address(caller, audience, before, after)
+            if after != before:
+                await save_people(work, audience, [(before, after)])
+            if after.identifier != before.identifier:
+                await move_responses(work, caller.editor, audience, before, after, self._clock())
+            if audience.has_moved(before, after):
+                detail = f"Person {after.id}."
+                await audit(work, caller, Action.PERSON_CORRECTED, after.form_id, detail)
+                after = existing_person(await work.participants.get(person_id))
         return audience, after
 
     async def remove(
@@ -142,6 +160,21 @@ async def held_person(work: TenantWork, person_id: int) -> Entry:
     seen = existing_person(await work.participants.get(person_id))
     audience = await hold(work, seen.form_id, "id")
     return audience, existing_person(await work.participants.get(person_id))
+
+
+async def _unused(work: TenantWork, audience: Audience, given: str) -> str:
+    identifier = audience.match_key.identifier(given)
+    if await work.participants.by_identifier(audience.form_id, [identifier]):
+        raise ConflictError("This person is in the audience already.", ["identifier"])
+    return identifier
+
+
+def _check_address(
+    caller: Caller, audience: Audience, before: Participant, after: Participant
+) -> None:
+    is_new_address = audience.address(after) not in (None, audience.address(before))
+    if not after.is_test and (is_new_address or after.identifier != before.identifier):
+        require_setting_addresses(caller)
 
 
 def _with(audience: Audience, person: Participant, values: Any) -> Participant:

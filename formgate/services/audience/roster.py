@@ -4,10 +4,10 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from formgate.auth.callers import Caller
-from formgate.auth.form_rules import FormAction, require_for_forms
+from formgate.auth.form_rules import FormAction, form_actions, require_for_forms
 from formgate.domain.audience.people import Audience, Participant, ParticipantFilter
 from formgate.domain.audit import Action
-from formgate.domain.errors import InvalidError, LimitExceededError, NotFoundError
+from formgate.domain.errors import ForbiddenError, InvalidError, LimitExceededError, NotFoundError
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
 from formgate.services.forms import existing
@@ -20,6 +20,19 @@ BATCH_SIZE = 500
 
 def require_managing(caller: Caller) -> None:
     require_for_forms(caller, FormAction.MANAGE_AUDIENCE)
+
+
+def require_sending_links(caller: Caller) -> None:
+    require_for_forms(caller, FormAction.SEND_PERSONAL_LINKS)
+
+
+def require_setting_addresses(caller: Caller) -> None:
+    """Campaigns mail a person's link to their address, so whoever sets it can get the link."""
+    if FormAction.SEND_PERSONAL_LINKS not in form_actions(caller):
+        raise ForbiddenError(
+            "Setting a person's address needs the permission 'submissions.view', since the link "
+            "that is mailed there shows their answers."
+        )
 
 
 async def audience_of(work: TenantWork, form_id: int, field: str = "formId") -> Audience:
@@ -51,6 +64,19 @@ async def changing(
 ) -> AsyncIterator[tuple[TenantWork, Audience]]:
     async with db.write(tenant_id) as work:
         yield work, await hold(work, form_id)
+
+
+async def save_people(
+    work: TenantWork, audience: Audience, changes: Sequence[tuple[Participant, Participant]]
+) -> None:
+    """Save people, each as they were and as they are to be.
+
+    Someone whose address changes loses the link that went to the old one, and counts as uninvited.
+    """
+    await work.participants.save(audience, changes)
+    if moved := [after.id for before, after in changes if audience.has_moved(before, after)]:
+        await work.participants.revoke_links(moved)
+        await work.recipients.remove_people(moved)
 
 
 async def audit(

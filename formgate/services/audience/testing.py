@@ -51,7 +51,7 @@ class TestingService:
         async with changing(self._db, caller.tenant_id, form_id) as (work, audience):
             found = await work.participants.by_id(form_id, [person_id])
             person = existing_person(found.get(person_id), "participantId")
-            return (await self._open(work, audience, [person]))[0]
+            return (await self._open(work, caller, audience, [person]))[0]
 
     async def create_links(
         self, caller: Caller, form_id: int, ids: Sequence[int] | None
@@ -71,7 +71,9 @@ class TestingService:
                 if not person.is_test:
                     message = f"{person.identifier} is a real person."
                     raise InvalidError(message, ["participantIds", index])
-            return await self._open(work, audience, list({p.id: p for p in people}.values()))
+            return await self._open(
+                work, caller, audience, list({p.id: p for p in people}.values())
+            )
 
     async def start_over(self, caller: Caller, form_id: int, token: str) -> TestLink:
         """By its token, so that nobody discards another's test."""
@@ -84,7 +86,7 @@ class TestingService:
             person = existing_person(found.get(old.submitter), "token")
             old.delete(caller.editor, self._clock())
             await work.submissions.save(old)
-            return (await self._open(work, audience, [person]))[0]
+            return (await self._open(work, caller, audience, [person]))[0]
 
     async def _test_of(self, work: TenantWork, token: str) -> Submission | None:
         link = await work.submission_links.get(named_link_id(token) or NO_ID)
@@ -96,7 +98,7 @@ class TestingService:
         return found if found and found.personalization is Personalization.TEST else None
 
     async def _open(
-        self, work: TenantWork, audience: Audience, people: list[Participant]
+        self, work: TenantWork, caller: Caller, audience: Audience, people: list[Participant]
     ) -> list[TestLink]:
         form, now = existing(await work.forms.get(audience.form_id), "formId"), self._clock()
         if form.active_version_id is None or not form.is_enabled:
@@ -107,7 +109,15 @@ class TestingService:
             values = Document.of(audience.values(person))
             new.personalize(Person(Submitter(person.identifier), values), Personalization.TEST)
             link = SubmissionLink(
-                self._db.new_id(), new.id, True, False, "Test link", now, now + _LIFETIME
+                id=self._db.new_id(),
+                submission_id=new.id,
+                can_edit=True,
+                can_export=False,
+                note="Test link",
+                created_at=now,
+                expires_at=now + _LIFETIME,
+                issuer=caller.issuer,
+                is_for_test=True,
             )
             await work.submissions.add(new)
             await work.submission_links.add(link)

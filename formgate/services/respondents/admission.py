@@ -5,7 +5,7 @@ from datetime import datetime
 
 from formgate.auth.callers import Caller
 from formgate.auth.form_rules import FormAction, require_for_forms
-from formgate.auth.tokens import Tokens, named_link_id, named_person, named_submission
+from formgate.auth.tokens import Tokens, named_issuer, named_link_id, named_person, named_submission
 from formgate.domain.clock import Clock
 from formgate.domain.errors import (
     ClosedError,
@@ -21,6 +21,7 @@ from formgate.domain.submissions import Lifetimes, Submission
 from formgate.domain.submitters import Personalization, Submitter
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
+from formgate.services.access.issuers import Issuers
 from formgate.services.directory import Directory
 from formgate.services.submissions.one_per_person import sole_id
 
@@ -56,6 +57,14 @@ class Holding:
     is_new: bool = False
     # Of a personal link's holder, who never learns the resume token.
     personal_token: str | None = None
+    # Of a personal link whose issuer may no longer read answers, and may still have the link.
+    is_write_only: bool = False
+
+    def concealed(self) -> "Holding":
+        """As it may be shown where the stored answers aren't the ones that were just sent."""
+        if self.is_write_only and (self.submission.answers.value or self.submission.phase.is_final):
+            return replace(self, expired_generation=self.submission.token_generation)
+        return self
 
     @property
     def is_expired(self) -> bool:
@@ -71,7 +80,7 @@ class Holding:
 
     def may_amend(self, venue: Venue, now: datetime) -> bool:
         """Whether they may change it although it is complete."""
-        if self.submission.phase is not Phase.COMPLETED or self.is_expired:
+        if self.submission.phase is not Phase.COMPLETED or self.is_expired or self.is_write_only:
             return False
         if self.link:
             return self.link.can_edit
@@ -85,8 +94,11 @@ class Holding:
 
 
 class Admission:
-    def __init__(self, db: Database, tokens: Tokens, directory: Directory, clock: Clock) -> None:
+    def __init__(
+        self, db: Database, tokens: Tokens, issuers: Issuers, directory: Directory, clock: Clock
+    ) -> None:
         self._db = db
+        self._issuers = issuers
         self._directory = directory
         self._tokens = tokens
         self._clock = clock
@@ -152,7 +164,7 @@ class Admission:
             raise ClosedError(_ANSWERED, ["linkToken"])
         if own and not (own.personalization or own.phase.is_final):
             own.personalize(invitee.person, Personalization.LINK)
-        holding = self._personal(own or new, invitee.token_for((own or new).id))
+        holding = await self._personal(work, own or new, invitee.token_for((own or new).id))
         self._check_hours(form, holding)
         return replace(holding, is_new=own is None)
 
@@ -197,12 +209,13 @@ class Admission:
         generation = holding.expired_generation or holding.submission.token_generation
         return self._tokens.resume_token(holding.submission, generation)
 
-    def _personal(self, submission: Submission, token: str) -> Holding:
+    async def _personal(self, work: TenantWork, submission: Submission, token: str) -> Holding:
         """It doesn't expire before the end. After it, a forwarded mail shows no answers."""
-        if not submission.phase.is_final:
-            return Holding(submission, personal_token=token)
-        holding = self.holding_of(submission, submission.token_generation)
-        return replace(holding, personal_token=token)
+        holding, issuer = Holding(submission), named_issuer(token)
+        if submission.phase.is_final:
+            holding = self.holding_of(submission, submission.token_generation)
+        may_read = issuer is None or await self._issuers.may_read_answers(work, issuer)
+        return replace(holding, personal_token=token, is_write_only=not may_read)
 
     async def _by_person(
         self, work: TenantWork, form: Form, submission_id: int, token: str, to_change: bool
@@ -211,7 +224,7 @@ class Admission:
         submission = await _get(work, submission_id, to_change) if is_theirs else None
         if submission is None:
             raise _no_response()
-        holding = self._personal(submission, token)
+        holding = await self._personal(work, submission, token)
         self._check_hours(form, holding)
         return holding
 
@@ -225,7 +238,7 @@ class Admission:
             raise _no_response()
         submission = await _get(work, named.submission_id, to_change)
         # Again, since revoking holds the submission's row and may have been waited for.
-        link = await work.submission_links.get(link_id) if to_change else named
+        link = await self._issuers.link(work, link_id)
         if submission is None or link is None or submission.form_id != form.id:
             raise _no_response()
         if not link.is_live(self._clock()):

@@ -84,6 +84,7 @@ class RespondentService:
                 )
             else:
                 holding = await admit.resume(work, caller, form, token, to_change=True)
+            holding = holding.concealed()
             submission, now = holding.submission, self._clock()
             if holding.is_expired and not submission.phase.is_final:
                 raise expired()
@@ -172,7 +173,7 @@ class RespondentService:
                     holding = replace(holding, expired_generation=None)
                 objections = await self._apply(work, venue, holding, request, judgement, claim)
             except (ConflictError, ClosedError, QuotaFullError) as error:
-                return self._reply(venue, holding, [error])
+                return self._reply(venue, holding.concealed(), [error])
             if key_hash:
                 receipt = holding.submission.receipt(request.digest, objections)
                 await work.receipts.add(form.id, key_hash, receipt, self._clock())

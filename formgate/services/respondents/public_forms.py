@@ -1,5 +1,7 @@
 """What a respondent may read of a form."""
 
+from functools import partial
+
 from formgate.adapters.captcha import Captcha
 from formgate.auth.callers import Caller
 from formgate.domain.clock import Clock
@@ -9,16 +11,26 @@ from formgate.domain.errors import NotFoundError
 from formgate.domain.forms import Availability, Form
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
+from formgate.services.compiled import Compiled
+from formgate.services.directory import Directory
 from formgate.services.respondents.admission import Admission, version_to_answer
 from formgate.services.respondents.requests import Published
+from formgate.surveyjs.variables import variables_read_by
 
 
 class PublicForms:
     def __init__(
-        self, db: Database, admission: Admission, captcha: Captcha | None, clock: Clock
+        self,
+        db: Database,
+        admission: Admission,
+        directory: Directory,
+        captcha: Captcha | None,
+        clock: Clock,
     ) -> None:
         self._db = db
         self._admission = admission
+        self._directory = directory
+        self._variables_read = Compiled(variables_read_by)
         self._captcha = captcha
         self._clock = clock
 
@@ -38,6 +50,17 @@ class PublicForms:
     async def definition(self, published: Published) -> Document:
         async with self._db.read(published.form.tenant_id) as work:
             return await work.versions.definition(published.version_id)
+
+    async def variables(self, published: Published, frozen: Document) -> Document:
+        """Those of a person's values that the version reads, or that staff have shared."""
+        if not frozen.value:
+            return frozen
+        load = partial(self.definition, published)
+        sent = await self._variables_read.get(published.version_id, load)
+        async with self._db.read(published.form.tenant_id) as work:
+            shared = await self._directory.shared_names(work, published.form.id)
+        sent |= {name.lower() for name in shared}
+        return Document.of({k: value for k, value in frozen.value.items() if k.lower() in sent})
 
     async def theme(self, form: Form) -> Document | None:
         if form.theme_id is None:

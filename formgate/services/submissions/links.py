@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from formgate.auth.callers import Caller
-from formgate.auth.form_rules import SubmissionAction, require_for_submissions
+from formgate.auth.form_rules import SubmissionAction, permissions_for_link, require_for_submissions
 from formgate.auth.tokens import Tokens
 from formgate.domain.audit import Action
 from formgate.domain.clock import Clock
@@ -11,14 +11,18 @@ from formgate.domain.errors import LimitExceededError, NotFoundError
 from formgate.domain.submission_links import MAX_LINKS, LinkGrant, SubmissionLink, checked_life
 from formgate.domain.text import checked_description
 from formgate.persistence.database import Database
+from formgate.services.access.issuers import Issuers
 from formgate.services.forms import existing
 from formgate.services.submissions import existing_submission
 from formgate.services.urls import Urls
 
 
 class SubmissionLinkService:
-    def __init__(self, db: Database, tokens: Tokens, urls: Urls, clock: Clock) -> None:
+    def __init__(
+        self, db: Database, issuers: Issuers, tokens: Tokens, urls: Urls, clock: Clock
+    ) -> None:
         self._db = db
+        self._issuers = issuers
         self._tokens = tokens
         self._urls = urls
         self._clock = clock
@@ -27,7 +31,7 @@ class SubmissionLinkService:
         """Newest first."""
         require_for_submissions(caller, SubmissionAction.VIEW)
         async with self._db.read(caller.tenant_id) as work:
-            return await work.submission_links.of_submission(submission_id)
+            return await self._issuers.links_to(work, submission_id)
 
     def is_live(self, link: SubmissionLink) -> bool:
         return link.is_live(self._clock())
@@ -44,13 +48,16 @@ class SubmissionLinkService:
         _require_holding(caller, grants)
         now, may = self._clock(), (LinkGrant.EDIT in grants, LinkGrant.EXPORT in grants)
         ends, note = now + checked_life(minutes), checked_description(note, "note")
-        link = SubmissionLink(self._db.new_id(), submission_id, *may, note, now, ends)
+        link = SubmissionLink(
+            self._db.new_id(), submission_id, *may, note, now, ends, caller.issuer
+        )
         async with self._db.write(caller.tenant_id) as work:
             found = await work.submissions.get_for_update(submission_id)
             form = existing(
                 await work.forms.get(existing_submission(found, "submissionId").form_id)
             )
-            others = await work.submission_links.of_submission(submission_id)
+            await self._issuers.require_stored(work, caller, permissions_for_link(link))
+            others = await self._issuers.links_to(work, submission_id)
             if sum(other.is_live(now) for other in others) >= MAX_LINKS:
                 raise LimitExceededError(
                     f"A response can have {MAX_LINKS} links. Revoke one first."

@@ -15,6 +15,7 @@ from formgate.domain.submissions import Submission
 from formgate.domain.uploads import Upload, megabytes, upload_key
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
+from formgate.services.access.issuers import Issuers
 from formgate.services.uploads.archives import Archives
 from formgate.services.uploads.references import named_in
 from formgate.services.urls import Urls
@@ -34,6 +35,7 @@ class UploadService:
         db: Database,
         files: FileStore,
         archives: Archives,
+        issuers: Issuers,
         tokens: Tokens,
         clock: Clock,
         urls: Urls,
@@ -41,6 +43,7 @@ class UploadService:
         self._db = db
         self._files = files
         self._archives = archives
+        self._issuers = issuers
         self._tokens = tokens
         self._clock = clock
         self._urls = urls
@@ -85,7 +88,7 @@ class UploadService:
 
     async def offer(self, grant: FileGrant) -> Offered | None:
         async with self._db.read(grant.tenant_id) as work:
-            link = await work.submission_links.get(grant.link_id) if grant.link_id else None
+            link = await self._issuers.link(work, grant.link_id) if grant.link_id else None
             submission = await work.submissions.get(grant.submission_id, or_deleted=not link)
             upload = await work.uploads.get(grant.upload_id) if grant.upload_id else None
         if submission is None or (link and not link.is_live(self._clock())):

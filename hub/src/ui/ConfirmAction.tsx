@@ -12,12 +12,15 @@ export interface Confirmation {
   isSafe?: boolean;
   /** What will follow from it. */
   text: string;
+  /** Shown below the text. */
+  details?: ReactNode;
   perform: () => Promise<unknown>;
 }
 
 /** Asks while it is mounted, and stays open to show a failure. */
 export function ConfirmAction({
   text,
+  details,
   perform,
   onClose,
   ...words
@@ -33,6 +36,7 @@ export function ConfirmAction({
       onCancel={onClose}
     >
       <Text style={{ overflowWrap: "anywhere" }}>{text}</Text>
+      {details}
       <ErrorAlert error={action.error} />
     </ConfirmDialog>
   );

@@ -197,7 +197,7 @@ async def test_values_stay_text_in_mail_to_people_known_by_an_id(audience, admin
     await audience.define("email")
     name = await audience.define("name")
     await audience.add("7", email=ADA, name="<b>{{link}}\r\nBcc: bo@example.test")
-    await audience.add("8", email="unknown")
+    await audience.add("8")
     invitation = {"subject": "Hi {{name}}", "body": "{{name}} {{link}}"}
 
     campaign = await audience.idle(await audience.invite(reminder(1), invitation=invitation), clock)

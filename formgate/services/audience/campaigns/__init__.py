@@ -38,6 +38,7 @@ from formgate.services.audience.roster import (
     existing_person,
     hold,
     require_managing,
+    require_sending_links,
 )
 from formgate.services.forms import existing
 
@@ -93,6 +94,9 @@ class CampaignService:
         self, caller: Caller, campaign_id: int, revision: int, changes: CampaignChanges
     ) -> Campaign:
         async with self._changing(caller, campaign_id) as (work, audience, campaign):
+            if campaign.status is not CampaignStatus.DRAFT:
+                # A mail's words can put the link into an address of their writer's.
+                require_sending_links(caller)
             campaign.expect_revision(revision)
             before = campaign.mails
             self._apply(campaign, audience, changes)
@@ -110,6 +114,7 @@ class CampaignService:
     async def start(
         self, caller: Caller, campaign_id: int, sends_at: datetime | None, *, retries_failed: bool
     ) -> Campaign:
+        require_sending_links(caller)
         async with self._changing(caller, campaign_id) as (work, audience, campaign):
             form, now = existing(await work.forms.get(campaign.form_id)), self._clock()
             is_later = sends_at is not None and sends_at > now

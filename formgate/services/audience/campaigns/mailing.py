@@ -144,7 +144,7 @@ class Mailer:
             self._tokens.opt_out_token(job.tenant_id, address_key(address))
         )
         own = {
-            "link": self._personal_links.of(form, person).url,
+            "link": self._personal_links.of(form, person, None).url,
             "opt_out": opt_out,
             "form": form.name,
             "workspace": (await work.tenant.get()).name,

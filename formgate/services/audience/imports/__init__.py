@@ -27,7 +27,14 @@ from formgate.jobs.orders import Orders
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
 from formgate.services.audience.properties import add_properties
-from formgate.services.audience.roster import audit, changing, counted, hold, require_managing
+from formgate.services.audience.roster import (
+    audit,
+    changing,
+    counted,
+    hold,
+    require_managing,
+    require_setting_addresses,
+)
 from formgate.services.forms import existing
 from formgate.services.uploads.reading import no_such_upload, own_upload
 
@@ -112,6 +119,8 @@ class ImportService:
         async with self._doing(caller, import_id, ImportAction.CONFIRM) as (work, audience, record):
             if audience.match_key is not record.match_key:
                 raise ConflictError(_REFUSALS[ImportStatus.ABORTED], ["id"])
+            if record.sets_addresses:
+                require_setting_addresses(caller)
             await self._create_properties(work, audience, record)
             title = f"Import of {record.file_name}"
             job = await self._order(work, JobKind.IMPORT_WRITE, title, record)

@@ -29,7 +29,7 @@ from formgate.persistence.audience.planning import MANY_PEOPLE, refresh_statisti
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
 from formgate.services.audience.imports.staging import StagedRow, current_import, in_batches
-from formgate.services.audience.roster import changing
+from formgate.services.audience.roster import changing, save_people
 
 _decode = msgspec.json.Decoder(StagedRow).decode
 
@@ -89,7 +89,7 @@ class ImportWriter:
 
         await asyncio.to_thread(plan)
         await work.participants.add(audience, batch.new)
-        await work.participants.save(audience, batch.changed)
+        await save_people(work, audience, batch.changed)
 
 
 class _Batch:

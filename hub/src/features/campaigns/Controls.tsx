@@ -16,6 +16,8 @@ import { RowMenu } from "../../ui/RowMenu";
 import { SAVED } from "../../ui/UnsavedGuard";
 import { useAction } from "../../ui/useAction";
 import { campaignsPath } from "../audience/paths";
+import { useCurrentForm } from "../forms/FormLayout";
+import { allows } from "../forms/tabs";
 import { StartDialog, type Purpose } from "./StartDialog";
 
 interface Props {
@@ -36,7 +38,8 @@ export function Controls({ campaign, isUnsaved }: Props): ReactNode {
     unwrap((await request(DeleteCampaignDocument, { input: { id } })).deleteCampaign, "deletedId");
     await navigate(campaignsPath(formId), { replace: true, state: SAVED });
   };
-  const offers = offersOf(campaign);
+  const maySend = allows(useCurrentForm(), "SEND_PERSONAL_LINKS");
+  const offers = maySend ? offersOf(campaign) : [];
 
   return (
     <Stack gap={4}>
@@ -66,6 +69,11 @@ export function Controls({ campaign, isUnsaved }: Props): ReactNode {
       {isUnsaved && offers.length > 0 && (
         <Text size="xs" c="dimmed">
           Save your changes first.
+        </Text>
+      )}
+      {!maySend && (
+        <Text size="xs" c="dimmed">
+          Only those who may read responses can start it, or change it after that.
         </Text>
       )}
       <ErrorAlert error={pause.error} />

@@ -84,7 +84,7 @@ export function KeysTable({
         <ConfirmAction
           title="Revoke this key?"
           confirmLabel="Revoke key"
-          text={`Whatever uses “${step.key.name}” is refused from its next request. This cannot be undone.`}
+          text={`Whatever uses “${step.key.name}” is refused from its next request. Invitations that it sent are canceled, and links that it made show no more answers. This cannot be undone.`}
           perform={async () =>
             check((await mutate(RevokeApiKeyDocument, { input: { id: step.key.id } })).revokeApiKey)
           }

@@ -17,6 +17,7 @@ import { useAction } from "../../ui/useAction";
 import { OwnAccessCheck } from "../roles/OwnAccessCheck";
 import { RolePicker } from "../roles/RolePicker";
 import { useUser } from "../sessions/viewer";
+import { SentInvitations } from "./SentInvitations";
 
 const idsOf = (roles: HeldRole[]): string[] => roles.map(({ id }) => id);
 const namesOf = (roles: HeldRole[]): string => roles.map(({ name }) => name).join(", ");
@@ -82,6 +83,11 @@ export function MemberRoles({
           The identity provider also gives them {namesOf(member.mappedRoles)}. That is changed
           there.
         </Text>
+      )}
+      {dropped.length > 0 && (
+        <SentInvitations senderId={member.id}>
+          Any that they couldn't send with their new roles is canceled.
+        </SentInvitations>
       )}
       {isViewer && dropped.length > 0 && (
         <OwnAccessCheck>You lose {namesOf(dropped)} at once.</OwnAccessCheck>

@@ -17,7 +17,9 @@ export interface Links {
 
 export const LINK_NOTES = {
   personal:
-    "Whoever holds a personal link can answer as that person. It stays the same until you revoke it.",
+    "Whoever holds a personal link can answer as that person, and see what they have saved. It works until you revoke it.",
+  withheld:
+    "A personal link shows that person's answers, so only those who may read responses can get or send one.",
   test: "A test link opens one test response with that person's values, for 7 days, and needs no account. It is shown only now, but you can create more.",
 };
 

@@ -9,6 +9,7 @@ import { formatTime } from "../../../ui/format";
 import { Section } from "../../../ui/Section";
 import { useAction } from "../../../ui/useAction";
 import { useCurrentForm } from "../../forms/FormLayout";
+import { allows } from "../../forms/tabs";
 import type { Person } from "../overview";
 import { ClosedFormNotice } from "./ClosedFormNotice";
 import { LINK_NOTES } from "./LinksDialog";
@@ -16,17 +17,18 @@ import { RevokeDialog } from "./RevokeDialog";
 
 /** A real person's personal link, or a test person's test link. Asking for it is what makes it. */
 export function PersonLink({ person }: { person: Person }): ReactNode {
-  const formId = useCurrentForm().id;
+  const form = useCurrentForm();
   const mutate = useMutate();
   const clipboard = useClipboard({ timeout: 4000 });
   const [url, setUrl] = useState<string>();
   const [isRevoking, setRevoking] = useState(false);
   const { isTest, linkIssuedAt } = person;
   const kind = isTest ? "test" : "personal";
+  const mayCopy = isTest || allows(form, "SEND_PERSONAL_LINKS");
   const title = isTest ? "Test link" : "Personal link";
 
   const copy = useAction(async () => {
-    const input = { formId, participantIds: [person.id] };
+    const input = { formId: form.id, participantIds: [person.id] };
     const reply = isTest
       ? (await mutate(CreateTestLinksDocument, { input })).createTestLinks
       : (await mutate(IssuePersonalLinksDocument, { input })).issueLinks;
@@ -37,11 +39,11 @@ export function PersonLink({ person }: { person: Person }): ReactNode {
   });
 
   return (
-    <Section title={title} text={LINK_NOTES[kind]}>
+    <Section title={title} text={LINK_NOTES[mayCopy ? kind : "withheld"]}>
       {url && !isTest && <ClosedFormNotice />}
       {url && <CopyField label={title} value={url} />}
       <Group gap="xs">
-        {!url && (
+        {!url && mayCopy && (
           <Button variant="default" size="xs" loading={copy.isPending} onClick={copy.run}>
             {linkIssuedAt ? "Copy link" : "Create and copy link"}
           </Button>

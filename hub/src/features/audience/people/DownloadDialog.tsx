@@ -5,6 +5,8 @@ import { useMutate } from "../../../app/api";
 import { formatPeople } from "../../../ui/format";
 import { FormDialog } from "../../../ui/FormDialog";
 import { useAction } from "../../../ui/useAction";
+import { useCurrentForm } from "../../forms/FormLayout";
+import { allows } from "../../forms/tabs";
 import { ClosedFormNotice } from "../links/ClosedFormNotice";
 import type { Scope } from "./view";
 
@@ -17,6 +19,7 @@ interface Props {
 
 export function DownloadDialog({ scope, count, withLinksAtFirst, onClose }: Props): ReactNode {
   const mutate = useMutate();
+  const mayHaveLinks = allows(useCurrentForm(), "SEND_PERSONAL_LINKS");
   const [withLinks, setWithLinks] = useState(withLinksAtFirst ?? false);
   const download = useAction(async () => {
     const reply = await mutate(ExportPeopleDocument, { input: { ...scope, withLinks } });
@@ -34,7 +37,7 @@ export function DownloadDialog({ scope, count, withLinksAtFirst, onClose }: Prop
         Everyone who matches the filters, with their state and all their values. You can edit the
         file and import it again.
       </Text>
-      {!scope.filter.isTest && (
+      {mayHaveLinks && !scope.filter.isTest && (
         <Checkbox
           label="Include personal links"
           description="For sending them yourself. Real people who have no link get one. Whoever holds a link can answer as that person."

@@ -73,13 +73,15 @@ export function SelectionActions({ audience, scope, total, selection }: Props): 
           <Group gap="xs">
             {mayHave(false) && (
               <>
-                <Button
-                  {...SMALL}
-                  loading={issue.isPending}
-                  onClick={isEveryone ? () => setStep("download") : issue.run}
-                >
-                  Get personal links
-                </Button>
+                {allows(form, "SEND_PERSONAL_LINKS") && (
+                  <Button
+                    {...SMALL}
+                    loading={issue.isPending}
+                    onClick={isEveryone ? () => setStep("download") : issue.run}
+                  >
+                    Get personal links
+                  </Button>
+                )}
                 <Button {...SMALL} onClick={() => setStep("revoke")}>
                   Revoke links
                 </Button>

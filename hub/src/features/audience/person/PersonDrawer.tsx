@@ -13,11 +13,13 @@ import { allows } from "../../forms/tabs";
 import { responsePath } from "../../submissions/paths";
 import { PersonLink } from "../links/PersonLink";
 import { TryAsPerson } from "../links/TryAsPerson";
+import { MATCH_KEYS } from "../matchKeys";
 import { PEOPLE_CHANGES, type Overview, type Person } from "../overview";
 import { RemoveDialog } from "../people/RemoveDialog";
 import { useView } from "../people/view";
 import { StateBadge, STATES } from "../states";
 import { CampaignMail } from "./CampaignMail";
+import { CorrectDialog } from "./CorrectDialog";
 import { PersonValues } from "./PersonValues";
 
 interface Props extends Overview {
@@ -71,6 +73,7 @@ function Details({
 }: Props & { person: Person }): ReactNode {
   const form = useCurrentForm();
   const [isRemoving, setRemoving] = useState(false);
+  const [isCorrecting, setCorrecting] = useState(false);
   const canTest = allows(form, "TEST_AS_PERSON");
   const { identifier, isTest, submissionId } = person;
   return (
@@ -95,12 +98,17 @@ function Details({
             Added: formatTime(person.createdAt),
           }}
         />
+        {(isTest || allows(form, "SEND_PERSONAL_LINKS")) && (
+          <Button variant="default" size="xs" mr="auto" onClick={() => setCorrecting(true)}>
+            Correct the {MATCH_KEYS[audience.matchKey].noun}
+          </Button>
+        )}
       </Stack>
       {canTest && <TryAsPerson participantId={person.id} />}
       <Divider />
       {(!isTest || canTest) && (
         <>
-          <PersonLink person={person} />
+          <PersonLink key={`${identifier} ${person.address}`} person={person} />
           <Divider />
         </>
       )}
@@ -115,6 +123,9 @@ function Details({
       <Button variant="light" color="red" mr="auto" onClick={() => setRemoving(true)}>
         Remove this person
       </Button>
+      {isCorrecting && (
+        <CorrectDialog audience={audience} person={person} onClose={() => setCorrecting(false)} />
+      )}
       {isRemoving && (
         <RemoveDialog
           who={identifier}

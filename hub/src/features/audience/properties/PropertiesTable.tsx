@@ -34,10 +34,11 @@ export function PropertiesTable({ audience, actions }: Props): ReactNode {
     <ListTable
       title="Property"
       rows={audience.properties}
-      name={({ id, label }) => (
+      name={({ id, label, isShared }) => (
         <Group gap="0 0.5rem">
           {label}
           {id === audience.keyPropertyId && <Badge>Match key</Badge>}
+          {isShared && <Badge color="yellow">Shared</Badge>}
         </Group>
       )}
       detail={({ id, type, choices, allowsOther }) => (

@@ -34,13 +34,14 @@ export function PropertyDialog({ formId, property, suggested, onClose }: Props):
       type: property?.type ?? "TEXT",
       choices: property?.choices.join("\n") ?? "",
       allowsOther: property?.allowsOther ?? false,
+      isShared: property?.isShared ?? false,
     },
   });
-  const { label, variableName, type, choices, allowsOther } = fields.getValues();
+  const { label, variableName, type, choices, allowsOther, isShared } = fields.getValues();
 
   const save = useAction(async () => {
     const lines = choices.split("\n").filter((line) => line.trim());
-    const details = { label, ...(hasChoices(type) && { choices: lines, allowsOther }) };
+    const details = { label, isShared, ...(hasChoices(type) && { choices: lines, allowsOther }) };
     if (property) {
       // Only what was changed is sent, so the choices that an import added meanwhile are kept.
       const changes = Object.entries(details).filter(([name]) => fields.isDirty(name));
@@ -103,6 +104,11 @@ export function PropertyDialog({ formId, property, suggested, onClose }: Props):
           />
         </>
       )}
+      <Checkbox
+        label="Share with whoever holds the person's link"
+        description="For a page of your own that reads it. Otherwise it leaves the server only if the form names it."
+        {...fields.getInputProps("isShared", { type: "checkbox" })}
+      />
     </FormDialog>
   );
 }

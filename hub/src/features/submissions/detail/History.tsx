@@ -95,6 +95,8 @@ function deedOf({ kind, before, after }: Entry, { labelOf }: Statuses): string {
       return `changed the review from ${REVIEWS[before as ReviewStatus].label} to ${REVIEWS[after as ReviewStatus].label}`;
     case "IS_TEST":
       return after ? "marked it as a test" : "marked it as real";
+    case "SUBMITTER":
+      return "corrected whose response it is";
     case "DELETED":
       return "moved it to the trash";
     case "RESTORED":

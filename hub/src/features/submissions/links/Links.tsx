@@ -36,8 +36,8 @@ export function Links({ response, offersEditLink }: Props): ReactNode {
   const [doomed, setDoomed] = useState<Link>();
   const revoke = async ({ id }: Link): Promise<void> =>
     check((await mutate(RevokeSubmissionLinkDocument, { input: { id } })).revokeSubmissionLink);
-  const mayRevoke = ({ isLive, grants }: Link): boolean =>
-    isLive && grants.every((grant) => response.allowedActions.includes(grant));
+  const mayRevoke = ({ isLive, isOrphaned, grants }: Link): boolean =>
+    (isLive || isOrphaned) && grants.every((grant) => response.allowedActions.includes(grant));
 
   return (
     <Stack>
@@ -110,7 +110,7 @@ export function Links({ response, offersEditLink }: Props): ReactNode {
           secret={url}
           onDone={() => setUrl(undefined)}
         >
-          Whoever has it can use it, until it expires or is revoked.
+          Whoever has it can use it, until it expires, is revoked, or you lose your own access.
         </SecretDialog>
       )}
       {doomed && (
@@ -130,7 +130,8 @@ function nameOf({ note, createdAt }: Link): string {
   return note ?? `Link of ${formatTime(createdAt)}`;
 }
 
-function endOf({ revokedAt, isLive, expiresAt }: Link): string {
+function endOf({ revokedAt, isOrphaned, isLive, expiresAt }: Link): string {
   if (revokedAt) return `Revoked ${formatTime(revokedAt)}`;
+  if (isOrphaned) return "Ended with its maker's access";
   return `${isLive ? "Expires" : "Expired"} ${formatTime(expiresAt)}`;
 }

@@ -11,6 +11,7 @@ import {
 } from "@formgate/client";
 import { useMutate } from "../../app/api";
 import type { Confirmation } from "../../ui/ConfirmAction";
+import { SentInvitations } from "./SentInvitations";
 
 type MemberChange = Exclude<UserAction, "SET_ROLES">;
 
@@ -18,11 +19,17 @@ type MemberChange = Exclude<UserAction, "SET_ROLES">;
 export function useMemberChanges({ id, name, email }: Member): Record<MemberChange, Confirmation> {
   const mutate = useMutate();
   const who = `${name} (${email})`;
+  const details = (
+    <SentInvitations senderId={id}>
+      This cancels them. Resend one first, and it becomes yours and stays.
+    </SentInvitations>
+  );
   return {
     LOCK: {
       title: "Lock this member?",
       confirmLabel: "Lock member",
-      text: `${who} is signed out, and can't sign in or use their API keys until they are unlocked. The invitations that they sent are canceled.`,
+      text: `${who} is signed out, and can't sign in or use their API keys until they are unlocked. Until then, the links that they made show no answers.`,
+      details,
       perform: async () => check((await mutate(LockUserDocument, { input: { id } })).lockUser),
     },
     UNLOCK: {
@@ -61,7 +68,8 @@ export function useMemberChanges({ id, name, email }: Member): Record<MemberChan
     REMOVE: {
       title: "Remove this member?",
       confirmLabel: "Remove member",
-      text: `The account and API keys of ${who} are deleted. Their forms and audit entries stay. This cannot be undone.`,
+      text: `The account and API keys of ${who} are deleted, and the links that they made show no more answers. Their forms and audit entries stay. This cannot be undone.`,
+      details,
       perform: async () => check((await mutate(RemoveUserDocument, { input: { id } })).removeUser),
     },
   };
