@@ -34,6 +34,10 @@ class Row(NamedTuple):
     set_aside_answers: str | None = None
 
     @property
+    def answered_at(self) -> datetime:
+        return self.completed_at or self.modified_at
+
+    @property
     def duration_seconds(self) -> int | None:
         if self.started_at and self.completed_at:
             return round((self.completed_at - self.started_at).total_seconds())

@@ -33,6 +33,14 @@ class DataLists:
         row = await self._scope.first(query.where(data_lists.c.id == list_id))
         return row[0] if row else Document("[]")
 
+    async def former_labels(self, list_id: int) -> Document:
+        query = self._scope.select(data_lists, data_lists.c.former_labels)
+        row = await self._scope.first(query.where(data_lists.c.id == list_id))
+        return row[0] if row else Document("[]")
+
+    async def save_former_labels(self, list_id: int, former: Document) -> None:
+        await self._scope.update(data_lists, {"former_labels": former}, data_lists.c.id == list_id)
+
     async def add(self, data_list: DataList, items: Document) -> None:
         await self._scope.insert(data_lists, values_of(data_list) | {"items": items})
 

@@ -7,6 +7,7 @@ from functools import partial
 from cachetools import LRUCache
 
 from formgate.domain.documents import Document
+from formgate.domain.list_history import ListHistory
 from formgate.domain.selections import Selection, SubmissionFilter
 from formgate.persistence.database import Database
 from formgate.services.compiled import Compiled
@@ -49,6 +50,9 @@ class Tables:
 
     async def list_labels(self, tenant_id: int, keys: Iterable[str]) -> ListLabels:
         return await self._choices.labels(tenant_id, set(keys) - {""})
+
+    async def list_histories(self, tenant_id: int, keys: Iterable[str]) -> dict[str, ListHistory]:
+        return await self._choices.histories(tenant_id, set(keys) - {""})
 
     async def select(self, tenant_id: int, form_id: int, where: SubmissionFilter) -> Selection:
         """Raises `InvalidError` for a condition that doesn't suit the form."""

@@ -8,6 +8,7 @@ from typing import Any
 from formgate.services.compiled import Compiled
 from formgate.services.tables import Tables
 from formgate.surveyjs import Checker
+from formgate.surveyjs.columns import Wording
 from formgate.surveyjs.definitions import Element
 from formgate.surveyjs.table.transcript import transcript
 
@@ -29,14 +30,18 @@ class Transcripts:
     ) -> str:
         layout = await self._tables.layout(tenant_id, version_id)
         keys = (question.data_list for question in layout.questions.values())
-        lists = await self._tables.list_labels(tenant_id, keys)
+        lists = await self._tables.list_histories(tenant_id, keys)
+
+        def list_label(key: str, value: str) -> Wording | None:
+            return lists[key].at(value, answered_at) if key in lists else None
+
         load = partial(self._tables.definition, tenant_id, version_id)
         if calculator := await self._calculators.get(version_id, load):
             checker, names = calculator
             verdict = await asyncio.to_thread(checker.check, answers, answered_at, variables)
             variables = variables | {name: verdict.answers.get(name) for name in names}
         return await asyncio.to_thread(
-            transcript, layout, answers, variables, lists, is_whole=is_whole
+            transcript, layout, answers, variables, list_label, is_whole=is_whole
         )
 
 

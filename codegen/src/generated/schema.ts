@@ -383,7 +383,7 @@ export type ChoiceCount = {
   value: Scalars['JSON']['output'];
   /** In the newest version that has the choice. */
   label: Scalars['String']['output'];
-  /** Other labels that it had when some of these picks were made, oldest first. */
+  /** Other labels that it had when some of these picks were made. */
   earlierLabels: Array<EarlierLabel>;
   count: Scalars['Int']['output'];
   /** In a ranking. 1 is first. */
@@ -836,7 +836,7 @@ export type DuplicateFormInput = {
 /** A label that a choice had before it was relabelled. */
 export type EarlierLabel = {
   label: Scalars['String']['output'];
-  /** The numbers of the versions that had it. */
+  /** The numbers of the versions that had it. Empty for a label from a data list. */
   versions: Array<Scalars['Int']['output']>;
   /** How many of the choice's picks were made under it. */
   count: Scalars['Int']['output'];
@@ -3233,7 +3233,7 @@ export type QuestionSummary = {
   answeredCount: Scalars['Int']['output'];
   /** One for each repeat that answers it. Take a choice's share of this. */
   answerCount: Scalars['Int']['output'];
-  /** The form's own, then up to 250 values that it doesn't list. */
+  /** The form's own, then those picked from its data list, and up to 250 values that neither lists. */
   choices: Array<ChoiceCount>;
   /** Of unlisted values beyond those. */
   uncountedPicks: Scalars['Int']['output'];

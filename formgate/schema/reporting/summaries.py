@@ -15,7 +15,9 @@ from formgate.surveyjs.table import QuestionKind
 @strawberry.type(description="A label that a choice had before it was relabelled.")
 class EarlierLabel:
     label: str
-    versions: list[int] = strawberry.field(description="The numbers of the versions that had it.")
+    versions: list[int] = strawberry.field(
+        description="The numbers of the versions that had it. Empty for a label from a data list."
+    )
     count: int = strawberry.field(description="How many of the choice's picks were made under it.")
 
 
@@ -24,7 +26,7 @@ class ChoiceCount:
     value: JSON
     label: str = strawberry.field(description="In the newest version that has the choice.")
     earlier_labels: list[EarlierLabel] = strawberry.field(
-        description="Other labels that it had when some of these picks were made, oldest first."
+        description="Other labels that it had when some of these picks were made."
     )
     count: int
     mean_rank: float | None = strawberry.field(description="In a ranking. 1 is first.")
@@ -37,11 +39,15 @@ class ChoiceCount:
         locale = locale or counted.question.locale
         return ChoiceCount(
             value=JSON(choice.value),
-            label=in_locale(choice.label, locale),
+            label=in_locale(counted.listed.label(key) or choice.label, locale),
             earlier_labels=[
                 EarlierLabel(label=label, versions=versions, count=picks)
                 for label, versions in earlier_labels(choice.label, choice.history, locale).items()
                 if (picks := sum(counted.counts_by_version[key, number] for number in versions))
+            ]
+            + [
+                EarlierLabel(label=label, versions=[], count=picks)
+                for label, picks in counted.listed.earlier(key, locale).items()
             ],
             count=count,
             mean_rank=ranks / count if ranks and count else None,
@@ -104,7 +110,8 @@ class QuestionSummary:
         description="One for each repeat that answers it. Take a choice's share of this."
     )
     choices: list[ChoiceCount] = strawberry.field(
-        description=f"The form's own, then up to {MAX_UNLISTED} values that it doesn't list."
+        description=f"The form's own, then those picked from its data list, and up to {MAX_UNLISTED} "
+        "values that neither lists."
     )
     uncounted_picks: int = strawberry.field(description="Of unlisted values beyond those.")
     mean: float | None = strawberry.field(

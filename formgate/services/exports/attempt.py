@@ -1,7 +1,7 @@
 """One attempt at an export. Rows wait on disk, since the header is known only after the last."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import aclosing
 from dataclasses import replace
 from datetime import UTC
@@ -87,16 +87,16 @@ class Attempt:
         grid = await profile.grid(await self._collect(profile), self._wants)
         if self.options.include_set_aside_answers:
             grid = with_set_aside(grid)
-        lists = await self.tables.list_labels(
+        lists = await self.tables.list_histories(
             self.form.tenant_id, (c.data_list for c in grid.columns)
         )
         numbers = await self.tables.version_numbers(self.form.tenant_id, self.form.id)
         # Without rows, a header or a codebook still describes the form.
-        exported = {numbers[version_id] for version_id in self._version_ids or numbers}
+        exported = {numbers[each]: each for each in self._version_ids or numbers}
         labelling = Labelling(await self.locale(), lists, exported)
 
         def run() -> T:
-            batches = partial(self._read, grid, numbers)
+            batches = partial(self._read, grid)
             raw = Sheet(self.form.name, (), self.row_count or 0, batches, UTC)
             sheet = present(raw, grid.columns, labelling, self.options, self.notes)
             return use(sheet, grid.columns, labelling)
@@ -168,7 +168,7 @@ class Attempt:
             )
         return extras
 
-    def _read(self, grid: Grid, version_numbers: Mapping[int, int]) -> Iterator[Batch]:
+    def _read(self, grid: Grid) -> Iterator[Batch]:
         """A writer may read several times, so each pass takes most of what is left of the bar."""
         start, size = self._progress, self._spool.stat().st_size
         # Parquet makes a row group of each batch. The others gain from one that fits the cache.
@@ -180,5 +180,5 @@ class Attempt:
                 while batch := list(islice(rows, at_once)):
                     if self._is_stopped:
                         raise InterruptedError
-                    yield [*grid.spread(batch), [version_numbers[row.version_id] for row in batch]]
+                    yield [*grid.spread(batch), batch]
                 self._progress = start + 0.7 * (1 - start) * spool.tell() / size

@@ -14,7 +14,7 @@ from formgate.domain.exports import (
     ExportOptions,
     ExportValues,
 )
-from formgate.services.exports.labelling import Labelling
+from formgate.services.exports.labelling import Labeller, Labelling
 from formgate.surveyjs.columns import CellType, Column
 from formgate.surveyjs.table.questions import choice_key
 
@@ -32,7 +32,7 @@ def present(
     options: ExportOptions,
     notes: list[str],
 ) -> Sheet:
-    """Each batch of `raw` ends with one more column, which has its rows' version numbers."""
+    """Each batch of `raw` ends with one more column, which has the rows themselves."""
     zone = time_zone(options.time_zone)
     values = ExportValues.CODES if options.format is ExportFormat.SPSS else options.values
     coded = _codable(raw, columns, notes) if values is ExportValues.CODES else set()
@@ -45,7 +45,7 @@ def present(
     is_titled = options.headers is ExportHeaders.TITLES
     names = _distinct(titles, columns) if is_titled else [column.key for column in columns]
     headings: list[Heading] = []
-    labellers: list[tuple[int, dict[int, Convert]]] = []
+    labellers: list[tuple[int, Labeller]] = []
     conversions: list[tuple[int, Convert]] = []
     for place, (column, name, title) in enumerate(zip(columns, names, titles, strict=True)):
         heading = Heading(name, column.type, title)
@@ -55,21 +55,19 @@ def present(
             labels = labelling.value_labels(column)
             heading = replace(heading, type=CellType.NUMBER, value_labels=labels)
             codes = {choice_key(category.value): category.code for category in column.categories}
-            conversions.append((place, _looked_up(codes)))
-        elif values is ExportValues.LABELS:
-            seen = labelling.labels_by_version(column)
-            if any(seen.values()):
-                heading = replace(heading, type=CellType.TEXT)
-                labellers.append((place, {number: _looked_up(seen[number]) for number in seen}))
+            conversions.append((place, _as_code(codes)))
+        elif values is ExportValues.LABELS and (labeller := labelling.labeller(column)):
+            heading = replace(heading, type=CellType.TEXT)
+            labellers.append((place, labeller))
         if options.flatten_line_breaks and column.root:
             conversions.append((place, _on_one_line))
         headings.append(heading)
 
     def batches() -> Iterator[Batch]:
-        for *batch, versions in raw.batches():
-            for place, by_version in labellers:
-                cells = zip(batch[place], versions, strict=True)
-                batch[place] = [None if cell is None else by_version[v](cell) for cell, v in cells]
+        for *batch, rows in raw.batches():
+            for place, label in labellers:
+                cells = zip(batch[place], rows, strict=True)
+                batch[place] = [None if cell is None else label(cell, row) for cell, row in cells]
             for place, convert in conversions:
                 batch[place] = [None if cell is None else convert(cell) for cell in batch[place]]
             yield batch
@@ -113,13 +111,8 @@ def _codable(raw: Sheet, columns: Sequence[Column], notes: list[str]) -> set[int
     return listed.keys() - uncoded
 
 
-def _looked_up(by_choice: dict[str, Any]) -> Convert:
-    def convert(cell: Any) -> Any:
-        if type(cell) is list:
-            return [convert(item) for item in cell]
-        return by_choice.get(choice_key(cell), cell)
-
-    return convert
+def _as_code(codes: dict[str, int]) -> Convert:
+    return lambda cell: codes[choice_key(cell)]
 
 
 def _in_zone(zone: tzinfo) -> Convert:

@@ -22,6 +22,7 @@ from formgate.domain.data_lists import (
 from formgate.domain.documents import Document
 from formgate.domain.errors import ConflictError, InvalidError, LimitExceededError, NotFoundError
 from formgate.domain.forms import Form
+from formgate.domain.list_history import with_replaced
 from formgate.domain.permissions import Permission
 from formgate.domain.text import alphabetical, fold, slug_of
 from formgate.persistence.database import Database
@@ -150,7 +151,9 @@ class DataListService:
         new = before.changed(ListChanges(locales=(*before.locales, *missing)))
         old_items = await self.items(caller.tenant_id, before)
         if not given.is_dry_run and items != old_items:
-            new = await self._save(caller, new, items)
+            former = await self._choices.former_labels(caller.tenant_id, before)
+            former = await asyncio.to_thread(with_replaced, former, old_items, items, self._clock())
+            new = await self._save(caller, new, items, await asyncio.to_thread(Document.of, former))
         old = {item.value: item for item in old_items}
         kept = [item for item in items if item.value in old]
         changed = sum(item != old[item.value] for item in kept)
@@ -197,7 +200,13 @@ class DataListService:
             raise RefusedFileError(_UNSURE, ["columns"], layout)
         return items, layout
 
-    async def _save(self, caller: Caller, new: DataList, items: Sequence[ListItem]) -> DataList:
+    async def _save(
+        self,
+        caller: Caller,
+        new: DataList,
+        items: Sequence[ListItem],
+        former_labels: Document | None = None,
+    ) -> DataList:
         stored = await asyncio.to_thread(_stored, new, items)
         async with self._db.write(caller.tenant_id) as work:
             await work.lock_library()
@@ -206,6 +215,8 @@ class DataListService:
             revision, now = new.revision + 1, self._clock()
             new = replace(new, item_count=len(items), revision=revision, modified_at=now)
             await work.data_lists.save(new, stored)
+            if former_labels:
+                await work.data_lists.save_former_labels(new.id, former_labels)
         return new
 
 

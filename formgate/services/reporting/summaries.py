@@ -7,6 +7,7 @@ from datetime import date, tzinfo
 from typing import Any
 
 from formgate.auth.callers import Caller
+from formgate.domain.list_history import ListHistory
 from formgate.domain.permissions import Permission
 from formgate.domain.rows import Row
 from formgate.domain.selections import Selection, SubmissionFilter
@@ -20,8 +21,8 @@ from formgate.services.rows import RowReader, decode
 from formgate.services.tables import Tables
 from formgate.surveyjs.columns import Wording
 from formgate.surveyjs.summary.amounts import Amounts
-from formgate.surveyjs.summary.crosstab import Crosstab, Side
-from formgate.surveyjs.summary.tallies import Tallies, Tally
+from formgate.surveyjs.summary.crosstab import Crosstab
+from formgate.surveyjs.summary.tallies import Tallies
 from formgate.surveyjs.table import Flat, Table
 
 # Each holds a batch of rows and keeps a processor busy, so more at once would only share it.
@@ -63,7 +64,7 @@ class Summary:
                 self.stopped[row.current_page if row.current_page in self.pages else None] += 1
         self.durations.add(durations)
         if counted:
-            self.tallies.add(decode(counted))
+            self.tallies.add(decode(counted), [row.answered_at for row in counted])
 
 
 class SummaryService:
@@ -78,13 +79,12 @@ class SummaryService:
     ) -> Summary:
         caller.require(Permission.SUBMISSIONS_VIEW)
         table = await self._tables.table(caller.tenant_id, form_id)
-        tallies = await asyncio.to_thread(Tallies, table)
+        tallies = await asyncio.to_thread(Tallies, table, await self._lists(caller, table))
         summary = Summary(tallies, table.pages, zone, counts_unfinished=where.names_phases)
         summary.invalid_value_count = await self._read(caller, form_id, where, table, summary.add)
         if summary.excluded:
             async with self._db.read(caller.tenant_id) as work:
                 summary.left_out = status_counts(summary.excluded, await work.statuses.all())
-        await self._label(caller, list(summary.tallies.by_name.values()))
         return summary
 
     async def crosstab(
@@ -92,20 +92,18 @@ class SummaryService:
     ) -> Crosstab:
         caller.require(Permission.SUBMISSIONS_VIEW)
         table = await self._tables.table(caller.tenant_id, form_id)
-        crosstab = await asyncio.to_thread(Crosstab, table, rows, columns)
-        where = where.for_analysis()
-        await self._read(caller, form_id, where, table, lambda batch: crosstab.add(decode(batch)))
-        await self._label(caller, [crosstab.rows, crosstab.columns])
+        lists = await self._lists(caller, table)
+        crosstab = await asyncio.to_thread(Crosstab, table, rows, columns, lists)
+
+        def add(batch: Sequence[Row]) -> None:
+            crosstab.add(decode(batch), [row.answered_at for row in batch])
+
+        await self._read(caller, form_id, where.for_analysis(), table, add)
         return crosstab
 
-    async def _label(self, caller: Caller, counted: Sequence[Tally | Side]) -> None:
-        """The values that came from data lists."""
-        keys = (each.question.data_list for each in counted)
-        lists = await self._tables.list_labels(caller.tenant_id, keys)
-        for each in counted:
-            labels = lists.get(each.question.data_list, {})
-            for key in each.choices.keys() & labels.keys():
-                each.choices[key] = each.choices[key]._replace(label=labels[key])
+    async def _lists(self, caller: Caller, table: Table) -> dict[str, ListHistory]:
+        keys = (question.data_list for question in table.questions.values())
+        return await self._tables.list_histories(caller.tenant_id, keys)
 
     async def _read(
         self,

@@ -1,6 +1,7 @@
 """Finds, in a batch of flat rows, the columns of each question."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from formgate.surveyjs.table import Flat, QuestionKind, Table
@@ -27,6 +28,8 @@ class Filled(NamedTuple):
     cells: Sequence[Any]
     # The version number of each cell's row.
     versions: Sequence[int]
+    # When each cell's row was answered. Only the labels of a data list depend on it.
+    times: Sequence[datetime]
 
 
 class ColumnReader:
@@ -35,12 +38,13 @@ class ColumnReader:
         self._standing = self._wanted(table.paths)
         self._spread = table.spreader(list(self._standing))
 
-    def read(self, rows: Rows) -> Iterator[list[Filled]]:
+    def read(self, rows: Rows, times: Sequence[datetime]) -> Iterator[list[Filled]]:
         """The rows in order, in one or more pieces."""
         paths = {path: None for _, flat in rows for path, _ in flat.extras}
         if len(rows) > 1 and len(paths) * len(rows) > _MAX_ADDED_CELLS:
-            yield from self.read(rows[: len(rows) // 2])
-            yield from self.read(rows[len(rows) // 2 :])
+            half = len(rows) // 2
+            yield from self.read(rows[:half], times[:half])
+            yield from self.read(rows[half:], times[half:])
             return
         wanted = self._standing | self._wanted(list(paths))
         is_usual = len(wanted) == len(self._standing)
@@ -56,6 +60,7 @@ class ColumnReader:
                 if path[-1] == UNLISTED and _has_values(path, found)
                 else cells,
                 versions,
+                times,
             )
             for (path, found), cells in zip(wanted.items(), spread(rows), strict=True)
             if found.question and not self._is_outdated(path, found.question.name)

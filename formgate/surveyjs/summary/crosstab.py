@@ -1,9 +1,12 @@
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from itertools import product
 
 from formgate.domain.errors import InvalidError
+from formgate.domain.list_history import ListHistory
 from formgate.surveyjs.summary.columns import ColumnReader, Filled, Rows, values_in
+from formgate.surveyjs.summary.listed import ListedPicks
 from formgate.surveyjs.table import Path, QuestionKind, Table
 from formgate.surveyjs.table.questions import choice_key
 
@@ -13,11 +16,14 @@ _MAX_KEY_LENGTH = 1_000
 
 
 class Side:
-    def __init__(self, table: Table, name: str, field: str) -> None:
+    def __init__(
+        self, table: Table, name: str, field: str, lists: Mapping[str, ListHistory]
+    ) -> None:
         self.question = question = table.question(name, [field])
         if question.kind not in (QuestionKind.CHOICE, QuestionKind.CHOICES, QuestionKind.OTHER):
             raise InvalidError(f'"{name}" isn\'t a question with choices.', [field])
         self._field = field
+        self.listed = ListedPicks(lists.get(question.data_list))
         self.choices = dict(question.choices)
         self.counts: Counter[str] = Counter()
         # By key and version number.
@@ -34,8 +40,10 @@ class Side:
                     chosen.update(map(self._key, values_in(cell)))
         return picks
 
-    def count(self, picks: set[str], version: int) -> None:
+    def count(self, picks: set[str], version: int, answered_at: datetime) -> None:
         self.counts.update(picks)
+        for key in picks:
+            self.listed.count(key, answered_at)
         self.counts_by_version.update((key, version) for key in picks if self.choices[key].history)
 
     def _key(self, value: object) -> str:
@@ -56,23 +64,26 @@ class Side:
 class Crosstab:
     """Counts the responses that answer both questions, once for each pair of their picks."""
 
-    def __init__(self, table: Table, rows: str, columns: str) -> None:
-        self.rows, self.columns = Side(table, rows, "rows"), Side(table, columns, "columns")
+    def __init__(
+        self, table: Table, rows: str, columns: str, lists: Mapping[str, ListHistory]
+    ) -> None:
+        self.rows = Side(table, rows, "rows", lists)
+        self.columns = Side(table, columns, "columns", lists)
         self._reader = ColumnReader(table, [self.rows.question.name, self.columns.question.name])
         self.counts: Counter[tuple[str, str]] = Counter()
         self.response_count = 0
 
-    def add(self, rows: Rows) -> None:
-        for filled in self._reader.read(rows):
+    def add(self, rows: Rows, times: Sequence[datetime]) -> None:
+        for filled in self._reader.read(rows, times):
             counted: set[int] = set()
             for together in self._by_repeat(filled):
-                versions = together[0].versions
+                versions, times = together[0].versions, together[0].times
                 picks = (side.picks(together, len(versions)) for side in (self.rows, self.columns))
                 for place, (down, across) in enumerate(zip(*picks, strict=True)):
                     if down and across:
                         counted.add(place)
-                        self.rows.count(down, versions[place])
-                        self.columns.count(across, versions[place])
+                        self.rows.count(down, versions[place], times[place])
+                        self.columns.count(across, versions[place], times[place])
                         self.counts.update(product(down, across))
             self.response_count += len(counted)
 

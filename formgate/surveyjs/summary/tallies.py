@@ -3,12 +3,15 @@
 import re
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from itertools import islice
 from types import NoneType
 from typing import Any, NamedTuple
 
+from formgate.domain.list_history import ListHistory
 from formgate.surveyjs.summary.amounts import Amounts
 from formgate.surveyjs.summary.columns import ColumnReader, Filled, Rows, values_in
+from formgate.surveyjs.summary.listed import ListedPicks
 from formgate.surveyjs.table import Path, Question, QuestionKind, Table
 from formgate.surveyjs.table.questions import Scale, choice_key
 
@@ -33,7 +36,9 @@ class NetPromoter(NamedTuple):
 
 
 class Tally:
-    def __init__(self, question: Question, published: Mapping[int, Question]) -> None:
+    def __init__(
+        self, question: Question, published: Mapping[int, Question], data_list: ListHistory | None
+    ) -> None:
         """`published` is the question as each version has it, by version number."""
         self.question = question
         self._published = published
@@ -46,6 +51,7 @@ class Tally:
         self.counts: Counter[str] = Counter()
         # By key and version number.
         self.counts_by_version: Counter[tuple[str, int]] = Counter()
+        self.listed = ListedPicks(data_list)
         self.rank_sums: Counter[str] = Counter()
         # Picks of unlisted values beyond the limit.
         self.uncounted = 0
@@ -94,6 +100,10 @@ class Tally:
                     self._count(column.pick, version, len(ranks), sum(ranks))
                 elif column.has_values:
                     self._add_values(cells, version)
+            if column.has_values and self.listed.has_former_labels:
+                for cell, answered_at in zip(column.cells, column.times, strict=True):
+                    for value in values_in(cell):
+                        self.listed.count(choice_key(value), answered_at)
         if kind is QuestionKind.TEXT:
             values = [column.cells for column in columns if column.has_values]
             newest_first = (c for row in zip(*map(reversed, values), strict=True) for c in row)
@@ -163,6 +173,7 @@ class Tally:
         key = choice_key(value)
         if key not in self.choices:
             is_full = len(self.choices) >= len(self.question.choices) + MAX_UNLISTED
+            is_full = is_full and self.listed.label(key) is None
             if is_full or len(key) > RECENT_TEXT_LENGTH:
                 self.uncounted += times
                 return
@@ -173,17 +184,19 @@ class Tally:
 
 
 class Tallies:
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, lists: Mapping[str, ListHistory] | None = None) -> None:
+        lists = lists or {}
         self._questions = table.questions
         self._reader = ColumnReader(table)
         self.by_name = {
-            name: Tally(question, table.published[name])
+            name: Tally(question, table.published[name], lists.get(question.data_list))
             for name, question in table.questions.items()
         }
         self.locale = table.locale
 
-    def add(self, rows: Rows) -> None:
-        for columns in self._reader.read(rows):
+    def add(self, rows: Rows, times: Sequence[datetime] = ()) -> None:
+        """`times` are when the rows were answered, which a form with data lists needs."""
+        for columns in self._reader.read(rows, times):
             own: dict[str, list[Filled]] = {}
             within: dict[str, list[Sequence[Any]]] = {}
             for column in columns:

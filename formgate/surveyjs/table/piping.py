@@ -1,19 +1,22 @@
 """Fills in the `{name}` in a title or a label, as SurveyJS's text piping did for the respondent."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from formgate.domain.documents import leaves
 from formgate.domain.uploads import upload_at
 from formgate.surveyjs.checking.paths import Step, readings, split
-from formgate.surveyjs.columns import ListLabels, Wording, in_locale
+from formgate.surveyjs.columns import Wording, in_locale
 from formgate.surveyjs.custom_types import COMPOSITE
 from formgate.surveyjs.definitions import COMMENT_SUFFIX, TOTALS_SUFFIX, item_text
 from formgate.surveyjs.table.layout import Layout
 from formgate.surveyjs.table.masked import as_shown
 from formgate.surveyjs.table.questions import Question, QuestionKind, choice_key
 from formgate.surveyjs.table.shapes import Enclosure
+
+# Given the key of a data list and a value, gives its label.
+ListLabel = Callable[[str, str], Wording | None]
 
 _PLACEHOLDER = re.compile(r"\{([^{}:]+)\}")
 # The respondent's page shows such a name as empty when nothing has it.
@@ -32,9 +35,9 @@ _MAX_LENGTH = 200
 
 class Piping:
     def __init__(
-        self, layout: Layout, answers: Any, variables: Mapping[str, Any], lists: ListLabels
+        self, layout: Layout, answers: Any, variables: Mapping[str, Any], list_label: ListLabel
     ) -> None:
-        self._layout, self._variables, self._lists = layout, variables, lists
+        self._layout, self._variables, self._list_label = layout, variables, list_label
         self._answers = answers if type(answers) is dict else {}
         self._questions: dict[tuple[str, ...], Question] = {}
         for question in layout.questions.values():
@@ -69,7 +72,7 @@ class Piping:
 
     def _label(self, question: Question, key: str) -> Wording | None:
         choice = question.choices.get(key) or (question.carried_other if key == "other" else None)
-        return choice.label if choice else self._lists.get(question.data_list, {}).get(key)
+        return choice.label if choice else self._list_label(question.data_list, key)
 
     def _value(self, name: str, around: Sequence[Enclosure]) -> str | None:
         """None for what SurveyJS leaves as it is."""

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from formgate.surveyjs.columns import ListLabels
 from formgate.surveyjs.table.layout import Layout
-from formgate.surveyjs.table.piping import Piping
+from formgate.surveyjs.table.piping import ListLabel, Piping
 from formgate.surveyjs.table.questions import QuestionKind
 from formgate.surveyjs.table.shapes import FILE_NAMES, FILE_TYPES, UNLISTED, Description, Path
 
@@ -19,12 +18,12 @@ def transcript(
     layout: Layout,
     answers: Any,
     variables: Mapping[str, Any] | None = None,
-    lists: ListLabels | None = None,
+    list_label: ListLabel = lambda _key, _value: None,
     *,
     is_whole: bool = False,
 ) -> str:
     """`variables` are what its titles may name besides the answers."""
-    piping = Piping(layout, answers, variables or {}, lists or {})
+    piping = Piping(layout, answers, variables or {}, list_label)
     flat = layout.flatten_as_stored(answers)
     cells = {
         path: cell

@@ -7,8 +7,6 @@ import pytest
 from tests.adapters.readers import read_spss, read_xlsx
 from tests.support.api import csv_rows
 
-pytestmark = pytest.mark.any_database
-
 CHOICE = "value label count earlierLabels { label versions count }"
 QUESTION = f"name title earlierTitles mean mixesScales nps {{ score }} choices {{ {CHOICE} }}"
 ANSWERS = {
@@ -64,6 +62,7 @@ async def form(admin):
 
 
 @pytest.mark.parametrize("profile", ["DEFAULT", "ENDATIX"])
+@pytest.mark.any_database
 async def test_each_row_has_the_label_that_its_respondent_saw(admin, form, profile):
     rows = await admin.export(form, values="LABELS", profile=profile)
 
@@ -71,6 +70,7 @@ async def test_each_row_has_the_label_that_its_respondent_saw(admin, form, profi
         assert [row[key] for row in rows] == ["Bad", "Good"], key
 
 
+@pytest.mark.any_database
 async def test_typed_formats_label_each_row_too(admin, form, tmp_path):
     (path := tmp_path / "a.xlsx").write_bytes(await exported(admin, form, "XLSX", values="LABELS"))
     rows = json.loads(await exported(admin, form, "JSON", values="LABELS"))
@@ -81,6 +81,7 @@ async def test_typed_formats_label_each_row_too(admin, form, tmp_path):
 
 
 @pytest.mark.parametrize("profile", ["DEFAULT", "ENDATIX"])
+@pytest.mark.any_database
 async def test_a_header_names_the_earlier_label_of_its_choice_or_row(admin, form, profile):
     first, _ = await admin.export(form, headers="TITLES", profile=profile)
 
@@ -88,6 +89,7 @@ async def test_a_header_names_the_earlier_label_of_its_choice_or_row(admin, form
 
 
 @pytest.mark.parametrize("profile", ["DEFAULT", "ENDATIX"])
+@pytest.mark.any_database
 async def test_spss_has_one_code_whose_label_names_the_earlier_one(admin, form, tmp_path, profile):
     (path := tmp_path / "a.sav").write_bytes(await exported(admin, form, "SPSS", profile=profile))
 
@@ -95,6 +97,7 @@ async def test_spss_has_one_code_whose_label_names_the_earlier_one(admin, form, 
     assert list(read_spss(path, "--labels")["one"]) == ["Good (v1: Bad)"] * 2
 
 
+@pytest.mark.any_database
 async def test_codebooks_name_the_earlier_label(admin, form):
     own = json.loads(await exported(admin, form, "CODEBOOK"))
     neutral = json.loads(await exported(admin, form, "CODEBOOK", profile="ENDATIX"))
@@ -114,6 +117,7 @@ async def test_codebooks_name_the_earlier_label(admin, form):
 
 
 @pytest.mark.parametrize("values", [(5, 4), (0, 1), (0.5, 99), ("x", "y")])
+@pytest.mark.any_database
 async def test_a_shoji_matrix_holds_the_ids_of_its_categories(admin, values):
     columns = [{"value": v, "text": text} for v, text in zip(values, ("Bad", "Good"), strict=True)]
     matrix = {"type": "matrix", "name": "m", "rows": ["r", "s"], "columns": columns}
@@ -127,6 +131,7 @@ async def test_a_shoji_matrix_holds_the_ids_of_its_categories(admin, values):
     assert [names[row[key]] for key in ("m--r", "m--s")] == ["Bad", "Good"]
 
 
+@pytest.mark.any_database
 async def test_an_export_of_values_says_that_labels_changed(admin, form):
     job = await admin.finished(await admin.start_export(form, columns=["one"]))
 
@@ -136,6 +141,7 @@ async def test_an_export_of_values_says_that_labels_changed(admin, form):
     )
 
 
+@pytest.mark.any_database
 async def test_a_summary_counts_the_picks_made_under_each_label(admin, form):
     found = await questions(admin, form)
     query = f"""query($id: ID!) {{ crosstab(formId: $id, rows: "one", columns: "many") {{
@@ -150,6 +156,7 @@ async def test_a_summary_counts_the_picks_made_under_each_label(admin, form):
     assert found["grid__r"]["earlierTitles"] == ["Bad"]
 
 
+@pytest.mark.any_database
 async def test_a_reversed_scale_has_a_mean_only_within_a_version(admin, form):
     both = (await questions(admin, form))["stars"]
     first = (await questions(admin, form, {"versionId": form["first"]}))["stars"]
@@ -158,6 +165,7 @@ async def test_a_reversed_scale_has_a_mean_only_within_a_version(admin, form):
     assert (first["mean"], first["mixesScales"]) == (1, False)
 
 
+@pytest.mark.any_database
 async def test_a_label_that_no_respondent_saw_is_not_named(admin):
     form = await admin.live_form(definition("Bda", "Good"))
     form = await republished(admin, form, definition("Bad", "Good"))
@@ -167,6 +175,7 @@ async def test_a_label_that_no_respondent_saw_is_not_named(admin):
     assert (await questions(admin, form))["one"]["choices"][0]["earlierLabels"] == []
 
 
+@pytest.mark.any_database
 async def test_a_translation_that_is_added_later_is_no_relabelling(admin):
     form = await admin.live_form(definition("Bad", "Good"))
     await admin.submit(form, ANSWERS)
@@ -177,6 +186,7 @@ async def test_a_translation_that_is_added_later_is_no_relabelling(admin):
     assert (row["one"], row["many - Schlecht"]) == ("Schlecht", "1")
 
 
+@pytest.mark.any_database
 async def test_text_that_was_typed_takes_no_label_from_a_later_choice(admin):
     form = await admin.live_form({"elements": [{"type": "text", "name": "one"}]})
     await admin.submit(form, {"one": "1"})
@@ -185,6 +195,7 @@ async def test_text_that_was_typed_takes_no_label_from_a_later_choice(admin):
     assert [row["one"] for row in await admin.export(form, values="LABELS")] == ["1", "Bad"]
 
 
+@pytest.mark.any_database
 async def test_titles_and_labels_are_in_the_forms_own_language(admin):
     bad = {"default": "Bad", "de": "Schlecht"}
     form = await admin.live_form(definition(bad, "Good", locale="de"))
@@ -202,3 +213,38 @@ async def test_titles_and_labels_are_in_the_forms_own_language(admin):
     row = (await questions(admin, form))["grid__r"]
     assert (row["title"], row["choices"][0]["label"]) == ("grid - Schlecht", "Schlecht")
     assert (await admin.query(query, id=form["id"]))[0]["choices"][0]["label"] == "Schlecht"
+
+
+async def test_an_answer_from_a_data_list_keeps_the_label_that_it_had(admin, clock):
+    rooms = await admin.succeed("createDataList", "dataList", "id revision", name="Rooms")
+
+    async def import_items(text):
+        clock.advance(seconds=1)
+        rooms.update(
+            await admin.succeed("importDataList", "dataList", "revision", **rooms, text=text)
+        )
+
+    await import_items("value,label\n1,Attic\n2,Cellar")
+    picks = [{"type": t, "name": t, "dataList": "rooms"} for t in ("dropdown", "tagbox")]
+    form = await admin.live_form({"elements": picks})
+    await admin.submit(form, {"dropdown": "1", "tagbox": ["1", "2"]})
+    await import_items("value,label,de\n1,Garden,Garten")
+    await admin.submit(form, {"dropdown": "1", "tagbox": ["1"]})
+
+    rows = json.loads(await exported(admin, form, "JSON", values="LABELS"))
+    found = await questions(admin, form)
+    query = f"""query($id: ID!) {{ crosstab(formId: $id, rows: "dropdown", columns: "tagbox") {{
+        rows {{ {CHOICE} }} }} }}"""
+
+    assert [(row["dropdown"], row["tagbox"]) for row in rows] == [
+        ("Attic", ["Attic", "Cellar"]),
+        ("Garden", ["Garden"]),
+    ]
+    earlier = [{"label": "Attic", "versions": [], "count": 1}]
+    garden = {"value": "1", "label": "Garden", "count": 2, "earlierLabels": earlier}
+    cellar = {"value": "2", "label": "Cellar", "count": 1, "earlierLabels": []}
+    assert (found["dropdown"]["choices"], found["tagbox"]["choices"]) == (
+        [garden],
+        [garden, cellar],
+    )
+    assert (await admin.query(query, id=form["id"]))["rows"] == [garden]

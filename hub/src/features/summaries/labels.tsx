@@ -12,7 +12,8 @@ export interface Labelled {
 export function labelled(...alike: ChoiceCountFieldsFragment[]): Labelled {
   const counts = new Map<string, number>();
   for (const { label, versions, count } of alike.flatMap(({ earlierLabels }) => earlierLabels)) {
-    const where = `“${label}” in version${versions.length > 1 ? "s" : ""} ${versions.join(", ")}`;
+    const within = ` in version${versions.length > 1 ? "s" : ""} ${versions.join(", ")}`;
+    const where = `“${label}”${versions.length > 0 ? within : ""}`;
     counts.set(where, (counts.get(where) ?? 0) + count);
   }
   return {
