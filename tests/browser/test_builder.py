@@ -17,9 +17,12 @@ from tests.browser.steps import (
     pick_file,
     row,
     see,
+    sign_in,
 )
+from tests.browser.team import Team
 from tests.browser.test_campaigns import mail_to
 from tests.browser.test_editor import draft_of
+from tests.support.api import questions
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -293,6 +296,22 @@ async def test_rules_tables_translations_a_theme_and_rework(api, hub, server):
     assert first["elements"][0]["choices"][1]["text"] == {"default": "Eine Katze", "fr": "A cat"}
 
     await rework_a_published_form(api, hub, server)
+
+
+async def test_an_author_who_cant_see_responses_reuses_no_published_name(
+    api, page, server, data_dir
+):
+    team = await Team.found(api, "Authors")
+    author, _ = await team.add_member(data_dir, ["forms.edit"])
+    form = await team.admin.live_form(questions("question1"))
+    await team.admin.publish(await team.admin.update_form(form, definition=questions("town")))
+    async with page.expect_response(lambda r: "VersionDefinitions" in (r.request.post_data or "")):
+        await sign_in(page, f"{server.url}/forms/{form['id']}/edit", author)
+    await see(preview(page), "town")
+
+    await add(page, "Short text", "Your pet")
+
+    await expect(field(element(page), "Name")).to_have_value("question2")
 
 
 async def test_real_forms_change_only_where_they_are_edited(api, hub, server, shared):

@@ -1,9 +1,11 @@
 import base64
+import hashlib
+import json
 
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.steps import PHONE, button, check_screen, check_widths, choose, see
+from tests.browser.steps import PHONE, button, check_screen, check_widths, choose, pick_file, see
 from tests.browser.test_builder import element, group, outlined, preview, saved_draft
 from tests.support.api import FORM
 from tests.support.pictures import png
@@ -72,3 +74,22 @@ async def test_uploaded_pictures_reach_the_respondents_of_a_copy(api, hub, new_p
     await phone.goto(copy["url"])
     await phone.wait_for_function(SHOWS_WIDTHS, arg=[120, 2400, 60])
     await check_screen(phone, "pictures-respondent")
+
+
+async def test_a_file_whose_pictures_outgrow_a_request_is_imported(api, hub, server):
+    pictures = [png(width).ljust(4 << 20) for width in (1, 2)]
+    names = [f"{hashlib.sha256(picture).hexdigest()}.png" for picture in pictures]
+    elements = [{"type": "image", "name": name, "imageLink": f"images/{name}"} for name in names]
+    file = {
+        "format": "formgate.form",
+        "name": "Gallery",
+        "definition": {"elements": elements},
+        "images": {n: base64.b64encode(p).decode() for n, p in zip(names, pictures, strict=True)},
+    }
+    await hub.goto(f"{server.url}/forms/new")
+    await hub.get_by_text("Import a file").click()
+    await pick_file(hub, "gallery.json", json.dumps(file).encode())
+    await button(hub, "Create form").click()
+
+    await expect(hub.get_by_role("heading", level=1)).to_have_text("Gallery")
+    assert [(await api.http.get(f"images/{name}")).content for name in names] == pictures

@@ -2,23 +2,33 @@
 import {
   QuestionNamesDocument,
   VariableQuestionsDocument,
+  VersionDefinitionsDocument,
   type FormFieldsFragment,
 } from "@formgate/client";
 import { useCallback } from "react";
 import { request } from "../../app/api";
 import { useLookup } from "../../app/useLookup";
 import { isJsonObject, type JsonObject } from "../../survey/json";
+import { takenNames } from "../builder/definition/names";
 import { allows } from "../forms/tabs";
 import { useMayReadPeople } from "../variables/people";
 
 /** Answers may be stored under these. */
 export function usePublishedNames(form: FormFieldsFragment): readonly string[] {
-  const latest = allows(form, "VIEW_SUBMISSIONS") && form.activeVersion?.id;
+  const latest = allows(form, "EDIT") && form.activeVersion?.id;
+  const mayListQuestions = allows(form, "VIEW_SUBMISSIONS");
   const ask = useCallback(async () => {
     if (!latest) return undefined;
+    if (!mayListQuestions) {
+      // Much more to load, so only for those who have no other way.
+      const { formVersions } = await request(VersionDefinitionsDocument, { formId: form.id });
+      return formVersions.flatMap(({ version }) => [
+        ...takenNames(version.definition as JsonObject, []),
+      ]);
+    }
     const { questions } = await request(QuestionNamesDocument, { formId: form.id });
     return questions.flatMap(({ name }) => name.toLowerCase().split("__"));
-  }, [form.id, latest]);
+  }, [form.id, latest, mayListQuestions]);
   return useLookup(ask) ?? [];
 }
 
