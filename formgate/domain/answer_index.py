@@ -52,6 +52,9 @@ class AnswerTest:
     # Pieces of its TEXT fact.
     any_of: tuple[str, ...] = ()
     all_of: tuple[str, ...] = ()
+    none_of: tuple[str, ...] = ()
+    # A piece that is only inside one of these values doesn't count.
+    ignored: tuple[str, ...] = ()
     length: int | None = None
     # It has a value that is none of these. With `any_of`, either will do.
     beyond: tuple[str, ...] | None = None

@@ -1,11 +1,19 @@
 """A selection of submissions, and an order by an answer, as SQL."""
 
 import operator
+from collections.abc import Sequence
 from typing import Any
 
 import sqlalchemy as sa
 
-from formgate.domain.answer_index import AnswerOrder, AnswerSource, AnswerTest, Fact, joined
+from formgate.domain.answer_index import (
+    SEPARATOR,
+    AnswerOrder,
+    AnswerSource,
+    AnswerTest,
+    Fact,
+    joined,
+)
 from formgate.domain.selections import Selection, TestResponses
 from formgate.domain.statuses import Phase
 from formgate.domain.submitters import Submitter
@@ -83,12 +91,11 @@ def answer_key(order: AnswerOrder, *, descending: bool) -> sa.ColumnElement[str]
 def passes(test: AnswerTest) -> sa.ColumnElement[bool]:
     """Each mention of a fact makes PostgreSQL unpack them all, so there are as few as can be."""
     text, lowest = _fact(test.source, Fact.TEXT), _fact(test.source, Fact.LOWEST)
-    parts = [contains(text, piece) for piece in test.all_of]
-    either: list[sa.ColumnElement[bool]] = [contains(text, piece) for piece in test.any_of]
+    parts = [_has_piece(text, piece, test.ignored) for piece in test.all_of]
+    parts += [~contains(text, piece) for piece in test.none_of]
+    either = [_has_piece(text, piece, test.ignored) for piece in test.any_of]
     if test.beyond is not None:
-        # Something is left when the listed values that it has are taken from its length.
-        lengths = (sa.case((contains(text, joined([v])), len(v) + 1), else_=0) for v in test.beyond)
-        either.append(sa.func.char_length(text) > sum(lengths, sa.literal(1)))
+        either.append(_has_unlisted(text, test.beyond))
     if either:
         parts.append(sa.or_(*either))
     if test.length is not None:
@@ -103,6 +110,39 @@ def passes(test: AnswerTest) -> sa.ColumnElement[bool]:
     holds = sa.and_(*parts) if parts else text.is_not(None)
     # Without an answer it is NULL, which NOT would leave NULL.
     return sa.case((holds, 1), else_=0) == 0 if test.is_negated else holds
+
+
+def _has_piece(
+    text: sa.ColumnElement[str], piece: str, ignored: Sequence[str]
+) -> sa.ColumnElement[bool]:
+    """Whether the piece occurs more often than the ignored values account for."""
+    times = {whole: n for value in ignored if (n := (whole := joined([value])).count(piece))}
+    if not times:
+        return contains(text, piece)
+    explained = (_occurrences(text, whole) * n for whole, n in times.items())
+    return _occurrences(text, piece) > sum(explained, sa.literal(0))
+
+
+def _has_unlisted(text: sa.ColumnElement[str], listed: Sequence[str]) -> sa.ColumnElement[bool]:
+    """Whether it has a value that isn't listed. In repeats, a listed one can come many times."""
+    apart = _apart(text)
+    rests = (_length_without(apart, joined([value])) for value in listed)
+    # What is left without all of them. Two separators belong to no value.
+    return sum(rests, sa.func.char_length(apart) * (1 - len(listed))) > 2
+
+
+def _occurrences(text: sa.ColumnElement[str], piece: str) -> sa.ColumnElement[int]:
+    apart = _apart(text)
+    return (sa.func.char_length(apart) - _length_without(apart, piece)) // len(piece)
+
+
+def _apart(text: sa.ColumnElement[str]) -> sa.ColumnElement[str]:
+    """Give each value two separators of its own, which neighbours otherwise share."""
+    return sa.func.replace(ByCodePoint(text), SEPARATOR, SEPARATOR * 2, type_=sa.Unicode)
+
+
+def _length_without(text: sa.ColumnElement[str], piece: str) -> sa.ColumnElement[int]:
+    return sa.func.char_length(sa.func.replace(text, piece, "", type_=sa.Unicode))
 
 
 def _fact(source: AnswerSource, fact: Fact) -> sa.ColumnElement[str]:

@@ -137,11 +137,38 @@ async def test_other_is_found_where_its_text_takes_the_place_of_the_pick(admin, 
         (("q__other_text", "IS_NOT_EMPTY"), "ann"),
         (("q__other_text", "IS_EMPTY"), "bo cy di"),
         (("q__other_text", "CONTAINS", "kiw"), "ann"),
+        (("q__other_text", "CONTAINS", "a"), ""),
+        (("q__other_text", "EQUALS", "A"), ""),
+        (("q__other_text", "EQUALS", "Kiwi"), "ann"),
+        (("q__other_text", "ANY_OF", ["B", "kiwi"]), "ann"),
+        (("q", "EQUALS", "other"), ""),
+        (("q", "EQUALS", ["other", "A"]), "ann"),
+        (("q", "NOT_EQUALS", ["other", "A"]), "bo cy di"),
         (("q", "CONTAINS", "other"), "ann"),
         (("q", "ANY_OF", ["other", "B"]), "ann cy"),
     ]
 
     assert [(c, await who(admin, form, c)) for c, _ in expected] == expected
+
+
+async def test_picks_in_repeats_are_not_taken_for_the_text_of_other(admin):
+    pets = {"type": "checkbox", "name": "q", "choices": ["cat", *range(290)], "showOtherItem": True}
+    homes = {"type": "paneldynamic", "name": "p", "templateElements": [pets]}
+    elements = [homes, {"type": "text", "name": "who"}]
+    form = await admin.live_form({"storeOthersAsComment": False, "elements": elements})
+    for name, last in {"ann": "cat", "bo": "catfish", "cy": "newt"}.items():
+        await admin.submit(form, {"who": name, "p": [{"q": ["cat"]}, {"q": [last]}]})
+    expected = [
+        (("p__q", "CONTAINS", "other"), "bo cy"),
+        (("p__q__other_text", "IS_EMPTY"), "ann"),
+        (("p__q__other_text", "CONTAINS", "cat"), "bo"),
+        (("p__q__other_text", "CONTAINS", "t"), "bo cy"),
+    ]
+
+    assert [(c, await who(admin, form, c)) for c, _ in expected] == expected
+    query = """query($id: ID!) { submissions(formId: $id, filter: { answers: [
+        { question: "p__q__other_text", operator: AT_LEAST, value: 5 }] }) { totalCount } }"""
+    assert refusal(await admin.request(query, id=form["id"])) == "INVALID"
 
 
 @pytest.mark.any_database

@@ -34,7 +34,8 @@ KEYS = "11112026"
 async def type_date(box, keys):
     """Slowly enough for whatever waits for a pause to happen between the keys."""
     await box.focus()
-    await box.page.keyboard.type(keys, delay=300)
+    for key in keys:
+        await box.page.keyboard.press(key, delay=300)
 
 
 @pytest_asyncio.fixture(loop_scope="session")
@@ -108,7 +109,7 @@ async def test_the_audit_logs_days_are_the_browsers(new_page, server):
     ("kind", "before", "keys", "after"),
     [
         ("date", "2030-01-01", KEYS, DAY),
-        ("month", "2030-01", "N2026", "2026-11"),
+        ("month", "2030-01", ["N", "Tab", *"2026"], "2026-11"),
         ("datetime-local", "2030-01-01T09:00", f"{KEYS}1030", f"{DAY}T10:30"),
     ],
 )
@@ -140,6 +141,7 @@ async def test_settings_the_builder_and_a_person_take_a_typed_date(api, hub, ser
     await outlined(hub, "d").click()
     await type_date(element(hub).get_by_label("Lowest", exact=True), KEYS)
     await type_date(element(hub).get_by_label("Default answer", exact=True), KEYS)
+    await check_screen(hub, "builder-dates")
     draft = json.dumps(await saved_draft(api, hub, form))
     assert f'"min": "{DAY}"' in draft
     assert f'"defaultValue": "{DAY}"' in draft

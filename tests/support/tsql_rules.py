@@ -10,7 +10,7 @@ from sqlalchemy.sql.functions import Function
 # Add one after reading that T-SQL has it, and that it means the same there.
 _FUNCTIONS = {
     *("avg", "count", "max", "min", "sum"),
-    *("abs", "char_length", "coalesce", "lower", "nullif", "substring"),
+    *("abs", "char_length", "coalesce", "lower", "nullif", "replace", "substring"),
 }
 _AGGREGATE = re.compile(r"\b(?:avg|count|max|min|sum)\(", re.IGNORECASE)
 _KEY_BYTES = {"clustered": 900, "other": 1_700}

@@ -37,7 +37,8 @@ def answer_test(table: Table, condition: AnswerCondition, place: list[str | int]
     test, operator = AnswerTest(_source(table, question), has_several), condition.operator
     is_other_text = question.kind is QuestionKind.TEXT and question.listed_beside_other is not None
     if is_other_text:
-        test = replace(test, beyond=_listed(question, place))
+        listed = _listed(question, place)
+        test = replace(test, beyond=listed, ignored=listed)
     if operator in (AnswerOperator.IS_EMPTY, AnswerOperator.IS_NOT_EMPTY):
         return replace(test, is_negated=operator is AnswerOperator.IS_EMPTY)
     _require_values(table, question, [*place, "operator"])
@@ -66,13 +67,19 @@ def answer_test(table: Table, condition: AnswerCondition, place: list[str | int]
         return replace(test, all_of=tuple(whole if are_picks else texts))
     if operator in (AnswerOperator.EQUALS, AnswerOperator.NOT_EQUALS):
         test = replace(test, all_of=tuple(whole), is_negated=operator is AnswerOperator.NOT_EQUALS)
-        if question.is_repeated or test.beyond is not None:
+        if question.is_repeated or is_other_text:
             return test
+        if test.beyond is not None:
+            # Its length is unknown, with a text in Other's place.
+            return replace(test, none_of=tuple(joined([v]) for v in test.beyond if v not in texts))
         if question.kind is QuestionKind.RANKING:
             test = replace(test, all_of=(joined(texts),))
         is_exact = question.kind in _LISTS or len(texts) > 1
         return replace(test, length=len(joined(texts)) if is_exact else None)
 
+    if any(map(comparable, test.ignored)):
+        message = f'"{question.name}" is stored among numbered choices, so it can\'t be compared.'
+        raise InvalidError(message, [*place[:-1], "operator"])
     at_end = operator in (AnswerOperator.AT_MOST, AnswerOperator.GREATER_THAN)
     if len(texts) != 1 or (bound := comparable(texts[0], at_end=at_end)) is None:
         raise InvalidError("Compare with a number, or a date such as 2026-01-31.", place)
