@@ -394,3 +394,20 @@ async def test_single_sign_on_returns_to_its_page_or_says_why_not(page, tmp_path
             await button(page, "Revoke platform admin").click()
             await expect(row(page, "Ada")).to_have_count(0)
             await expect(button(page, "New workspace")).to_have_count(0)
+
+
+async def test_removing_a_member_names_the_invitations_that_it_cancels(
+    team, page, server, data_dir
+):
+    sam, role = await team.add_member(data_dir, ["tenant.users.invite"])
+    inviter, invited = await team.admin.sign_in(sam), address("kim")
+    await inviter.succeed("inviteUser", "invitation", "id", email=invited, roleIds=[role["id"]])
+    await sign_in(page, f"{server.url}/workspace/members", team.admin_email)
+
+    await choose(page, sam, "Remove")
+    await see(page.get_by_role("dialog"), "They have 1 open invitation")
+    await see(page.get_by_role("dialog"), invited)
+    await check_widths(page, "member-remove")
+    await button(page, "Remove member").click()
+
+    await see(page, "No invitation is waiting")
