@@ -61,6 +61,8 @@ class FileGrant:
     upload_id: int | None = None
     # It ends with the link that it was given to.
     link_id: int | None = None
+    # Or with the access of the member who asked for it.
+    credential: Credential | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,9 +33,7 @@ def checked_email(email: str, path: Sequence[str | int] = ("email",)) -> str:
         raise InvalidError("This is not an email address: it has a quote or a stray sign.", path)
     is_domain = labels and all(map(_LABEL.fullmatch, [*labels, top])) and _TOP_LEVEL.fullmatch(top)
     if not (is_domain or domain == "localhost"):
-        raise InvalidError(
-            "This is not an email address: no domain, such as example.org, follows the @.", path
-        )
+        raise InvalidError("This is not an email address: it has no domain like example.org.", path)
     return email
 
 

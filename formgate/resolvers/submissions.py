@@ -32,7 +32,11 @@ class Query:
     async def upload(self, info: Info, id: strawberry.ID) -> Upload | None:
         caller = info.context.caller
         found = await info.context.services.uploads.get(caller, parse_id(id))
-        return Upload.of(info, caller.tenant_id, found) if found else None
+        return (
+            Upload.of(info, caller.tenant_id, found, credential=caller.credential)
+            if found
+            else None
+        )
 
     @field("Newest first unless sorted. `search` is literal text in any answer, in any case.")
     async def submissions(

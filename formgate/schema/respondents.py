@@ -50,6 +50,10 @@ class Response:
         forms = info.context.services.public_forms
         return JSON(await forms.variables(self.reply.published, self.reply.variables))
 
+    @field("Whether it is that of a person in the form's audience, even if `variables` is empty.")
+    def is_personal(self) -> bool:
+        return self.reply.holding.submission.personalization is not None
+
     @field("With the version that this response began with.")
     def form(self) -> PublicForm:
         return PublicForm.of(self.reply.published)

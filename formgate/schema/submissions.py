@@ -85,7 +85,10 @@ class Submission:
         found = await info.context.loaders.uploads_by_submission.load(self.entity.id)
         tenant_id = info.context.caller.tenant_id
         named = named_in(found, self.entity.answers, self.entity.set_aside_answers)
-        return [Upload.of(info, tenant_id, each) for each in named]
+        return [
+            Upload.of(info, tenant_id, each, credential=info.context.caller.credential)
+            for each in named
+        ]
 
     @field("A ZIP of its answers and files, good for 15 minutes. Null unless it may be exported.")
     def archive_url(self, info: Info) -> str | None:
@@ -95,7 +98,7 @@ class Submission:
         ):
             return None
         return info.context.services.uploads.download_url(
-            FileGrant(caller.tenant_id, self.entity.id)
+            FileGrant(caller.tenant_id, self.entity.id, credential=caller.credential)
         )
 
     @field("Newest first.")

@@ -2,6 +2,7 @@ from datetime import datetime
 
 import strawberry
 
+from formgate.auth.callers import Credential
 from formgate.auth.tokens import FileGrant
 from formgate.domain import uploads
 from formgate.domain.ids import NO_ID
@@ -24,7 +25,11 @@ class Upload:
 
     @staticmethod
     def of(
-        info: Info, tenant_id: int, upload: uploads.Upload, link_id: int | None = None
+        info: Info,
+        tenant_id: int,
+        upload: uploads.Upload,
+        link_id: int | None = None,
+        credential: Credential | None = None,
     ) -> "Upload":
         service, submission_id = info.context.services.uploads, upload.submission_id or NO_ID
         return Upload(
@@ -37,6 +42,6 @@ class Upload:
             created_at=upload.created_at,
             content=service.url(upload),
             download_url=service.download_url(
-                FileGrant(tenant_id, submission_id, upload.id, link_id)
+                FileGrant(tenant_id, submission_id, upload.id, link_id, credential)
             ),
         )

@@ -15,6 +15,7 @@ from formgate.jobs.orders import Orders
 from formgate.jobs.runner import Handler
 from formgate.persistence.database import Database
 from formgate.services.access.callers import Callers
+from formgate.services.access.issuers import Issuers
 from formgate.services.audience import AudienceServices
 from formgate.services.audience.campaigns import CampaignService
 from formgate.services.audience.campaigns.dispatch import Dispatch
@@ -47,13 +48,14 @@ def wire_audience(
     files: FileStore,
     orders: Orders,
     callers: Callers,
+    issuers: Issuers,
     transport: Transport,
     mail_from: str,
     tokens: Tokens,
     urls: Urls,
     clock: Clock,
 ) -> AudienceParts:
-    personal_links = PersonalLinks(db, tokens, urls, clock)
+    personal_links = PersonalLinks(db, issuers, tokens, urls, clock)
     mailer = Mailer(db, orders, transport, mail_from, personal_links, tokens, urls, clock)
     services = AudienceServices(
         properties=PropertyService(db, clock),
@@ -62,7 +64,7 @@ def wire_audience(
         downloads=PeopleDownloads(db, callers, personal_links, tokens, urls, clock),
         imports=ImportService(db, files, orders, clock),
         links=personal_links,
-        testing=TestingService(db, tokens, urls, clock),
+        testing=TestingService(db, issuers, tokens, urls, clock),
         opt_outs=OptOutService(db, tokens, clock),
         campaigns=CampaignService(db, mailer, clock),
     )

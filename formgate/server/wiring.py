@@ -91,7 +91,7 @@ def wire(
     checking, conditions = Checking(db, choices, clock), Conditions(db)
     sweep, archives = Sweep(db, files, clock), Archives(db, files, tables)
     issuers = Issuers(db, clock)
-    uploads = UploadService(db, files, archives, issuers, tokens, clock, urls)
+    uploads = UploadService(db, files, archives, access.callers, issuers, tokens, clock, urls)
     limits = UploadLimits(settings.max_upload_bytes, settings.max_submission_upload_bytes)
     directory = AudienceDirectory(tokens) if settings.audience else Directory()
     forms = FormService(
@@ -115,7 +115,7 @@ def wire(
     exporter = formats.exporter if settings.reporting else core_exporter
     transport, mail_from = _transport(settings), settings.mail_from or "formgate@localhost"
     audience = wire_audience(
-        db, files, orders, access.callers, transport, mail_from, tokens, urls, clock
+        db, files, orders, access.callers, issuers, transport, mail_from, tokens, urls, clock
     )
     services = Services(
         access=access,

@@ -3397,6 +3397,8 @@ export type Response = {
   setAsideAnswers: Scalars['JSON']['output'];
   /** Those of the person's values that the form names, or that staff have shared. Set them on the SurveyJS model before its data. Leave out any whose name the form gives to an answer or a value of its own: the server reads that one. */
   variables: Scalars['JSON']['output'];
+  /** Whether it is that of a person in the form's audience, even if `variables` is empty. */
+  isPersonal: Scalars['Boolean']['output'];
   /** With the version that this response began with. */
   form: PublicForm;
   /** The uploads that its answers name. */

@@ -4,11 +4,18 @@ openpyxl's read-only sheet parses which rows and columns are hidden, and then dr
 drives the same parser, which has no public name.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from openpyxl.cell.read_only import ReadOnlyCell
+from openpyxl.utils.cell import column_index_from_string
 from openpyxl.worksheet._reader import WorkSheetParser
+
+_MERGED = re.compile(rb"""mergeCell\s[^<>]*?ref=["']([A-Z]{1,3})([0-9]+):[A-Z]{1,3}([0-9]+)["']""")
+_CHUNK_BYTES = 1 << 20
+# Longer than the tag, so that one which a chunk cuts is whole in the next.
+_OVERLAP_BYTES = 200
 
 
 class SheetReader:
@@ -16,6 +23,22 @@ class SheetReader:
         self._sheet = sheet
         # From 0. Known once a row has been read.
         self.hidden_columns: list[range] = []
+
+    def merged_cells(self) -> dict[int, dict[int, int]]:
+        """The last row of each cell that spans several, by its first row and its column from 0.
+
+        They are listed after the rows. Searching the bytes is far quicker than parsing twice.
+        """
+        found: dict[int, dict[int, int]] = {}
+        with self._sheet._get_source() as source:
+            tail = b""
+            while chunk := source.read(_CHUNK_BYTES):
+                for letters, first, last in _MERGED.findall(tail + chunk):
+                    if int(last) > int(first):
+                        column = column_index_from_string(letters.decode()) - 1
+                        found.setdefault(int(first), {})[column] = int(last)
+                tail = chunk[-_OVERLAP_BYTES:]
+        return found
 
     def rows(self) -> Iterator[tuple[int, bool, list[Any]]]:
         """Each row's number, whether it is hidden, and those of its cells that have a value."""

@@ -57,9 +57,12 @@ def workbook_table(
 
     def rows() -> Iterator[Row]:
         nonlocal reached
+        with _readable():
+            merged = _MergedCells(readers[sheet].merged_cells())
         for row, is_hidden in _rows(readers[sheet]):
             if tops[sheet].is_above(row):
                 reached = row[0]
+                merged.fill(row)
                 hidden.row_count += is_hidden
                 if with_hidden_rows or not is_hidden:
                     yield row
@@ -68,6 +71,25 @@ def workbook_table(
         return min(1, reached / heights[sheet])
 
     return Table(tops[sheet], rows(), progress, False, names, tidy(sheet.title), hidden=hidden)
+
+
+class _MergedCells:
+    """A workbook stores a merged cell's value in its first row, and shows it beside all of them."""
+
+    def __init__(self, last_rows: dict[int, dict[int, int]]) -> None:
+        self._last_rows = last_rows
+        # By column: the value, and the last row that it reaches.
+        self._open: dict[int, tuple[Cell, int]] = {}
+
+    def fill(self, row: Row) -> None:
+        number, cells = row
+        self._open = {at: span for at, span in self._open.items() if number <= span[1]}
+        for at, last in self._last_rows.get(number, {}).items():
+            if at < len(cells):
+                self._open[at] = (cells[at], last)
+        for at, (value, _) in self._open.items():
+            cells += [""] * (at + 1 - len(cells))
+            cells[at] = value
 
 
 def _check_size(file: BinaryIO) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from formgate.auth.callers import Caller
+from formgate.auth.callers import Caller, CredentialKind
 from formgate.auth.form_rules import permissions_for_link
 from formgate.domain.clock import Clock
 from formgate.domain.errors import ForbiddenError
@@ -33,7 +33,8 @@ class Issuers:
 
     async def require_stored(self, work: TenantWork, caller: Caller, needed: Permissions) -> None:
         """Refuse a link that would never work: a provider's token can have roles of its own."""
-        if not needed <= await self._permissions(work, caller.issuer):
+        is_by_token = caller.credential and caller.credential.kind is CredentialKind.PROVIDER_TOKEN
+        if is_by_token and not needed <= await self._permissions(work, caller.issuer):
             raise ForbiddenError(
                 "A link lasts only while your account has this access, and only your token has "
                 "it. Sign in to the Hub once, or have the account given such a role."

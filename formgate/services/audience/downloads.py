@@ -27,7 +27,6 @@ from formgate.services.audience.roster import (
     changing,
     check_filter,
     require_managing,
-    require_sending_links,
 )
 from formgate.services.exports import CSV_TYPE, file_name
 from formgate.services.uploads.reading import Offered
@@ -57,7 +56,7 @@ class PeopleDownloads:
         """Gives its address. Links are issued now, so that the download changes nothing."""
         require_managing(caller)
         if with_links:
-            require_sending_links(caller)
+            await self._personal_links.require_issuing(caller)
         if caller.credential is None:
             raise UnauthenticatedError("Sign in first.")
         async with changing(self._db, caller.tenant_id, form_id) as (work, audience):

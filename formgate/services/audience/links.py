@@ -11,7 +11,9 @@ from formgate.domain.clock import Clock
 from formgate.domain.errors import InvalidError
 from formgate.domain.forms import Form
 from formgate.domain.issuers import Issuer
+from formgate.domain.permissions import Permission
 from formgate.persistence.database import Database
+from formgate.services.access.issuers import Issuers
 from formgate.services.audience.roster import (
     audit,
     changing,
@@ -32,8 +34,11 @@ class IssuedLink:
 
 
 class PersonalLinks:
-    def __init__(self, db: Database, tokens: Tokens, urls: Urls, clock: Clock) -> None:
+    def __init__(
+        self, db: Database, issuers: Issuers, tokens: Tokens, urls: Urls, clock: Clock
+    ) -> None:
         self._db = db
+        self._issuers = issuers
         self._tokens = tokens
         self._urls = urls
         self._clock = clock
@@ -42,10 +47,17 @@ class PersonalLinks:
         token = self._tokens.personal_token(person, issuer)
         return IssuedLink(person, token, self._urls.personal_link(form.code, token))
 
+    async def require_issuing(self, caller: Caller) -> None:
+        require_sending_links(caller)
+        async with self._db.read(caller.tenant_id) as work:
+            await self._issuers.require_stored(
+                work, caller, frozenset({Permission.SUBMISSIONS_VIEW})
+            )
+
     async def issue(
         self, caller: Caller, form_id: int, ids: Sequence[int]
     ) -> tuple[Audience, list[IssuedLink]]:
-        require_sending_links(caller)
+        await self.require_issuing(caller)
         async with changing(self._db, caller.tenant_id, form_id) as (work, audience):
             for index, person in enumerate(await named_people(work, form_id, ids)):
                 if person.is_test:

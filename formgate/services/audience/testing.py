@@ -12,11 +12,13 @@ from formgate.domain.clock import Clock
 from formgate.domain.documents import Document
 from formgate.domain.errors import ConflictError, InvalidError, LimitExceededError, NotFoundError
 from formgate.domain.ids import NO_ID
+from formgate.domain.permissions import Permission
 from formgate.domain.submission_links import SubmissionLink
 from formgate.domain.submissions import Submission
 from formgate.domain.submitters import Person, Personalization, Submitter
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
+from formgate.services.access.issuers import Issuers
 from formgate.services.audience.roster import (
     changing,
     check_count,
@@ -40,8 +42,11 @@ class TestLink:
 
 
 class TestingService:
-    def __init__(self, db: Database, tokens: Tokens, urls: Urls, clock: Clock) -> None:
+    def __init__(
+        self, db: Database, issuers: Issuers, tokens: Tokens, urls: Urls, clock: Clock
+    ) -> None:
         self._db = db
+        self._issuers = issuers
         self._tokens = tokens
         self._urls = urls
         self._clock = clock
@@ -103,6 +108,7 @@ class TestingService:
         form, now = existing(await work.forms.get(audience.form_id), "formId"), self._clock()
         if form.active_version_id is None or not form.is_enabled:
             raise ConflictError("Publish and enable the form first.", ["formId"])
+        await self._issuers.require_stored(work, caller, frozenset({Permission.FORMS_EDIT}))
         opened = []
         for person in people:
             new = Submission(self._db.new_id(), form.id, form.active_version_id, now, now, True)

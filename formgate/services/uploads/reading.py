@@ -11,10 +11,13 @@ from formgate.auth.tokens import DOWNLOAD_LIFETIME, FileGrant, Tokens
 from formgate.domain.clock import Clock
 from formgate.domain.documents import EMPTY
 from formgate.domain.errors import LimitExceededError, NotFoundError
+from formgate.domain.permissions import Permission
+from formgate.domain.sessions import Origin
 from formgate.domain.submissions import Submission
 from formgate.domain.uploads import Upload, megabytes, upload_key
 from formgate.persistence.database import Database
 from formgate.persistence.work import TenantWork
+from formgate.services.access.callers import Callers
 from formgate.services.access.issuers import Issuers
 from formgate.services.uploads.archives import Archives
 from formgate.services.uploads.references import named_in
@@ -35,6 +38,7 @@ class UploadService:
         db: Database,
         files: FileStore,
         archives: Archives,
+        callers: Callers,
         issuers: Issuers,
         tokens: Tokens,
         clock: Clock,
@@ -43,6 +47,7 @@ class UploadService:
         self._db = db
         self._files = files
         self._archives = archives
+        self._callers = callers
         self._issuers = issuers
         self._tokens = tokens
         self._clock = clock
@@ -83,8 +88,17 @@ class UploadService:
         return self._urls.file(token)
 
     async def by_link(self, token: str) -> Offered | None:
-        verified = self._tokens.file.verify(token)
-        return await self.offer(verified[0]) if verified else None
+        if (verified := self._tokens.file.verify(token)) is None:
+            return None
+        grant, expires_at = verified
+        if grant.credential:
+            caller = await self._callers.holding(grant.credential, expires_at, Origin())
+            needed = (
+                Permission.SUBMISSIONS_VIEW if grant.upload_id else Permission.SUBMISSIONS_EXPORT
+            )
+            if not (caller and caller.can(needed)):
+                return None
+        return await self.offer(grant)
 
     async def offer(self, grant: FileGrant) -> Offered | None:
         async with self._db.read(grant.tenant_id) as work:

@@ -49,6 +49,18 @@ async def test_a_link_to_a_response_ends_with_its_makers_access(site, admin, any
     ]
 
 
+async def test_a_members_downloads_end_with_their_access(site, admin, anyone, form):
+    member = await site.add_user("Creator", beside=admin)
+    url = (await member.submission(await admin.submit(form, {"a": "x"}), "archiveUrl"))[
+        "archiveUrl"
+    ]
+    assert (await anyone.http.get(url)).status_code == 200
+
+    await admin.mutate("setUserRoles", id=member.id, roleIds=[])
+
+    assert (await anyone.http.get(url)).status_code == 404
+
+
 async def test_a_link_ends_with_the_key_that_made_it(admin, anyone, form, clock):
     done = await admin.submit(form, {"a": "x"})
     revoked, narrowed = [await new_key(admin, "submissions.edit") for _ in range(2)]

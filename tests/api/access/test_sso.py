@@ -286,3 +286,17 @@ async def test_a_claim_can_choose_the_tenant(start_site, provider):
             "tenant": {"code": second.tenant.code}
         }
         assert await is_refused(holder(first.tenant.code))
+
+
+async def test_a_bearer_makes_no_link_that_its_account_could_not_keep(
+    site, admin, anyone, provider
+):
+    member = await site.add_user("Respondent", beside=admin)
+    done = await admin.submit(await admin.live_form(), {"a": "x"})
+    bearer = anyone.using(provider.token(person("staff", email=member.email)))
+    link = {"submissionId": done["id"], "grants": []}
+
+    assert (await bearer.submission(done, "answers"))["answers"] == {"a": "x"}
+    assert await outcome(bearer, "createSubmissionLink", **link) == "FORBIDDEN"
+    await admin.mutate("setUserRoles", id=member.id, roleIds=[(await role_ids(admin))["Creator"]])
+    assert await outcome(bearer, "createSubmissionLink", **link) is None

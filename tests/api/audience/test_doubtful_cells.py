@@ -126,3 +126,18 @@ async def test_a_workbooks_failed_formula_is_rejected(audience):
     (rejection,) = (await audience.check(file.getvalue(), createProperties=True))["rejections"]
 
     assert rejection["reason"].startswith('In the column "name", #N/A is')
+
+
+async def test_a_merged_cell_fills_each_row_that_it_spans(audience):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("A1:A2", "email")
+        sheet.merge_range("B1:B2", "team")
+        sheet.write_column("A3", ["left@example.test", ADA, BO, CY])
+        sheet.merge_range("B3:B5", "Sales")
+        sheet.set_row(2, options=HIDDEN)
+
+    await audience.imports(file.getvalue(), createProperties=True)
+
+    assert await audience.people() == {ADA: {"team": "Sales"}, BO: {"team": "Sales"}, CY: {}}
