@@ -8,10 +8,8 @@ from typing import Any
 from formgate.adapters.encodings import UNCLEAR_ENCODING, encoding_of
 from formgate.adapters.list_tables import (
     FOR_LABEL,
-    VALUE,
-    Layout,
-    LayoutChoice,
     ListFileError,
+    item_rows,
     layout_of,
     tidy,
 )
@@ -24,6 +22,7 @@ from formgate.domain.data_lists import (
     ListItem,
     as_locale,
 )
+from formgate.domain.list_layouts import VALUE, Layout, LayoutChoice
 from formgate.domain.spreadsheets import is_error_value
 from formgate.domain.text import fold
 from formgate.surveyjs.definitions import item_text
@@ -52,7 +51,6 @@ def layout_for(text: str, data_list: DataList, chosen: LayoutChoice) -> Layout |
 def read_items(text: str, layout: Layout | None, default_locale: str) -> list[ListItem]:
     if layout is None:
         return items_of(_parsed(_bare(text)), default_locale)
-    layout.check()
     if not (items := _items(_of_csv(_bare(text), layout), default_locale)):
         raise ListFileError(
             f"The file has no rows{' below its header' if layout.header_row else ''}."
@@ -121,7 +119,7 @@ def _of_json(listed: Any) -> Iterator[_Entry]:
 
 def _of_csv(text: str, layout: Layout) -> Iterator[_Entry]:
     has_labels = any(column.holds not in (None, VALUE) for column in layout.columns)
-    for number, cells in layout.rows(text):
+    for number, cells in item_rows(text, layout):
         if stray := next(filter(None, cells[len(layout.columns) :]), None):
             raise ListFileError(
                 f'Row {number} has "{stray[:40]}" under no heading. Is a quote missing?'

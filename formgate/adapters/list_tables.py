@@ -4,18 +4,17 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import islice, pairwise
 from statistics import median_low
 from unicodedata import normalize
 
 from formgate.domain.data_lists import DEFAULT, as_locale
 from formgate.domain.errors import InvalidError
+from formgate.domain.list_layouts import HEADER_WITHIN, VALUE, Column, Layout, LayoutChoice
 from formgate.domain.text import searchable, storable
 
-VALUE = "value"
 FOR_LABEL = (DEFAULT, "label", "text", "name")
 _FOR_VALUE = (VALUE, "code", "id", "key")
 # Last words that make a first row likelier a header than an item.
@@ -28,8 +27,6 @@ _USUAL_HEADINGS = frozenset(
         *("cities", "countries", "stadt", "ort", "land", "ville", "pays", "nom", "ciudad", "pais"),
     )
 )
-# Above the header there may be a title, and empty rows.
-HEADER_WITHIN = 30
 _TITLE_WITHIN = 6
 _MAX_COLUMNS = 200
 _SAMPLES = 3
@@ -48,55 +45,14 @@ class ListFileError(InvalidError):
         super().__init__(f"{message} Nothing was imported.")
 
 
-@dataclass(frozen=True, slots=True)
-class LayoutChoice:
-    """What the importer has said. The rest is looked for."""
-
-    # 0 is none.
-    header_row: int | None = None
-    # What columns hold, by their index. Any other is passed over.
-    columns: Mapping[int, str] | None = None
-
-    @staticmethod
-    def checked(header_row: int | None, columns: Mapping[int, str] | None) -> "LayoutChoice":
-        def name_of(holds: str) -> str:
-            if (name := holds if holds in (VALUE, DEFAULT) else as_locale(holds)) is None:
-                message = f'A column holds "{VALUE}", "{DEFAULT}" or a language code such as de.'
-                raise InvalidError(message, ["columns"])
-            return name
-
-        if not 0 <= (header_row or 0) <= HEADER_WITHIN:
-            raise InvalidError(f"The header is in row 1 to {HEADER_WITHIN}.", ["headerRow"])
-        return LayoutChoice(header_row, columns and {i: name_of(h) for i, h in columns.items()})
-
-
-@dataclass(frozen=True, slots=True)
-class Column:
-    index: int
-    heading: str
-    samples: list[str]
-    # `value`, `default`, or the locale of its labels. None is passed over.
-    holds: str | None
-
-
-@dataclass(frozen=True, slots=True)
-class Layout:
-    separator: str
-    header_row: int
-    columns: list[Column]
-    # Neither its headings nor the importer said, so the importer must look before it counts.
-    is_guessed: bool
-
-    def rows(self, text: str) -> Iterator[Row]:
-        return (row for row in _rows(text, self.separator) if row[0] > self.header_row)
-
-    def check(self) -> None:
-        held = Counter(column.holds for column in self.columns if column.holds)
-        for name, times in held.items():
-            if times > 1:
-                raise ListFileError(f'Two columns are for "{name}".')
-        if VALUE not in held:
-            raise ListFileError("Choose the column that has the values.")
+def item_rows(text: str, layout: Layout) -> Iterator[Row]:
+    held = Counter(column.holds for column in layout.columns if column.holds)
+    for name, times in held.items():
+        if times > 1:
+            raise ListFileError(f'Two columns are for "{name}".')
+    if VALUE not in held:
+        raise ListFileError("Choose the column that has the values.")
+    return (row for row in _rows(text, layout.separator) if row[0] > layout.header_row)
 
 
 def layout_of(text: str, locales: Collection[str], chosen: LayoutChoice) -> Layout:

@@ -5,10 +5,10 @@ import strawberry
 from msgspec import UNSET, UnsetType
 from strawberry.scalars import JSON
 
-from formgate.adapters.list_tables import Layout, LayoutChoice
 from formgate.auth.form_rules import EditAction, check_data_list
 from formgate.auth.rules import allowed
 from formgate.domain import data_lists
+from formgate.domain.list_layouts import Layout, LayoutChoice
 from formgate.schema.changes import KEEPS, given, not_cleared, optional_id
 from formgate.schema.choices import ChoiceSearch, ListChoice, ListChoices
 from formgate.schema.context import Info

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import msgspec
 
 from formgate.adapters import list_files
-from formgate.adapters.list_tables import Layout, LayoutChoice, ListFileError
+from formgate.adapters.list_tables import ListFileError
 from formgate.auth.callers import Caller
 from formgate.auth.form_rules import EditAction, check_data_list
 from formgate.domain.audit import Action
@@ -23,6 +23,7 @@ from formgate.domain.documents import Document
 from formgate.domain.errors import ConflictError, InvalidError, LimitExceededError, NotFoundError
 from formgate.domain.forms import Form
 from formgate.domain.list_history import with_replaced
+from formgate.domain.list_layouts import Layout, LayoutChoice
 from formgate.domain.permissions import Permission
 from formgate.domain.text import alphabetical, fold, slug_of
 from formgate.persistence.database import Database
