@@ -130,7 +130,8 @@ class NumberMask:
             return None
         decimal, thousands, _ = self._conventions[0]
         whole, _, fraction = to_text(abs(number) if abs(number) >= 1e-6 else 0).partition(".")
-        text = f"{int(whole):,}".replace(",", thousands)
+        # Without a precision, survey-core passes over the point and keeps the digits after it.
+        text = f"{int(whole if self.precision else whole + fraction):,}".replace(",", thousands)
         if fraction and self.precision:
             text += decimal + fraction[: self.precision]
         sign = "-" if number < 0 and self._takes_minus else ""

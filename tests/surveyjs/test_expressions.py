@@ -93,8 +93,9 @@ def evaluate(text):
     if any(finding.code is FindingCode.BAD_EXPRESSION for finding in checker.findings):
         return {"parses": False}
     # A value that the server can't work out comes back as it was sent.
-    sent = checker.check({"result": LEFT_TO_BROWSER}, NOW, VARIABLES).answers["result"]
-    value = checker.check({}, NOW, VARIABLES).answers.get("result")
+    variables = VARIABLES | {"missing": None}
+    sent = checker.check({"result": LEFT_TO_BROWSER}, NOW, variables).answers["result"]
+    value = checker.check({}, NOW, variables).answers.get("result")
     return {"parses": True, "value": sent if sent == LEFT_TO_BROWSER else value}
 
 

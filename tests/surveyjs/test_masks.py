@@ -1,6 +1,8 @@
 import pytest
 
+from formgate.surveyjs import Checker
 from formgate.surveyjs.masks import mask_of, unmask
+from tests.surveyjs.oracle import NOW
 
 
 def masked(mask_type, **settings):
@@ -57,3 +59,37 @@ GERMAN = {"decimalSeparator": ",", "thousandsSeparator": "."}
 )
 def test_a_masked_answer_stands_for_its_value(question, stored, value):
     assert unmask(mask_of(question), stored) == value
+
+
+@pytest.mark.parametrize(
+    ("question", "good", "bad"),
+    [
+        (masked("numeric"), "4,500", "many"),
+        (masked("currency", max=5000), "4,500", "5,500"),
+        (masked("numeric", allowNegativeValues=False, saveMaskedValue=False), 4, -4),
+        (masked("pattern", pattern="999-99"), "123-45", "12"),
+        (masked("datetime", pattern="dd/mm/yyyy"), "28/02/1990", "31/02/1990"),
+        (masked("datetime", pattern="dd/mm/yyyy", min="2000-01-01"), "01/01/2000", "31/12/1999"),
+        (masked("datetime", pattern="d/m/yy", saveMaskedValue=False), "1990-03-25", "25/3/90"),
+    ],
+)
+def test_what_a_mask_would_not_take_is_refused(question, good, bad):
+    checker = Checker({"elements": [question | {"name": "q"}]})
+
+    assert [checker.check({"q": value}, NOW).is_valid for value in (good, bad)] == [True, False]
+
+
+@pytest.mark.parametrize(("sent", "kept"), [("$1", "$4,500.5"), ("4.500,5\xa0€", "$4,500.5")])
+def test_a_masked_value_that_the_form_computes_is_recomputed(sent, kept):
+    total = masked("currency", prefix="$") | {"name": "q", "readOnly": True}
+    checker = Checker({"elements": [total | {"defaultValueExpression": "4000 + 500.5"}]})
+
+    assert checker.check({"q": sent}, NOW).answers == {"q": kept}
+
+
+def test_a_quota_and_a_screen_out_read_the_value():
+    form = {"elements": [masked("numeric") | {"name": "n"}], "screenOutIf": "{n} > 1000"}
+    checker = Checker(form, ["{n} = 4500"])
+
+    assert checker.meets({"n": "4,500"}, NOW, {}) == [True]
+    assert checker.screens_out({"n": "4,500"}, NOW, {})

@@ -17,7 +17,7 @@ from tests.surveyjs.elements import (
     text,
     when_k_is_a,
 )
-from tests.surveyjs.oracle import NOW, ask
+from tests.surveyjs.oracle import CORES, NOW, ask
 
 K = radio("k")
 IF_A = {"visibleIf": "{k} = 'a'"}
@@ -33,6 +33,10 @@ A_PLUS_1 = form(
     triggers=when_k_is_a("runexpression", "b", runExpression="{a} + 1"),
 )
 TWO_PAGES = [text("a")], [required("b")]
+AT_LEAST_1 = {"type": "numeric", "minValue": 1}
+ROWS = matrix("m", column("a", inputType="number"), DOUBLE, minRowCount=1)
+SKIP = [{"type": "skip", "expression": "{k} = 'a'", "gotoName": "z"}]
+FROM_C = {"choicesFromQuestion": "c", "choicesFromQuestionMode": "selected"}
 ONE = {"defaultValue": "1"}
 
 
@@ -100,6 +104,51 @@ COMPLETED = {
     "time runs out before validation": (
         paged([required("a")], [text("b")], timeLimit=1, checkErrorsMode="onComplete"),
         ["timeout"],
+    ),
+    "time runs out after going back": (
+        paged([text("a")], [text("b"), required("c")], timeLimit=1),
+        ["next", ["b", "x"], "back", "timeout"],
+    ),
+    "time runs out before a default that is too low": (
+        paged([text("a")], [number("n", defaultValue=0, validators=[AT_LEAST_1])], timeLimit=1),
+        ["timeout"],
+    ),
+    "time runs out before a matrix is drawn": (
+        paged([text("a")], [ROWS], timeLimit=1),
+        ["timeout"],
+    ),
+    "a skip passes over a matrix": (paged([K], [ROWS], [text("z")], triggers=SKIP), [["k", "a"]]),
+    "a skipped page is answered after all": (
+        paged([K], [text("b")], [text("z")], triggers=SKIP),
+        [["k", "a"], "back", "next", ["b", "x"]],
+    ),
+    "a withdrawn answer held a trigger back": (
+        paged(
+            [K, text("j", **IF_A)],
+            [text("b")],
+            triggers=[{"type": "complete", "expression": "{k} = 'b' and {j} empty"}],
+        ),
+        [["k", "a"], ["j", "x"], ["k", "b"], "next", ["b", "x"]],
+    ),
+    "a later answer sets a trigger off": (
+        paged(
+            [K],
+            [text("b"), text("c")],
+            [text("z")],
+            triggers=[{"type": "complete", "expression": "{k} = 'a' and {b} = 'x'"}],
+        ),
+        [["k", "a"], "next", ["c", "y"], ["b", "x"]],
+    ),
+    "a read-only count follows its panels": (
+        form(number("n", readOnly=True), panels("p", text("x"), bindings={"panelCount": "n"})),
+        [["p", [{"x": "1"}, {"x": "2"}]]],
+    ),
+    "one carried choice needs no ranking": (
+        form(
+            element("checkbox", "c", choices=["x", "y"]),
+            element("ranking", "r", isRequired=True, **FROM_C),
+        ),
+        [["c", ["x"]]],
     ),
     "time runs out between questions": (
         form(text("a"), required("b"), timeLimit=1, questionsOnPageMode="questionPerPage"),
@@ -195,21 +244,31 @@ STOPPED = {
     ),
 }
 SESSIONS = COMPLETED | STOPPED
+# survey-core 3.0 keeps limits that 3.1 clears. The server takes what either completes.
+STOPPED_BY_THE_HUB = {
+    *("limits on tel", "limits on text", "limits on a mask", "limits on a cell"),
+    "a number as a date's limit",
+}
+
+
+@pytest.fixture(scope="module", params=CORES)
+def core(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
-def outcomes():
+def outcomes(core):
     sessions = [{"form": definition, "steps": steps} for definition, steps in SESSIONS.values()]
-    return dict(zip(SESSIONS, ask("sessions.js", sessions=sessions), strict=True))
+    return dict(zip(SESSIONS, ask("sessions.js", sessions=sessions, core=core), strict=True))
 
 
 @pytest.mark.parametrize("name", COMPLETED)
-def test_what_the_browser_completes_is_stored_as_it_is(name, outcomes):
+def test_what_the_browser_completes_is_stored_as_it_is(name, outcomes, core):
     outcome = outcomes[name]
 
     verdict = Checker(SESSIONS[name][0]).check(outcome["data"], NOW)
 
-    assert outcome["isCompleted"]
+    assert outcome["isCompleted"] or (core == "survey-core" and name in STOPPED_BY_THE_HUB)
     assert (verdict.problems, verdict.answers) == ((), outcome["data"])
 
 

@@ -206,3 +206,12 @@ def test_a_near_miss_names_the_choice(sent):
     (problem,) = checker.check({"q": sent}, NOW).problems
 
     assert problem.message.endswith('is "thé", spelt exactly so.')
+
+
+def test_nobody_is_screened_out_on_a_birthday_that_has_come_where_they_are():
+    born = {"type": "text", "name": "born", "inputType": "date"}
+    checker = Checker({"elements": [born], "screenOutIf": "age({born}) < 18"})
+
+    verdicts = [checker.screens_out({"born": f"2008-01-{day}"}, NOW, {}) for day in (16, 17)]
+
+    assert verdicts == [False, True]

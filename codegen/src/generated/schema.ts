@@ -982,6 +982,7 @@ export type Finding = {
 /** `LEFT_TO_BROWSER` is a rule that the server can't judge, and `REFUSED` a definition that can't be saved. */
 export type FindingCode =
   | 'BAD_EXPRESSION'
+  | 'MISSING_BRACES'
   | 'BAD_PATTERN'
   | 'UNKNOWN_NAME'
   | 'UNKNOWN_CHOICE'

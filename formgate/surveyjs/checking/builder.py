@@ -5,7 +5,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from formgate.surveyjs.checking.findings import FindingCode, Findings, Limit, refusal
-from formgate.surveyjs.checking.kinds import choices, grid, matrices, rows, simple, typed
+from formgate.surveyjs.checking.kinds import choices, grid, masked, matrices, rows, simple, typed
 from formgate.surveyjs.checking.kinds.base import Kind, Rows
 from formgate.surveyjs.checking.loading import loaded, loaded_form, loaded_question
 from formgate.surveyjs.checking.model import Group, Node, Question, Rule, Setter, Slot, is_never
@@ -136,6 +136,8 @@ class Builder:
             "multiSelect", default=name == "imagemap"
         ):
             return choices.Areas if name == "imagemap" else choices.MultiSelect
+        if name == "text":
+            return masked.text_kind(source)
         if name not in _KINDS:
             self._report_type(source, name)
         return _KINDS.get(name, Kind)

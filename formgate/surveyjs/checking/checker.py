@@ -1,6 +1,7 @@
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from formgate.domain.documents import storable_json
 from formgate.domain.errors import InvalidError, LimitExceededError
@@ -22,8 +23,9 @@ from formgate.surveyjs.checking.model import Group, Rule
 from formgate.surveyjs.checking.names import Site
 from formgate.surveyjs.checking.ordering import put_in_order
 from formgate.surveyjs.checking.ownership import assign_ownership
+from formgate.surveyjs.checking.passed_over import without_entries
 from formgate.surveyjs.checking.problems import Problem
-from formgate.surveyjs.checking.route import Route
+from formgate.surveyjs.checking.route import Journey, Route
 from formgate.surveyjs.checking.rules import Rules
 from formgate.surveyjs.checking.scope import Run, Scope
 from formgate.surveyjs.checking.screening import report_early_screen_out
@@ -77,6 +79,8 @@ class Checker:
         self._screen_out = builder.rules.read(builder.form, "screenOutIf", Site(builder.root))
         builder.rules.link()
         self._root = builder.root
+        # In lower case: what its expressions read from an audience or a host page.
+        self.outside_names = frozenset(builder.rules.outside_names)
         self.data_lists = builder.data_lists
         compiled = [_condition(text, self._root) for text in conditions]
         self._conditions = [rule for rule, _ in compiled]
@@ -114,35 +118,52 @@ class Checker:
         variables: Mapping[str, Value] | None = None,
         *,
         started: datetime | None = None,
+        is_start_exact: bool = True,
         lists: Mapping[str, Collection[str]] | None = None,
     ) -> Verdict:
         """Judges answers as complete. `variables` are names that expressions may read.
 
         `started` is when the response was begun: a default such as `today()` may date from then.
+        Unless `is_start_exact` is false, a `timeLimit` can't have begun to run any earlier.
         `lists` has the values of the `data_lists`. One that is left out allows any value.
         """
         if type(answers) is not dict:
             return Verdict({}, (Problem((), "Answers are a JSON object, keyed by question name."),))
         now = now.astimezone(UTC)
         start = None if started is None else on_clock(started.astimezone(UTC))
-        run = Run(on_clock(now), dict(variables or {}), Budget(), start, lists or {})
+        run = Run(on_clock(now), _in_lower_case(variables), Budget(), start, lists or {})
+        if started is not None and is_start_exact:
+            run.elapsed = (now - started).total_seconds()
         try:
-            return self._check_in_any_zone(answers, now, run)
+            verdict = self._check_in_any_zone(answers, now, run)
+            # A variable is never sent, and a key that no question has excuses nothing.
+            sent = self.outside_names and self.outside_names & set(map(str.lower, answers))
+            if sent and verdict.is_valid:
+                strict = run.afresh(on_clock(now))
+                strict.variables = dict.fromkeys(sent) | _in_lower_case(variables)
+                verdict = replace(
+                    verdict, problems=self._check_in_any_zone(answers, now, strict).problems
+                )
         except (TooCostlyError, RecursionError):
             return Verdict(answers, (Problem((), "These answers are too large to check."),))
+        return verdict
 
     def meets(
         self, answers: dict[str, Value], now: datetime, variables: Mapping[str, Value]
     ) -> list[bool]:
         """Whether each condition holds, by the clock in UTC. One that can't be decided doesn't."""
-        return self._hold(self._conditions, answers, now, variables)
+        names = {name for rule in self._conditions if rule for name in rule.outside_names}
+        return self._hold(self._conditions, answers, now, variables, names)
 
     def screens_out(
         self, answers: dict[str, Value], now: datetime, variables: Mapping[str, Value]
     ) -> bool:
-        """Whether the form's `screenOutIf` holds."""
+        """Whether the form's `screenOutIf` holds, in any time zone and with any host page."""
         rule = self._screen_out
-        return rule is not None and self._hold([rule], answers, now, variables)[0]
+        moments = (now + timedelta(hours=hours) for hours in (0, *OUTER_ZONES))
+        return rule is not None and all(
+            self._hold([rule], answers, moment, variables)[0] for moment in moments
+        )
 
     def _hold(
         self,
@@ -150,22 +171,20 @@ class Checker:
         answers: dict[str, Value],
         now: datetime,
         variables: Mapping[str, Value],
+        empty_unless_given: Collection[str] = (),
     ) -> list[bool]:
-        run = Run(on_clock(now.astimezone(UTC)), variables, Budget())
+        run = Run(on_clock(now.astimezone(UTC)), _in_lower_case(variables), Budget())
         scope = Scope(run, self._root, answers)
         try:
             settle(scope)
+            run.variables = dict.fromkeys(empty_unless_given) | dict(run.variables)
             return [bool(rule and rule.holds(scope)) for rule in rules]
         except (TooCostlyError, RecursionError):
             return [False] * len(rules)
 
     def _check_in_any_zone(self, answers: dict[str, Value], now: datetime, run: Run) -> Verdict:
         """The respondent's time zone is unknown, so the one that best explains the answers wins."""
-
-        def distance(verdict: Verdict) -> tuple[int, int]:
-            changed = sum(verdict.answers.get(name) != value for name, value in answers.items())
-            return len(verdict.problems), changed
-
+        distance = partial(_distance, answers)
         best = self._check_in_any_order(answers, run)
         if not run.clock_readings:
             return best
@@ -204,11 +223,30 @@ class Checker:
         return best if best.is_valid else first
 
     def _check(self, answers: dict[str, Value], run: Run) -> Verdict:
-        scope = Scope(run, self._root, answers)
-        settle(scope)
+        scope, journey = self._follow(answers, run)
+        if journey.passed_over:
+            direct = without_entries(journey.passed_over, scope)
+            if direct != answers:
+                scope, journey = self._follow(direct, run)
+        # A browser makes a question's rows when it draws the page, and then sends what they hold.
+        unsent = (slot for slot in scope.rows if slot.name not in scope.given)
+        if undrawn := {s for s in unsent if journey.avoidable.issuperset(s.questions)}:
+            run.undrawn = undrawn
+            scope = Scope(run, self._root, scope.given)
+            settle(scope)
+        verdict = self._verdict(scope, journey)
+        # It may have made a hidden matrix's rows too, which shows only in what is computed.
+        hidden = {s for s in scope.dropped if s in scope.rows and s.rows and s.rows.matrix}
+        if hidden and (verdict.problems or verdict.answers != answers):
+            run.undrawn = undrawn | hidden
+            without_rows = self._verdict(*self._follow(dict(scope.given), run))
+            verdict = min(without_rows, verdict, key=partial(_distance, answers))
+        return verdict
+
+    def _verdict(self, scope: Scope, journey: Journey) -> Verdict:
         misfits: list[Problem] = []
         cleaned = clean(scope, misfits)
-        found = misfits + self._route.faults(scope)
+        found = misfits + journey.faults
         if not found:
             return Verdict(cleaned, ())
         by_path: dict[tuple[str, ...], Problem] = {}
@@ -217,6 +255,21 @@ class Checker:
         last = len(self._position)
         problems = sorted(by_path.values(), key=lambda p: self._position.get(p.keys[0], last))
         return Verdict(cleaned, tuple(problems[:MAX_PROBLEMS]))
+
+    def _follow(self, answers: dict[str, Value], run: Run) -> tuple[Scope, Journey]:
+        scope = Scope(run, self._root, answers)
+        settle(scope)
+        return scope, self._route.journey(scope)
+
+
+def _distance(sent: dict[str, Value], verdict: Verdict) -> tuple[int, int]:
+    """How badly a verdict explains what was sent."""
+    changed = sum(verdict.answers.get(name) != value for name, value in sent.items())
+    return len(verdict.problems), changed
+
+
+def _in_lower_case(variables: Mapping[str, Value] | None) -> dict[str, Value]:
+    return {name.lower(): value for name, value in (variables or {}).items()}
 
 
 def _condition(text: str, root: Group) -> tuple[Rule | None, tuple[Finding, ...]]:

@@ -29,7 +29,7 @@ def clean(scope: Scope, misfits: list[Problem]) -> dict[str, Value]:
         if slot in scope.rows:
             value = _clean_rows(slot, scope, misfits)
         elif type(value) is not str:
-            value = _as_json(value)
+            value = as_json(value)
         if value is not None or (is_null and slot.name in scope.given):
             answers[slot.name] = value
         if slot.comment_key in values:
@@ -46,16 +46,16 @@ def _clean_rows(slot: Slot, scope: Scope, misfits: list[Problem]) -> Value:
     return layout.join(kept, sent if layout.holds_rows(sent) else None)
 
 
-def _as_json(value: Value) -> Value:
+def as_json(value: Value) -> Value:
     kind = type(value)
     if kind is float:
         if not math.isfinite(value):
             return None
         return int(value) if value.is_integer() and abs(value) < 2**53 else value
     if kind is list:
-        return [_as_json(item) for item in value]
+        return [as_json(item) for item in value]
     if kind is dict:
-        return {key: _as_json(item) for key, item in value.items()}
+        return {key: as_json(item) for key, item in value.items()}
     if kind is Date:
         return iso_text(value)
     return None if value is UNKNOWN else value

@@ -144,6 +144,8 @@ class Slot(Part):
     is_stored: bool = True
     # The form can give it a value: a default or a setter.
     has_source: bool = False
+    # Its question may have a value in the browser that is never sent.
+    can_answer_itself: bool = False
     # No respondent can change it.
     is_locked: bool = False
     # While its questions are disabled, any of these shows that the form set it last.

@@ -1,7 +1,7 @@
 """Finds what a `{name}` means, from where its expression stands in the form."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from formgate.surveyjs.checking.model import Evaluate, Group, Node, Part, Question, Slot
 from formgate.surveyjs.checking.paths import Step, follow, readings
@@ -76,7 +76,12 @@ def _slot_meaning(slot: Slot, key: str, rest: list[Step], as_stored: bool) -> Me
     def read_inside(scope: Scope) -> Value:
         return follow(unwrap(read(scope)) if unwrap else read(scope), rest)
 
-    return Meaning(read_inside if unwrap or rest else read, [slot], slot, rest, key != slot.key)
+    meaning = Meaning(read_inside if unwrap or rest else read, [slot], slot, rest, key != slot.key)
+    cell, beyond = (rest and destination(meaning)) or (slot, rest)
+    if cell is slot or beyond or not cell.questions:
+        return meaning
+    unmasked = cell.questions[0].kind.unmasked
+    return replace(meaning, read=lambda scope: unmasked(read_inside(scope)))
 
 
 def destination(meaning: Meaning) -> tuple[Slot, list[Step]] | None:
@@ -120,7 +125,9 @@ def _about_row(name: Step, prefix: str, group: Group) -> Meaning | None:
     if name == f"visible{prefix}index":
         return of_row(lambda row: _position(row, _shown_rows(row, container)) + start, container)
     if matrix and name == "matrix":
-        return of_row(lambda row: [r.values for r in _shown_rows(row, matrix) if r.values], matrix)
+        return of_row(
+            lambda row: [_unmasked(r) for r in _shown_rows(row, matrix) if r.values], matrix
+        )
     if matrix and name in ("item", "rowname", "rowvalue", "rowtitle"):
         titled = name == "rowtitle"
         return of_row(lambda row: matrix.layout and matrix.layout.row_name(row.row_key, titled))
@@ -144,6 +151,16 @@ def _in_neighbour(steps: list[Step], group: Group, offset: int, as_stored: bool)
 
     # Rows are worked out from the first, so only a look ahead makes a cycle.
     return Meaning(read, [container] if offset > 0 else [])
+
+
+def _unmasked(row: Scope) -> dict[str, Value]:
+    slots = row.group.slots
+    return {
+        key: slots[key].questions[0].kind.unmasked(value)
+        if type(value) is str and key in slots and slots[key].questions
+        else value
+        for key, value in row.values.items()
+    }
 
 
 def _is_shown(row: Scope, container: Slot) -> bool:

@@ -21,14 +21,14 @@ def own_value(slot: Slot, scope: Scope, sent: Value) -> Value:
         present = _present(slot, scope, in_force)
         if sent is not None:
             for value in present:
-                if same(value, sent, any_order=False):
+                if _is_same(slot, value, sent):
                     return value
         if not slot.is_stored:
             return _guess(slot, scope, present, in_force)
         if sent is not None or present[0] is not None:
             for value in _past(slot, scope, in_force):
                 # A missing value is explained only by a formula that gave nothing.
-                if same(value, sent, any_order=False) and (sent is not None or in_force):
+                if _is_same(slot, value, sent) and (sent is not None or in_force):
                     return value
     except UndecidableError:
         return UNKNOWN if sent is None else sent
@@ -46,9 +46,15 @@ def is_own(slot: Slot, scope: Scope, value: Value) -> bool:
     try:
         in_force = _in_force(slot, scope)
         values = [*_present(slot, scope, in_force), *_past(slot, scope, in_force)]
-        return any(same(own, value, any_order=False) for own in values)
+        return any(_is_same(slot, own, value) for own in values)
     except UndecidableError:
         return False
+
+
+def _is_same(slot: Slot, one: Value, other: Value) -> bool:
+    if slot.questions:
+        return slot.questions[0].kind.is_same(one, other)
+    return same(one, other, any_order=False)
 
 
 def _guess(slot: Slot, scope: Scope, present: list[Value], in_force: list[Setter]) -> Value:

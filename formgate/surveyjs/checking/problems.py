@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from formgate.surveyjs.checking.model import Node, Question
 from formgate.surveyjs.checking.scope import Scope
@@ -11,9 +11,11 @@ class Problem:
     message: str
     # The same place by the keys of the answers, which differ where there is a `valueName`.
     keys: tuple[str, ...] = ()
+    # Something wasn't given, as against something given that is wrong.
+    is_missing: bool = field(default=False, compare=False)
 
 
-def problem_at(node: Node, scope: Scope, message: str) -> Problem:
+def problem_at(node: Node, scope: Scope, message: str, *, is_missing: bool = False) -> Problem:
     path: list[str] = []
     keys: list[str] = []
     while True:
@@ -25,7 +27,7 @@ def problem_at(node: Node, scope: Scope, message: str) -> Problem:
         # A question that a choice reveals is inside the question with that choice.
         path[:0] = [outer.name for outer in lineage[:0:-1] if isinstance(outer, Question)]
         if top.owner is None or scope.parent is None:
-            return Problem(tuple(path), message, tuple(keys))
+            return Problem(tuple(path), message, tuple(keys), is_missing)
         row = [] if scope.row_key is None else [str(scope.row_key)]
         path[:0] = keys[:0] = row
         node, scope = top.owner, scope.parent

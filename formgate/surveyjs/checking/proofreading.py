@@ -151,7 +151,7 @@ class Proofreader:
             f'Without braces, "{name}" is only a text. To read the answer of that name, write '
             f"{{{name}}}, with no quotes around it."
         )
-        self.findings.error(FindingCode.BAD_EXPRESSION, self.place, message)
+        self.findings.error(FindingCode.MISSING_BRACES, self.place, message)
 
     def _unknown_choice(self, message: str) -> None:
         self.findings.error(FindingCode.UNKNOWN_CHOICE, self.place, message)

@@ -1,13 +1,36 @@
-"""Finds the best way through the form: pages that a trigger or the timer cuts aren't validated."""
+"""Finds the respondent's way through the form, which a trigger or the timer can cut short."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from formgate.surveyjs.checking.builder import Builder
 from formgate.surveyjs.checking.model import Node, Part, Question, Rule, Slot
+from formgate.surveyjs.checking.passed_over import is_entered, questions_in
 from formgate.surveyjs.checking.problems import Problem
-from formgate.surveyjs.checking.scope import Scope
+from formgate.surveyjs.checking.scope import UNKNOWN, Scope
 from formgate.surveyjs.checking.triggers import Jump
 from formgate.surveyjs.checking.validation import find_faults
+
+# A browser's timer and the server's clock may be this many seconds apart.
+_TIMER_SLACK = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Journey:
+    # The fewest faults that a respondent with these answers could have got away with.
+    faults: list[Problem]
+    # The questions that the final route certainly doesn't lead past.
+    passed_over: set[Question]
+    # Those that may never have been on screen, the ones above included.
+    avoidable: set[Question]
+
+
+class _Way(NamedTuple):
+    """How a respondent can leave a step: with these faults, for that step."""
+
+    faults: list[Problem]
+    target: int
 
 
 class Route:
@@ -21,59 +44,136 @@ class Route:
             [child for page in pages for child in page.children] if is_one_by_one else pages
         )
         # A page's limit only presses Next, which validates as ever. The form's presses Complete.
-        self._is_timed = form.number("timeLimit", "maxTimeToFinish") > 0
+        self._time_limit = form.number("timeLimit", "maxTimeToFinish")
         self._validates_at_end = form.text("checkErrorsMode") == "onComplete"
         self._splits_steps = mode == "inputPerPage"
+        self._can_go_back = form.flag("showPrevButton", default=True)
+        # These lead to any page without running a trigger.
+        self._has_page_links = form.flag("showTOC") or (
+            form.flag("showProgressBar")
+            and form.text("showProgressBar") != "off"
+            and form.text("progressBarType") in ("", "pages", "buttons")
+        )
         if mode == "singlePage" or form.flag("isSinglePage"):
-            jumps, self._is_timed = [], False
-        elif self._validates_at_end:
-            # Complete validates every page, the skipped ones too.
-            jumps = [jump for jump in jumps if jump.target is None]
+            jumps, self._time_limit = [], 0
         self._jumps = jumps
         self._step_of = {step: index for index, step in enumerate(self._steps)}
 
-    def faults(self, scope: Scope) -> list[Problem]:
-        """The fewest faults that a respondent with these answers could have got away with."""
-        at_start = find_faults(self._start, scope) if self._start else []
+    def journey(self, scope: Scope) -> Journey:
+        faults = find_faults(self._start, scope) if self._start else []
         by_step = [find_faults(step, scope) for step in self._steps]
-        if not (self._jumps or self._is_timed) or not any(by_step):
-            return at_start + [fault for faults in by_step for fault in faults]
+        jumps = [jump for jump in self._jumps if jump.condition.holds(scope) is not False]
+        can_time_out = self._can_time_out(scope)
+        if not (jumps or can_time_out):
+            return Journey(faults + [fault for each in by_step for fault in each], set(), set())
 
         end = len(by_step)
-        ways = [[(faults, index + 1)] for index, faults in enumerate(by_step)]
-        for jump in self._jumps:
+        shortcuts: list[list[_Way]] = [[] for _ in by_step]
+        skippable: set[int] = set()
+        for jump in jumps:
             for origin, target, inputs in self._ways_by(jump, scope):
                 # A skip leaves at once, if only the answer that set it off is valid.
-                faults = [f for f in by_step[origin] if target == end or f.keys[0] in inputs]
-                ways[origin].append((faults, target))
-        for origin, is_validated in self._timeouts(scope):
-            ways[origin].append((by_step[origin] if is_validated else [], end))
-        fewest = [0] * (end + 1)
-        best = {}
-        for index in reversed(range(end)):
-            best[index] = min(ways[index], key=lambda way: len(way[0]) + fewest[way[1]])
-            fewest[index] = len(best[index][0]) + fewest[best[index][1]]
-        index = 0
-        while index < end:
-            faults, index = best[index]
-            at_start += faults
-        return at_start
+                kept = [f for f in by_step[origin] if target == end or f.keys[0] in inputs]
+                if jump.target is not None and self._validates_at_end:
+                    # Complete validates every page, the skipped ones too.
+                    kept = [fault for each in by_step[origin:target] for fault in each]
+                shortcuts[origin].append(_Way(kept, target))
+                skippable.update(range(origin, target) if jump.target else ())
+        origins = {index for index, ways in enumerate(shortcuts) if ways}
+        for origin, way in self._timeouts(by_step, scope) if can_time_out else ():
+            shortcuts[origin].append(way)
 
-    def _timeouts(self, scope: Scope) -> Iterator[tuple[int, bool]]:
-        """The steps at which time can run out, and whether the step is then validated."""
-        steps = self._steps if self._is_timed else []
+        visited = _best_route(by_step, shortcuts)
+        passed = set(range(self._certain_end(jumps, skippable, scope), end))
+        if not self._validates_at_end:
+            # Next would have refused to leave these, so a trigger led past them.
+            causes = self._steps_with([s for j in jumps for s in _sources(j.condition)], scope)
+            passed |= {
+                index
+                for index in _jumped_over(shortcuts, origins) - visited.keys() - origins - causes
+                if by_step[index] and not can_time_out
+            }
+        avoidable = _jumped_over(shortcuts, set(range(end)))
+        return Journey(
+            faults + [fault for each in visited.values() for fault in each],
+            questions_in(self._steps[index] for index in passed),
+            questions_in(self._steps[index] for index in avoidable),
+        )
+
+    def _can_time_out(self, scope: Scope) -> bool:
+        elapsed = scope.run.elapsed
+        return self._time_limit > 0 and (
+            elapsed is None or elapsed + _TIMER_SLACK >= self._time_limit
+        )
+
+    def _timeouts(self, by_step: list[list[Problem]], scope: Scope) -> Iterator[tuple[int, _Way]]:
+        """The furthest steps that a respondent can have reached when time ran out.
+
+        What is missing from there on is excused, but never what was entered.
+        """
+        steps, end = self._steps, len(self._steps)
         shown = [index for index, step in enumerate(steps) if _is_on_screen(step, scope)]
-        for index in shown:
+        if not shown:
+            return
+        entered = [[f for f in faults if not f.is_missing] for faults in by_step]
+        if self._validates_at_end:
+            # Next validates nothing, and Complete only on the last step.
+            origin, is_excused = shown[0], len(shown) > 1
+        else:
+            origin = next((i for i in reversed(shown) if _has_entries(steps[i], scope)), shown[0])
+            # Time may have run out after they went back from it, which validates nothing.
+            is_excused = self._can_go_back and origin != shown[0]
+        for index in [i for i in shown if i >= origin][:2]:
             step = steps[index]
             is_one_input = isinstance(step, Question) and not step.kind.has_many_inputs
             is_split = self._splits_steps and not is_one_input
-            # Validating at the end happens only if Complete is pressed on the last step.
-            yield index, not (is_split or (self._validates_at_end and index != shown[-1]))
+            is_unvalidated = is_split or is_excused or (index > origin and self._can_go_back)
+            here = entered[index] if is_unvalidated else by_step[index]
+            yield index, _Way(here + [f for each in entered[index + 1 :] for f in each], end)
+
+    def _certain_end(self, jumps: list[Jump], skippable: set[int], scope: Scope) -> int:
+        """The step after the first on which Next is sure to complete the form."""
+        end = len(self._steps)
+        for jump in () if self._has_page_links else jumps:
+            if jump.target is not None:
+                continue
+            for index in sorted(self._steps_that_try(jump.condition, scope) - skippable):
+                if index >= end - 1:
+                    break
+                is_shown = any(map(scope.shows, questions_in([self._steps[index]])))
+                if is_shown and self._holds_after(index, jump.condition, scope):
+                    end = index + 1
+        return end
+
+    def _holds_after(self, index: int, condition: Rule, scope: Scope) -> bool:
+        """Whether it held on leaving this step, whatever the later steps held at that time."""
+        scope.run.budget.check()
+
+        def is_unsure(slot: Slot) -> bool:
+            # A browser still reads a withdrawn answer, which it doesn't send.
+            is_withdrawn = not slot.is_locked and any(map(scope.clears, slot.questions))
+            if is_withdrawn or slot in scope.run.doubts:
+                return True
+            is_later = max(self._steps_with([slot], scope), default=0) > index
+            return is_later and is_entered(slot, scope)
+
+        unsure = {
+            key: UNKNOWN
+            for slot in condition.needs
+            if isinstance(slot, Slot) and any(map(is_unsure, _sources(slot)))
+            for key in filter(None, (slot.key, slot.comment_key))
+        }
+        return condition.holds(replace(scope, values=scope.values | unsure, shown={})) is True
+
+    def _steps_that_try(self, condition: Rule, scope: Scope) -> set[int]:
+        """Next tries the triggers that read this step, and those that read no question."""
+        inputs = [part for part in condition.needs if isinstance(part, Slot)]
+        if not inputs or any(slot.is_variable for slot in inputs):
+            return set(range(len(self._steps)))
+        return self._steps_with(inputs, scope)
 
     def _ways_by(self, jump: Jump, scope: Scope) -> Iterator[tuple[int, int, set[str]]]:
         """From which step to which, and the answers that set the trigger off."""
-        if jump.condition.holds(scope) is False:
-            return
         scope.run.budget.check()
         inputs = [part for part in jump.condition.needs if isinstance(part, Slot)]
         answered = [slot for slot in _sources(jump.condition) if slot.key in scope.values]
@@ -81,13 +181,14 @@ class Route:
         origins = set(sorted(self._steps_with(answered, scope, editable=True))[-1:])
         if jump.target is None:
             target = len(self._steps)
-            # Next tries the triggers that read this page, and those that read no question.
-            is_general = not inputs or any(slot.is_variable for slot in inputs)
-            origins |= set(range(target)) if is_general else self._steps_with(inputs, scope)
+            origins |= self._steps_that_try(jump.condition, scope)
         else:
             is_shown = scope.decides(jump.target.visible) is not False
             target = max(self._steps_around(jump.target), default=0) if is_shown else 0
             origins |= self._steps_with([s for s in inputs if s.key in scope.values], scope)
+        if jump.condition.outside_names and jump.condition.holds(scope) is None:
+            # A host page can set its variable at any time.
+            origins |= set(range(target))
         names = {slot.name for slot in inputs}
         for origin in origins:
             if origin < target and scope.shows(self._steps[origin]) is not False:
@@ -106,19 +207,55 @@ class Route:
         }
 
 
+def _best_route(
+    by_step: list[list[Problem]], shortcuts: list[list[_Way]]
+) -> dict[int, list[Problem]]:
+    """The steps of the route with the fewest faults, each with those that count there."""
+    end = len(by_step)
+    fewest = [0] * (end + 1)
+    best = {}
+    for index in reversed(range(end)):
+        ways = [_Way(by_step[index], index + 1), *shortcuts[index]]
+        best[index] = min(ways, key=lambda way: len(way.faults) + fewest[way.target])
+        fewest[index] = len(best[index].faults) + fewest[best[index].target]
+    visited, index = {}, 0
+    while index < end:
+        visited[index] = best[index].faults
+        index = best[index].target
+    return visited
+
+
+def _jumped_over(shortcuts: list[list[_Way]], origins: set[int]) -> set[int]:
+    steps, furthest = set(), 0
+    for index, ways in enumerate(shortcuts):
+        if index < furthest:
+            steps.add(index)
+        if index in origins:
+            furthest = max(furthest, 0, *(way.target for way in ways))
+    return steps
+
+
 def _is_on_screen(step: Node, scope: Scope) -> bool:
-    questions = [step] if isinstance(step, Question) else step.questions()
-    return any(scope.shows(question) is not False for question in questions)
+    return any(scope.shows(question) is not False for question in questions_in([step]))
 
 
-def _sources(rule: Rule) -> Iterator[Slot]:
+def _has_entries(step: Node, scope: Scope) -> bool:
+    """Whether the respondent must have been here: an answer that is asked elsewhere too isn't."""
+    slots = (question.slot for question in questions_in([step]) if question.slot.name)
+    return any(is_entered(s, scope) for s in slots if len(s.questions) == 1 and not s.is_trusted)
+
+
+def _sources(start: Part) -> Iterator[Slot]:
     """The slots that a rule reads, and those that they are computed from."""
     seen: set[Part] = set()
-    waiting = list(rule.needs)
+    waiting = [start]
     while waiting:
         part = waiting.pop()
         if part not in seen:
             seen.add(part)
-            waiting += part.computed_from if isinstance(part, Slot) else part.needs
             if isinstance(part, Slot):
                 yield part
+                cells = part.rows.slots.values() if part.rows else ()
+                waiting += [*part.computed_from, *cells]
+            else:
+                waiting += part.needs

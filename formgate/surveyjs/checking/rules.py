@@ -1,10 +1,11 @@
 """Compiles the form's expressions into closures. Names are looked up once the form is whole."""
 
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from formgate.surveyjs.checking.findings import (
     Finding,
@@ -45,6 +46,11 @@ _BROWSER_VARIABLES = {"pageno", "pagecount", "locale", "questioncount"} | {
     for name in ("correctanswers", "correctedanswers", "correctedanswercount")
 }
 
+# Where these mean nothing, they are a slip and no variable.
+_NEEDS_A_ROW = re.compile(
+    r"(parent|prev|next|total|visible)?(panel|row)(index)?|item|self|composite"
+)
+
 _FUNCTIONS = {
     name.lower(): name
     for name in (
@@ -57,6 +63,13 @@ _FUNCTIONS = {
 _SETTLED_BY = {"and": False, "or": True}
 
 
+class _Step(NamedTuple):
+    operate: Callable[..., Value]
+    is_search: bool
+    operand: Evaluate
+    settled_by: bool | None
+
+
 def _undecidable(_: Scope) -> NoReturn:
     raise UndecidableError
 
@@ -65,6 +78,7 @@ class Rules:
     def __init__(self, root: Group, findings: Findings) -> None:
         self.findings = findings
         self._root = root
+        self.outside_names: set[str] = set()
         self._waiting: list[Callable[[], None]] = []
 
     def read(
@@ -99,6 +113,7 @@ class Rules:
                 expression, is_condition=_is_condition(place)
             )
             evaluate = _Linker(rule, site, self._root, self.findings).link(expression)
+            self.outside_names.update(rule.outside_names)
             rule.evaluate = evaluate if then is None else lambda scope: then(evaluate(scope))
             rule.is_never_true = not (rule.inputs or rule.needs) and _is_false_at_any_time(rule)
 
@@ -150,6 +165,8 @@ class _Linker:
     findings: Findings
     # Inside the filter of sumInArray() and its kin, a name is first a column of the row.
     is_filter: bool = False
+    # The names of those columns, if they are known.
+    columns: Collection[str] | None = None
 
     def link(self, expression: syntax.Expression) -> Evaluate:
         match expression:
@@ -185,19 +202,23 @@ class _Linker:
         for operator, operand in chain.rest:
             operate = self._operator(operator, chain.first, operand)
             is_search = operator in operators.SEARCHES
-            steps.append((operate, is_search, self.link(operand), _SETTLED_BY.get(operator, ...)))
+            steps.append(_Step(operate, is_search, self.link(operand), _SETTLED_BY.get(operator)))
 
         def evaluate(scope: Scope) -> Value:
-            value = first(scope)
-            for operate, is_search, operand, settled_by in steps:
-                if value is settled_by:
-                    continue
-                if is_search:
-                    value = operate(value, operand(scope), scope.run.budget)
-                else:
-                    value = operate(value, operand(scope))
-                if type(value) is not bool and type(value) is not float:
-                    _check_result(value, scope.run.budget)
+            remaining = iter(steps)
+            try:
+                value = first(scope)
+                for operate, is_search, operand, settled_by in remaining:
+                    if value is settled_by and value is not None:
+                        continue
+                    if is_search:
+                        value = operate(value, operand(scope), scope.run.budget)
+                    else:
+                        value = operate(value, operand(scope))
+                    if type(value) is not bool and type(value) is not float:
+                        _check_result(value, scope.run.budget)
+            except UndecidableError:
+                return _settled_regardless(list(remaining), scope)
             return value
 
         return evaluate
@@ -223,9 +244,8 @@ class _Linker:
         meaning = resolve(steps, self.site, as_stored=as_stored)
         if not self.is_filter and (meaning is None or _leads_nowhere(meaning)):
             variable = "" if meaning else str(steps[0])
-            self.rule.outside_names += filter(None, [variable])
             self.findings.count_as_empty(self.rule.place, _why_empty(name, self.site), variable)
-        read = meaning.read if meaning else lambda scope: follow(scope.run.variables, steps)
+        read = meaning.read if meaning else self._from_outside(steps)
         if self.is_filter:
             read = _column_first(steps, read)
         else:
@@ -236,6 +256,21 @@ class _Linker:
         if name.endswith(".length"):
             return lambda scope: read(scope) or 0
         return read if name != written else lambda scope: interpret(read(scope))
+
+    def _from_outside(self, steps: list[Step]) -> Evaluate:
+        """Reads a variable. One that the server wasn't given may have been set by a host page."""
+        name = str(steps[0])
+        is_column = self.is_filter and (self.columns is None or name in self.columns)
+        if is_column or _NEEDS_A_ROW.fullmatch(name) or _is_element(name, self.site):
+            return lambda scope: follow(scope.run.variables, steps)
+        self.rule.outside_names.append(name)
+
+        def read(scope: Scope) -> Value:
+            if name not in scope.run.variables:
+                raise UndecidableError
+            return follow(scope.run.variables, steps)
+
+        return read
 
     def _call(self, call: Call) -> Evaluate:
         name = call.name
@@ -274,13 +309,18 @@ class _Linker:
         match more:
             case [Constant(str(text)), *after] if not set(text) & set("{}<>=!"):
                 returned, more = text, after
+        columns = None
         if isinstance(table, Variable):
             read_rows = self._variable(table.name, as_stored=True)
-            self._report_column(table.name, column)
+            columns = self._columns_of(table.name)
+            match column:
+                case Constant(str(name)) if columns and name.lower() not in columns:
+                    why = f'{{{table.name}}} has no "{name}"'
+                    self.findings.count_as_empty(self.rule.place, why, "")
         else:
             read_rows = self.link(table)
         read_name = self.link(column)
-        keeps = self._filter(more[0]) if more else None
+        keeps = replace(self, columns=columns)._filter(more[0]) if more else None
 
         def evaluate(scope: Scope) -> Value:
             scope.run.budget.check()
@@ -298,12 +338,10 @@ class _Linker:
 
         return evaluate
 
-    def _report_column(self, table: str, column: syntax.Expression) -> None:
+    def _columns_of(self, table: str) -> Collection[str] | None:
         meaning = resolve(split(table), self.site)
         rows = meaning.slot.rows if meaning and meaning.slot and not meaning.rest else None
-        match column:
-            case Constant(str(name)) if rows and name.lower() not in rows.by_name:
-                self.findings.count_as_empty(self.rule.place, f'{{{table}}} has no "{name}"', "")
+        return rows.by_name if rows else None
 
     def _filter(self, condition: syntax.Expression) -> Callable[[Value, Scope], bool]:
         if isinstance(condition, Constant) and type(condition.value) is str:
@@ -318,6 +356,26 @@ class _Linker:
                 scope.run.entry = outer
 
         return keeps
+
+
+def _settled_regardless(steps: list[_Step], scope: Scope) -> bool:
+    """What follows an undecidable operand may decide, as `and false` and `or true` do."""
+    result = None
+    for step in steps:
+        if step.settled_by is None:
+            result = None
+        elif result is not step.settled_by:
+            try:
+                operand = step.operand(scope)
+            except UndecidableError:
+                operand = None
+            is_decided = operand is step.settled_by or (
+                result is not None and type(operand) is bool
+            )
+            result = operand if is_decided else None
+    if result is None:
+        raise UndecidableError
+    return bool(result)
 
 
 def _check_result(value: Value, budget: Budget) -> None:

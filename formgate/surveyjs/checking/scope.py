@@ -24,6 +24,10 @@ class Run:
     started: Date | None = None
     # The values of data lists, by key.
     lists: Mapping[str, Collection[str]] = field(default_factory=dict)
+    # The seconds for which the form's timer can have run, if that is known.
+    elapsed: float | None = None
+    # The questions with rows that may never have been drawn, and so have none.
+    undrawn: Collection[Slot] = ()
     # Other values that the order of answering may have left in a slot, and those now on trial.
     doubts: dict[Slot, list[Value]] = field(default_factory=dict)
     assumed: Mapping[Slot, Value] = field(default_factory=dict)
@@ -38,7 +42,7 @@ class Run:
     trusts_hidden: bool = False
 
     def afresh(self, now: Date) -> "Run":
-        return Run(now, self.variables, self.budget, self.started, self.lists)
+        return Run(now, self.variables, self.budget, self.started, self.lists, self.elapsed)
 
     def would_differ_at(self, now: Date) -> bool:
         return any(read(now) != result for read, result in self.clock_readings)

@@ -29,7 +29,7 @@ def report_early_screen_out(rule: Rule, findings: Findings) -> None:
 
 
 def _holds_at_the_start(rule: Rule, now: Date, budget: Budget) -> bool:
-    blank = Scope(Run(now, {}, budget), rule.group, {})
+    blank = Scope(Run(now, dict.fromkeys(rule.outside_names), budget), rule.group, {})
     settle(blank)
     defaults: dict[str, Value] = {}
     for slot in rule.group.slots.values():

@@ -23,6 +23,7 @@ def settle(scope: Scope) -> None:
         elif (
             slot.has_source
             or slot.rows
+            or slot.can_answer_itself
             or slot.comment_key in given
             or (slot.name in given and not _keep_plain(slot, scope))
         ):
@@ -109,24 +110,36 @@ def _settle_slot(slot: Slot, scope: Scope) -> None:
     is_dropped = any(map(scope.clears, questions)) and (
         len(questions) == 1 or all(scope.shows(question) is False for question in questions)
     )
+    if slot.is_locked and questions and slot.name not in scope.given:
+        # Where only the browser can tell what was shown, a value that it left out wasn't.
+        is_dropped |= all(q.clearing != "none" and scope.shows(q) is None for q in questions)
     (scope.dropped.add if is_dropped else scope.dropped.discard)(slot)
     scope.misfits.pop(slot, None)
     is_ignored = is_dropped and not scope.run.trusts_hidden
     is_locked = _is_locked(slot, scope)
 
     value = None if is_ignored else _sent(slot, scope)
-    if is_ignored or is_locked:
+    is_undrawn = slot in scope.run.undrawn
+    if is_ignored or is_locked or (value is None and _is_in_hidden_rows(scope)):
         value = own_value(slot, scope, value)
-        if value is None and slot.layout is not None and (not is_dropped or _is_watched(slot)):
+        is_wanted = not is_undrawn and (not is_dropped or _is_watched(slot))
+        if value is None and slot.layout is not None and is_wanted:
             value = slot.layout.untouched(scope)
     if questions and value is not None and value is not UNKNOWN and not is_ignored:
         value = _fitted(slot, scope, value)
-    if slot.layout is not None and slot.rows is not None:
+    if slot.layout is not None and slot.rows is not None and not (is_undrawn and value is None):
         value = _settle_rows(slot, slot.rows, slot.layout, scope, value)
+    if value is None and slot.can_answer_itself and not is_ignored:
+        value = UNKNOWN if any(q.kind.answers_itself(scope) for q in questions) else None
     _put(scope, slot.key, value)
     if slot.comment_key is not None:
         comment = None if is_ignored or is_locked else scope.given.get(slot.comment_key)
         _put(scope, slot.comment_key, _fitted_comment(slot, scope, comment, value))
+
+
+def _is_in_hidden_rows(scope: Scope) -> bool:
+    """Nobody can have cleared a default there."""
+    return scope.parent is not None and scope.group.container in scope.parent.dropped
 
 
 def _is_locked(slot: Slot, scope: Scope) -> bool:

@@ -4,9 +4,10 @@ from contextlib import suppress
 
 from formgate.surveyjs.checking.kinds.base import Rows
 from formgate.surveyjs.checking.model import Node, Question
+from formgate.surveyjs.checking.passed_over import is_entered
 from formgate.surveyjs.checking.problems import Problem, problem_at
 from formgate.surveyjs.checking.scope import Scope
-from formgate.surveyjs.expressions.values import UndecidableError
+from formgate.surveyjs.expressions.values import UndecidableError, Value
 
 
 def find_faults(node: Node, scope: Scope) -> list[Problem]:
@@ -17,12 +18,9 @@ def find_faults(node: Node, scope: Scope) -> list[Problem]:
 
 
 def _validate(node: Node, scope: Scope, found: list[Problem]) -> None:
-    try:
-        message = _fault(node, scope) if type(node) is Question else _panel_fault(node, scope)
-    except UndecidableError:
-        message = None
-    if message:
-        found.append(problem_at(node, scope, message))
+    with suppress(UndecidableError):
+        if problem := _fault(node, scope) if type(node) is Question else _panel_fault(node, scope):
+            found.append(problem)
     if type(node) is Question and isinstance(node.kind, Rows):
         _validate_rows(node.kind, scope.rows.get(node.slot, []), found)
     for child in node.fallible_children:
@@ -37,7 +35,7 @@ def _validate_rows(kind: Rows, rows: list[Scope], found: list[Problem]) -> None:
     found += [problem_at(question, row, message) for row, question in kind.repeats(rows)]
 
 
-def _fault(question: Question, scope: Scope) -> str | None:
+def _fault(question: Question, scope: Scope) -> Problem | None:
     kind, slot = question.kind, question.slot
     if not (kind.can_be_required or question.validators) or slot in scope.misfits:
         return None
@@ -51,8 +49,17 @@ def _fault(question: Question, scope: Scope) -> str | None:
     if (is_empty or question.clearing == "none") and not scope.shows(question):
         return None
     if is_empty and kind.can_be_required and scope.decides(question.required):
-        return question.source.wording("requiredErrorText") or "This question needs an answer."
-    if kind.has_faults and (message := kind.fault(value, scope)):
+        message = question.source.wording("requiredErrorText") or "This question needs an answer."
+        return problem_at(question, scope, message, is_missing=True)
+    if wrong := _broken_rule(question, value, scope):
+        # The form's own value can break a rule for want of an answer.
+        return problem_at(question, scope, wrong, is_missing=not is_entered(slot, scope))
+    short = kind.has_faults and kind.shortfall(value, scope)
+    return problem_at(question, scope, short, is_missing=True) if short else None
+
+
+def _broken_rule(question: Question, value: Value, scope: Scope) -> str | None:
+    if question.kind.has_faults and (message := question.kind.fault(value, scope)):
         return message
     for validator in question.validators:
         with suppress(UndecidableError):
@@ -61,7 +68,7 @@ def _fault(question: Question, scope: Scope) -> str | None:
     return None
 
 
-def _panel_fault(panel: Node, scope: Scope) -> str | None:
+def _panel_fault(panel: Node, scope: Scope) -> Problem | None:
     if panel.required is False:
         return None
     if not (scope.decides(panel.required) and scope.shows(panel) and scope.enables(panel)):
@@ -70,5 +77,6 @@ def _panel_fault(panel: Node, scope: Scope) -> str | None:
     if any(scope.shows(question) for question in shown) and all(
         question.kind.is_empty(scope.known(question.slot.key)) for question in shown
     ):
-        return panel.source.wording("requiredErrorText") or "Answer at least one question here."
+        message = panel.source.wording("requiredErrorText") or "Answer at least one question here."
+        return problem_at(panel, scope, message, is_missing=True)
     return None

@@ -8,6 +8,8 @@ from pathlib import Path
 
 NOW = datetime(2026, 1, 15, 12, tzinfo=UTC)
 SEED = int(os.environ.get("FORMGATE_TEST_SEED", "1"))
+# The packages: the version that the Hub gives respondents, and the newest that we know.
+CORES = ("survey-core", "survey-core-reference")
 
 
 def ask(script, **request):

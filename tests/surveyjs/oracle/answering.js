@@ -12,7 +12,7 @@ export function random() {
 }
 
 const int = (low, high) => low + Math.floor(random() * (high - low + 1));
-const pick = (items) => items[int(0, items.length - 1)];
+export const pick = (items) => items[int(0, items.length - 1)];
 const shuffle = (items) =>
   items
     .map((item) => [random(), item])
@@ -20,6 +20,7 @@ const shuffle = (items) =>
     .map(([, item]) => item);
 
 const TEXTS = ["Ada", "ada", "ann@example.org", "42", "7", "12345", "AB", "ABC123", "5551234567"];
+const KEYS = { 9: [..."0123456789"], a: [..."abC"], "#": [..."x7"] };
 const PIXEL = "data:image/png;base64,AAAA";
 const pad = (number) => String(number).padStart(2, "0");
 // Never near the stopped clock, where the server allows for time zones and survey-core doesn't.
@@ -34,9 +35,17 @@ const INPUTS = {
 };
 const enabled = (items) => items.filter((item) => item.isEnabled !== false).map((i) => i.value);
 
+function unmasked({ maskType, maskSettings: mask }) {
+  if (maskType === "pattern")
+    return [...mask.pattern].map((key) => pick(KEYS[key] ?? [""])).join("");
+  if (maskType !== "datetime") return int(1, pick([500, 5000, 2e6])) + pick([0, 0, 0.5, 0.25]);
+  const time = mask.hasTimePart && `${pad(int(1, 23))}:${pick(["00", "30"])}`;
+  return [mask.hasDatePart && date(), time].filter(Boolean).join("T");
+}
+
 function plausible(q) {
   const type = q.getType();
-  if (type === "text" && ["numeric", "currency"].includes(q.maskType)) return int(1, 500);
+  if (type === "text" && !q.maskTypeIsEmpty) return q.maskSettings.getMaskedValue(unmasked(q));
   if (type === "text" || type === "comment")
     return INPUTS[q.inputType]?.(q) ?? pick(TEXTS).slice(0, q.getMaxLength() || undefined);
   if (type === "boolean") return pick([q.getValueTrue(), q.getValueFalse()]);
@@ -61,7 +70,10 @@ function plausible(q) {
 }
 
 function answer(q, value = plausible(q)) {
-  if (q.visibleChoices && "renderedValue" in q && q.getType() !== "rating") q.renderedValue = value;
+  // As dragging does. Without it, a carried ranking is emptied when its choices are redrawn.
+  if (q.getType() === "ranking") q.isValueSetByUser = true;
+  if (q.maskTypeIsEmpty === false) q.inputValue = value;
+  else if (q.visibleChoices && "renderedValue" in q && q.getType() !== "rating") q.renderedValue = value;
   else q.value = value;
   // A value out of range is held back from the data, where the server couldn't see it.
   if (q.isMinMaxType) q.data.setValue(q.getValueName(), value);

@@ -1,13 +1,12 @@
 // { now, variables, expressions } -> what survey-core makes of each expression.
-import { ExpressionRunner } from "survey-core-reference";
-import { copy, load, reply, request } from "./model.js";
+import { copy, core, load, reply, request } from "./model.js";
 
 const survey = load({ elements: [{ type: "text", name: "missing" }] });
 const properties = { survey, context: survey.getValueGetterContext() };
 
 reply(
   request.expressions.map((text) => {
-    const runner = new ExpressionRunner(text);
+    const runner = new core.ExpressionRunner(text);
     if (!runner.canRun()) return { parses: false };
     try {
       return { parses: true, value: runner.runValues(copy(request.variables), properties) ?? null };

@@ -1,5 +1,5 @@
 // { now, sessions: [{ form, steps }] } -> for each, { isCompleted, data } after its steps and Complete.
-// A step is "next", "timeout", [path, answer] or [path, { thumb, to }]. A path is like "m/0/a".
+// A step is "next", "back", "timeout", [path, answer] or [path, { thumb, to }]. A path is like "m/0/a".
 import { copy, load, reply, request } from "./model.js";
 
 function find(model, path) {
@@ -29,6 +29,7 @@ function play({ form, steps }) {
   for (const step of steps) {
     draw();
     if (step === "next") model.nextPage();
+    else if (step === "back") model.prevPage();
     else if (step === "timeout") {
       model.startTimer();
       model.timerModel.doTimer(1);

@@ -8,6 +8,7 @@ from formgate.surveyjs.checking.paths import Step
 from formgate.surveyjs.checking.scope import RowKey, Scope
 from formgate.surveyjs.checking.vocabulary import Vocabulary
 from formgate.surveyjs.expressions.dates import iso_text
+from formgate.surveyjs.expressions.operators import same
 from formgate.surveyjs.expressions.values import Date, UndecidableError, Value, is_blank
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ class Kind:
     takes_input = True
     has_many_inputs = False
     can_be_required = False
-    # False promises that `fault` finds nothing.
+    # False promises that `fault` and `shortfall` find nothing.
     has_faults = False
     # Of a question that is typed in: the `inputType` whose values expressions see.
     input_type = ""
@@ -36,6 +37,14 @@ class Kind:
     def adopt(self, value: Value) -> Value:
         """A default or computed value, as the question would store it."""
         return iso_text(value, len("2026-01-15")) if type(value) is Date else value
+
+    def is_same(self, one: Value, other: Value) -> bool:
+        """Whether two stored values are one answer."""
+        return same(one, other, any_order=False)
+
+    def unmasked(self, value: Value) -> Value:
+        """The value that a stored answer stands for, which differs only under an input mask."""
+        return value
 
     def is_plain(self, value: Value) -> bool:
         """A quick way to know that `narrow` and `misfit` would leave the value alone."""
@@ -53,8 +62,16 @@ class Kind:
         """What the browser's own validation says, beyond `isRequired` and the validators."""
         return None
 
+    def shortfall(self, value: Value, scope: Scope) -> str | None:
+        """The same for an answer that is right as far as it goes, and unfinished."""
+        return None
+
     def is_empty(self, value: Value) -> bool:
         return is_blank(value)
+
+    def answers_itself(self, scope: Scope) -> bool:
+        """Whether the browser can hold an answer that nobody gave, and that it doesn't send."""
+        return False
 
     def keeps_comment(self, value: Value) -> bool:
         return True

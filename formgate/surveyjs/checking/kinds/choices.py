@@ -113,6 +113,11 @@ class Select(Kind):
         picks = self.picks(value)
         return list(map(key_of, map(self._bare, picks) if self.wrapper else picks))
 
+    def chosen(self, value: Value, scope: Scope) -> set[str | None]:
+        """The keys of the chosen items, where the text typed as Other stands for that item."""
+        pairs = zip(self.picks(value), self.keys(value), strict=True)
+        return {OTHER if self._is_other_text(pick, scope) else key for pick, key in pairs}
+
     def is_plain(self, value: Value) -> bool:
         return type(value) in (str, int) and value in self.options.always_offered
 
@@ -195,7 +200,7 @@ class Select(Kind):
             pick.keys() <= {self.wrapper, "comment"} and type(pick.get("comment", "")) is str
         )
 
-    def fault(self, value: Value, scope: Scope) -> str | None:
+    def shortfall(self, value: Value, scope: Scope) -> str | None:
         for key in self._needing_comment.intersection(self.keys(value)):
             if is_blank(self.comment_on(key, scope)):
                 return self.question.source.wording("otherErrorText") or "Describe your choice."
@@ -291,8 +296,8 @@ class MultiSelect(Select):
                 return True
         return False
 
-    def fault(self, value: Value, scope: Scope) -> str | None:
-        if (message := super().fault(value, scope)) or not self._least:
+    def shortfall(self, value: Value, scope: Scope) -> str | None:
+        if (message := super().shortfall(value, scope)) or not self._least:
             return message
         keys = self.keys(value)
         least = 0 if self._exclusive.intersection(keys) else self._least
@@ -312,6 +317,11 @@ class Ranking(MultiSelect):
         self._ranks_all = not question.source.flag("selectToRankEnabled")
         if self._ranks_all:
             self._most = math.inf
+            question.slot.can_answer_itself = True
+
+    def answers_itself(self, scope: Scope) -> bool:
+        """One option needs no ranking."""
+        return self._ranks_all and self.options.count_offered(scope, up_to=2) == 1
 
     def is_plain(self, value: Value) -> bool:
         return super().is_plain(value) and len(value) == len(self.options.items)

@@ -96,13 +96,16 @@ class Grid(Kind):
                 return f'Row "{name}": {OFF_THE_LIST}'
         return None
 
-    def fault(self, value: Value, scope: Scope) -> str | None:
-        if not (self._wants_every_row or self._wants_unique):
+    def shortfall(self, value: Value, scope: Scope) -> str | None:
+        if not self._wants_every_row:
             return None
         cells, shown = value if type(value) is dict else {}, self._shown_rows(scope)
-        answers = [to_text(cells[key]) for key in shown if not is_blank(cells.get(key))]
-        if self._wants_every_row and any(shown[key] and is_blank(cells.get(key)) for key in shown):
-            return "Answer every row."
-        if self._wants_unique and len(set(answers)) < len(answers):
-            return "Give each row a different answer."
-        return None
+        is_short = any(shown[key] and is_blank(cells.get(key)) for key in shown)
+        return "Answer every row." if is_short else None
+
+    def fault(self, value: Value, scope: Scope) -> str | None:
+        if not self._wants_unique or type(value) is not dict:
+            return None
+        cells = [value.get(key) for key in self._shown_rows(scope)]
+        answers = [to_text(cell) for cell in cells if not is_blank(cell)]
+        return "Give each row a different answer." if len(set(answers)) < len(answers) else None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from formgate.surveyjs.checking.kinds.base import Row, Rows
+from formgate.surveyjs.checking.kinds.base import NO_ROW, Row, Rows
 from formgate.surveyjs.checking.kinds.items import conditions, item_rule, names_none, read_items
 from formgate.surveyjs.checking.kinds.rows import Fields, RowList, as_row, key_question, repeated
 from formgate.surveyjs.checking.kinds.simple import Total
@@ -84,12 +84,15 @@ class DynamicMatrix(Cells, RowList):
         if self.row_filter and value:
             # The browser has taken out the hidden rows, so those that are missing say nothing.
             return dict(enumerate(map(as_row, value)))
+        if value is None and self._count is None and self.question.slot in scope.dropped:
+            # Nobody can have removed a row while it is hidden.
+            return dict.fromkeys(range(self._initial), NO_ROW)
         return super().split(value, scope)
 
     def is_empty(self, value: Value) -> bool:
         return not value
 
-    def fault(self, value: Value, scope: Scope) -> str | None:
+    def shortfall(self, value: Value, scope: Scope) -> str | None:
         filled = sum(map(bool, value)) if type(value) is list else 0
         if (
             filled < self.min_count

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from formgate.surveyjs.checking.findings import FindingCode
@@ -168,7 +169,7 @@ class Options:
         if self._carried is None:
             carried = set(self._keys_in_rows(value))
         else:
-            chosen = set(self._carried.keys(value))
+            chosen = self._carried.chosen(value, home)
             carried = {
                 key
                 for key in (OTHER, *self._carried.options.offered(found, home))
@@ -181,14 +182,17 @@ class Options:
         )
 
     def offers_any(self, scope: Scope) -> bool:
+        return self.count_offered(scope, up_to=1) > 0
+
+    def count_offered(self, scope: Scope, *, up_to: int) -> int:
         origin = self.first_in_chain
         if origin._is_open or origin._range[0] < origin._range[1]:
-            return True
+            return up_to
         keys = [*origin.items, *([OTHER] if self._mode == "selected" else [])]
         if origin._origin is not None:
             rows = scope.within(origin._origin.group).values.get(origin._origin.slot.key)
             keys = list(origin._keys_in_rows(rows))
-        return next(self.offered(keys, scope), None) is not None
+        return len(list(islice(self.offered(keys, scope), up_to)))
 
     def _keys_in_rows(self, rows: Value) -> Iterator[str]:
         # Without a column, the browser takes whichever was filled in first.

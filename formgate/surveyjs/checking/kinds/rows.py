@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from formgate.surveyjs.checking.findings import FindingCode
 from formgate.surveyjs.checking.kinds.base import NO_ROW, Row, Rows
-from formgate.surveyjs.checking.kinds.typed import Text
+from formgate.surveyjs.checking.kinds.masked import text_kind
 from formgate.surveyjs.checking.loading import loaded_text_item
 from formgate.surveyjs.checking.model import Node, Question
-from formgate.surveyjs.checking.names import Site
+from formgate.surveyjs.checking.names import Site, resolve
+from formgate.surveyjs.checking.paths import split
 from formgate.surveyjs.checking.scope import UNKNOWN, RowKey, Scope
 from formgate.surveyjs.checking.source import Source
 from formgate.surveyjs.checking.validators import outside
@@ -67,7 +68,7 @@ class Fields(Rows):
 
     def add_fields(self, builder: "Builder") -> None:
         for item in self.question.source.objects("items"):
-            builder.add_question(self.template, loaded_text_item(item), Text)
+            builder.add_question(self.template, loaded_text_item(item), text_kind(item))
 
     def holds_rows(self, value: Value) -> bool:
         return type(value) is dict
@@ -128,7 +129,16 @@ class RowList(Rows):
         if self._is_bound:
             place = (*source.place, "bindings")
             self._count = builder.rules.compile(f"{{{bound_to}}}", place, self.site)
+            builder.rules.later(lambda: self._trust(bound_to))
         question.needs += [self._count] if self._count else []
+
+    def _trust(self, bound_to: str) -> None:
+        """Adding a row changes the question that is bound to the count, even a read-only one."""
+        if (meaning := resolve(split(bound_to), self.site)) and meaning.slot:
+            meaning.slot.is_trusted |= (
+                all(q.kind.takes_input for q in meaning.slot.questions)
+                and not meaning.slot.is_variable
+            )
 
     def _bounds(self, scope: Scope) -> tuple[int, float]:
         """The fewest and the most rows that can be on screen."""

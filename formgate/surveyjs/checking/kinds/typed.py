@@ -28,7 +28,6 @@ from formgate.surveyjs.expressions.values import (
     to_number,
     to_text,
 )
-from formgate.surveyjs.masks import mask_of
 
 if TYPE_CHECKING:
     from formgate.surveyjs.checking.builder import Builder
@@ -95,12 +94,9 @@ class Text(Comment):
         source = question.source
         kind = source.text("inputType").lower() or "text"
         self._type = "datetime-local" if kind in ("datetime", "datetime_local") else kind
-        mask_type = source.text("maskType") if self._type in ("text", "tel") else ""
-        self._mask = "" if mask_type == "none" else mask_type
-        if self._mask or self._type not in _WITH_LENGTH:
+        if self._type not in _WITH_LENGTH:
             self._max_length, self._takes_any_text = 0, False
-        mask = mask_of(source.json | {"cellType": "text"})
-        self.input_type = mask.input_type if mask else self._type
+        self.input_type = self._type
         self._report_dates(builder.findings)
         self._min = self._limit("min", builder)
         self._max = self._limit("max", builder)
@@ -112,16 +108,13 @@ class Text(Comment):
         )
 
     def _report_dates(self, findings: Findings) -> None:
-        source, kind = self.question.source, self.input_type
-        settings = source.get("maskSettings") if self._mask else source.json
-        place = (*source.place, "maskSettings") if self._mask else source.place
-        for name in ("min", "max") if type(settings) is dict else ():
-            limit = settings.get(name)
+        source, kind = self.question.source, self._type
+        for name in ("min", "max"):
+            limit = source.get(name)
             if is_blank(limit) or to_text(limit).startswith("="):
                 continue
-            is_parsed = kind in _DATES or (self._mask and kind == "month")
-            if advice := (advice_as_date if is_parsed else advice_as_text)(limit, kind):
-                findings.error(FindingCode.BAD_DATE, (*place, name), advice)
+            if advice := (advice_as_date if kind in _DATES else advice_as_text)(limit, kind):
+                findings.error(FindingCode.BAD_DATE, (*source.place, name), advice)
         for name in ("minValueExpression", "maxValueExpression") if kind in _DATES else ():
             quoted = re.fullmatch(r"""['"]([^'"]+)['"]""", source.text(name).strip())
             if quoted and (advice := advice_as_date(quoted[1], kind)):
@@ -147,31 +140,22 @@ class Text(Comment):
         return Kind.adopt(self, value)
 
     def adopt(self, value: Value) -> Value:
-        if self._mask and (type(value) is Date or self._saves_masked):
-            raise UndecidableError
         value = super().adopt(self._date_as_text(value))
         if self._type in _NUMBERS and is_truthy(value):
             return as_number(value)
         return value[:7] if self._type == "month" and type(value) is str else value
 
-    @property
-    def _saves_masked(self) -> bool:
-        settings = self.question.source.get("maskSettings")
-        return type(settings) is dict and is_truthy(settings.get("saveMaskedValue"))
-
     def misfit(self, value: Value, scope: Scope) -> str | None:
         if self._type == "range" and is_number(value):
             return self._off_the_track(to_number(value), scope)
-        if self._type in _NUMBERS or (
-            self._mask in ("numeric", "currency") and not self._saves_masked
-        ):
+        if self._type in _NUMBERS:
             return None if is_number(value) else "Enter a number."
         if self._type not in _FORMATS:
             return super().misfit(value, scope)
         pattern, message = _FORMATS[self._type]
         if type(value) is not str or not pattern.fullmatch(value):
             return message
-        is_real = self._type not in _DATES or _is_on_the_calendar(value.partition("T")[0])
+        is_real = self._type not in _DATES or is_on_the_calendar(value.partition("T")[0])
         return None if is_real else message
 
     def _off_the_track(self, number: float, scope: Scope) -> str | None:
@@ -208,11 +192,6 @@ class Text(Comment):
         except UndecidableError:
             return False
 
-    def display(self, value: Value, scope: Scope) -> Value:
-        if self._mask:
-            raise UndecidableError
-        return value
-
 
 def _or_none(limit: Evaluate | None, scope: Scope) -> Value:
     try:
@@ -225,7 +204,7 @@ def _is_plainly_early(value: Value) -> bool:
     return type(value) is str and value[4:5] == "-" and value < _LAST_DATE
 
 
-def _is_on_the_calendar(day: str) -> bool:
+def is_on_the_calendar(day: str) -> bool:
     with suppress(ValueError):
         return bool(date.fromisoformat(day))
     # Python's calendar ends in 9999, and JavaScript's doesn't.
