@@ -97,6 +97,8 @@ class Submission:
     token_expires_at: datetime | None = None
     lapses_at: datetime | None = None
     started_at: datetime | None = None
+    # It began with an open, so no timer ran before `started_at`, as one may before a first save.
+    was_opened: bool = False
     completed_at: datetime | None = None
     deleted_at: datetime | None = None
     events: list[Event] = field(default_factory=list, init=False)
@@ -154,7 +156,7 @@ class Submission:
         if self.phase.is_final:
             return
         if self.started_at is None:
-            self.started_at = now
+            self.started_at, self.was_opened = now, True
             self.renew_token(lifetimes, now)
         self.modified_at = now
         if self.collection_status == statuses.NOT_STARTED.code:

@@ -88,12 +88,12 @@ def wire(
     access = wire_access(settings, db, orders, link_mailer, tokens, presets.add_defaults, clock)
     choices, mail_folder = ListChoices(db), mail.Folder(settings.mail_dir)
     live, tables = Live(bus, access.callers), Tables(db, choices)
-    checking, conditions = Checking(db, choices, clock), Conditions(db)
+    directory = AudienceDirectory(tokens) if settings.audience else Directory()
+    checking, conditions = Checking(db, choices, directory, clock), Conditions(db)
     sweep, archives = Sweep(db, files, clock), Archives(db, files, tables)
     issuers = Issuers(db, clock)
     uploads = UploadService(db, files, archives, access.callers, issuers, tokens, clock, urls)
     limits = UploadLimits(settings.max_upload_bytes, settings.max_submission_upload_bytes)
-    directory = AudienceDirectory(tokens) if settings.audience else Directory()
     forms = FormService(
         db, checking, directory, clock, urls, has_captcha=settings.captcha is not None
     )

@@ -15,6 +15,7 @@ from formgate.domain.set_aside import set_aside
 from formgate.domain.submissions import Submission
 from formgate.persistence.database import Database
 from formgate.services.compiled import Compiled
+from formgate.services.directory import Directory
 from formgate.services.library.choices import ListChoices
 from formgate.services.pace import Pace
 from formgate.surveyjs import Checker
@@ -22,9 +23,12 @@ from formgate.surveyjs.table import Layout
 
 
 class Checking:
-    def __init__(self, db: Database, choices: ListChoices, clock: Clock) -> None:
+    def __init__(
+        self, db: Database, choices: ListChoices, directory: Directory, clock: Clock
+    ) -> None:
         self._db = db
         self._choices = choices
+        self._directory = directory
         self._clock = clock
         # A version's key is its id, and a draft's its digest.
         self._checkers = Compiled(_compile)
@@ -45,9 +49,22 @@ class Checking:
 
         checker = await self._checkers.get(submission.version_id, load)
         lists = await self._choices.labels(form.tenant_id, checker.data_lists)
-        judge = partial(_judge, checker, lists, form.answer_checking, submission)
+        variables = await self._variables(form, submission, checker)
+        judge = partial(_judge, checker, lists, variables, form.answer_checking, submission)
         pace = self._paces.setdefault(checker, Pace())
         return await pace.run(partial(judge, answers, self._clock()), len(answers.text))
+
+    async def _variables(
+        self, form: Form, submission: Submission, checker: Checker
+    ) -> dict[str, Any]:
+        """A property that a person lacks is known to be empty, unlike a host page's variable."""
+        variables: dict[str, Any] = submission.variables.value
+        if not submission.personalization or checker.outside_names <= set(
+            map(str.lower, variables)
+        ):
+            return variables
+        async with self._db.read(form.tenant_id) as work:
+            return dict.fromkeys(await self._directory.variable_names(work, form.id)) | variables
 
 
 def with_problems(
@@ -69,17 +86,23 @@ def _compile(definition: Any) -> Checker:
 def _judge(
     checker: Checker,
     lists: Mapping[str, Collection[str]],
+    variables: Mapping[str, Any],
     mode: AnswerChecking,
     submission: Submission,
     answers: Document,
     now: datetime,
 ) -> Judgement:
-    variables, completed_at = submission.variables.value, submission.completed_at
+    completed_at = submission.completed_at
 
     def check(given: Document) -> tuple[Document, tuple[AnswerProblem, ...]]:
         # By the clock of its completion, or an edit would move dates and ages that it computed.
         verdict = checker.check(
-            given.value, completed_at or now, variables, started=submission.started_at, lists=lists
+            given.value,
+            completed_at or now,
+            variables,
+            started=submission.started_at,
+            is_start_exact=submission.was_opened,
+            lists=lists,
         )
         problems = tuple(AnswerProblem(p.keys, p.message) for p in verdict.problems)
         return Document.of(verdict.answers), problems

@@ -192,3 +192,44 @@ async def test_a_default_from_the_clock_dates_from_the_start(admin, anyone, cloc
     saved = await anyone.save(form, {"day": "2026-03-01"}, resumeToken=token, complete=True)
 
     assert saved["response"]["answers"] == {"day": "2026-03-01"}
+
+
+TIMED = {
+    "timeLimit": 600,
+    "pages": [
+        {"elements": [{"type": "text", "name": "name"}]},
+        {"elements": [{"type": "text", "name": "town", "isRequired": True}]},
+    ],
+}
+
+
+async def test_a_time_limit_excuses_nothing_until_that_long_after_opening(admin, anyone, clock):
+    form = await admin.live_form(TIMED)
+    token = (await anyone.open(form))["response"]["resumeToken"]
+
+    early = await anyone.save(form, {"name": "A"}, resumeToken=token, complete=True)
+    clock.advance(minutes=10)
+    late = await anyone.save(form, {"name": "A"}, resumeToken=token, complete=True)
+
+    assert codes(early) == [("INVALID", "answers", "town")]
+    assert (codes(late), late["response"]["phase"]) == ([], "COMPLETED")
+
+
+@pytest.mark.any_database
+async def test_a_timer_may_have_run_before_a_first_save(admin, anyone):
+    form = await admin.live_form(TIMED)
+    token = (await anyone.save(form, {"name": "A"}))["response"]["resumeToken"]
+
+    ended = await anyone.save(form, {"name": "A"}, resumeToken=token, complete=True)
+
+    assert (codes(ended), ended["response"]["phase"]) == ([], "COMPLETED")
+
+
+@pytest.mark.any_database
+async def test_an_answer_under_a_host_pages_variable_is_stored(admin, anyone):
+    seats = {"type": "text", "name": "seats", "visibleIf": "{plan} = 'pro'"}
+    form = await admin.live_form({"elements": [seats]})
+
+    await anyone.save(form, {"seats": "12"}, complete=True)
+
+    assert await stored(admin, form) == [{"answers": {"seats": "12"}, "phase": "COMPLETED"}]

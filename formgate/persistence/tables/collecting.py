@@ -123,6 +123,7 @@ submissions = sa.Table(
     column("answers", Json),
     column("set_aside_answers", Json, server_default="{}"),
     column("staff_metadata_keys", Texts, server_default="[]"),
+    column("was_opened", sa.Boolean, server_default=sa.false()),
     sa.ForeignKeyConstraint(
         ["tenant_id", "form_id", "version_id"],
         ["form_versions.tenant_id", "form_versions.form_id", "form_versions.id"],

@@ -70,6 +70,14 @@ async def test_the_server_checks_with_the_values_as_they_were_frozen(audience, a
     assert again["variables"] == {"role": "manager"}
 
 
+async def test_a_value_that_a_person_lacks_counts_as_empty(audience):
+    bo = await audience.add(BO)
+
+    his = await audience.answer(await audience.link(bo), {"a": "x", "budget": "unasked"})
+
+    assert his["answers"] == {"a": "x"}
+
+
 async def test_a_link_makes_one_submission_under_a_race(audience, ada, admin, monkeypatch):
     token = await audience.link(ada)
 

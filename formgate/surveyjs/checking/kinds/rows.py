@@ -124,6 +124,12 @@ class RowList(Rows):
         self._can_add, self._can_remove = (source.flag(p, default=True) for p in self.permissions)
         self._initial = initial
         self._count = builder.rules.read(source, f"{noun}CountExpression", self.site)
+        if self._count is not None:
+            message = (
+                f"Formgate's own page ignores this, and lets respondents choose the number of "
+                f'{noun}s. Bind {noun}Count to a question under "bindings" instead.'
+            )
+            builder.findings.warn(FindingCode.LEFT_TO_BROWSER, self._count.place, message)
         bound_to = Source(dict(as_row(source.get("bindings")))).text(f"{noun}Count")
         self._is_bound = bool(bound_to) and self._count is None
         if self._is_bound:
@@ -142,13 +148,24 @@ class RowList(Rows):
 
     def _bounds(self, scope: Scope) -> tuple[int, float]:
         """The fewest and the most rows that can be on screen."""
-        if self._count is not None:
-            try:
-                wanted = as_number(self._count.evaluate(scope)) or 0
-            except UndecidableError:
-                return self.min_count, self._max_count
-            count = int(min(max(wanted, self.min_count), self._max_count))
-            return count, self._max_count if self._is_bound else count
+        least, most = self._bounds_by_hand()
+        if self._count is None:
+            return least, most
+        if (count := self._computed_count(scope)) is None:
+            return self.min_count, self._max_count
+        if self._is_bound:
+            return count, self._max_count
+        # survey-core 3.0, which Formgate's page runs, has no count expression.
+        return min(least, count), max(most, count)
+
+    def _computed_count(self, scope: Scope) -> int | None:
+        try:
+            wanted = self._count and as_number(self._count.evaluate(scope))
+        except UndecidableError:
+            return None
+        return int(min(max(wanted or 0, self.min_count), self._max_count))
+
+    def _bounds_by_hand(self) -> tuple[int, float]:
         if self.question.slot.setters:
             return self.min_count, self.largest_count
         most = max(self._max_count, self._initial) if self._can_add else self._initial
@@ -204,7 +221,7 @@ class Panels(RowList):
             scope.shows(node) is not False and (node is question or node.children[1:])
             for node in question.lineage()
         )
-        count = self._bounds(scope)[0] if self._count else self._initial
+        count = self._computed_count(scope) if self._count else self._initial
         if not (is_drawn and count):
             return None
         if scope.shows(question) is False and self._may_lack_first_panels:
