@@ -27,8 +27,9 @@ from tests.support.api import csv_rows, questions
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 # Month and day are alike, as the browser's own language decides which comes first.
-DAY = "2026-11-11"
-KEYS = "11112026"
+# A leading zero leaves the field without a value for a moment.
+DAY = "2026-03-03"
+KEYS = "03032026"
 
 
 async def type_date(box, keys):
@@ -43,9 +44,9 @@ async def around_midnight(api, data_dir):
     """In Tokyo, Ben and Cleo came on the day. In UTC, Cleo and Dev did."""
     form = await api.live_form(questions("name"))
     engine = sa.create_engine(f"sqlite:///{data_dir}/formgate.db", poolclass=sa.NullPool)
-    for name, day, hour in [("Ada", 10, 14), ("Ben", 10, 15), ("Cleo", 11, 14), ("Dev", 11, 15)]:
+    for name, day, hour in [("Ada", 2, 14), ("Ben", 2, 15), ("Cleo", 3, 14), ("Dev", 3, 15)]:
         its = tables.submissions.c.id == int((await api.submit(form, {"name": name}))["id"])
-        opened = datetime(2026, 11, day, hour, tzinfo=UTC)
+        opened = datetime(2026, 3, day, hour, tzinfo=UTC)
         with engine.begin() as connection:
             connection.execute(tables.submissions.update().where(its).values(created_at=opened))
     return form
@@ -79,7 +80,7 @@ async def test_typed_days_are_the_browsers_in_the_grid_a_view_and_an_export(
 
 
 async def test_a_year_is_retyped_in_place_and_a_short_one_is_refused(around_midnight, hub, server):
-    await hub.goto(address(server, around_midnight, to="2025-11-11"))
+    await hub.goto(address(server, around_midnight, to="2025-01-01"))
     await see(hub, "No response matches")
     to = hub.get_by_label("Opened to")
     await type_date(to, KEYS)
@@ -132,7 +133,9 @@ async def test_a_condition_on_an_answer_takes_a_typed_date(
 
 
 async def test_settings_the_builder_and_a_person_take_a_typed_date(api, hub, server):
-    form = await api.live_form({"elements": [{"type": "text", "name": "d", "inputType": "date"}]})
+    day = {"type": "text", "name": "d", "inputType": "date", "min": "2020-01-01"}
+    later = {"type": "text", "name": "later", "visibleIf": "{d} > '2020-01-01'"}
+    form = await api.create_form({"elements": [day, later]})
     await hub.goto(address(server, form, "settings"))
     await type_date(hub.get_by_label("Opens"), f"{KEYS}1030A")
     await expect(hub.get_by_label("Opens")).to_have_value(f"{DAY}T10:30")
@@ -141,8 +144,10 @@ async def test_settings_the_builder_and_a_person_take_a_typed_date(api, hub, ser
     await outlined(hub, "d").click()
     await type_date(element(hub).get_by_label("Lowest", exact=True), KEYS)
     await type_date(element(hub).get_by_label("Default answer", exact=True), KEYS)
-    await check_screen(hub, "builder-dates")
+    await outlined(hub, "later").click()
+    await type_date(element(hub).get_by_label("Value", exact=True), KEYS)
     draft = json.dumps(await saved_draft(api, hub, form))
+    assert f"{{d}} > '{DAY}'" in draft
     assert f'"min": "{DAY}"' in draft
     assert f'"defaultValue": "{DAY}"' in draft
 

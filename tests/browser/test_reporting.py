@@ -260,6 +260,7 @@ async def test_others_than_the_completed_count_only_when_asked_for(api, new_page
     phone = await sign_in(await new_page(**PHONE), address(server, form, "summary"))
     mean = figure(card(phone, "Your age"), "Mean")
     await expect(mean).to_have_text("35")
+    await see(card(phone, "Your age"), "2 of 2 answered")
     await expect(figure(phone, "Started")).to_have_text("4")
     await see(phone, "2 completed responses, and leave out 2 (In progress: 1, Screened out: 1).")
     await phone.get_by_role("note").scroll_into_view_if_needed()

@@ -13,7 +13,7 @@ const SHORT_YEAR = /^0\d{3}-/;
 
 /**
  * A date or time that filters a list. It reports once typing pauses and the year is whole.
- * It keeps what is typed meanwhile, since setting the field's value would restart the year.
+ * It keeps what is typed meanwhile, since setting the field's value would restart the part being typed.
  */
 export function DateFilterInput({
   type = "date",
@@ -24,10 +24,14 @@ export function DateFilterInput({
   const [typed, setTyped] = useState<string>();
   const [wasShort, setWasShort] = useState(false);
   const report = useDebouncedCallback(onChange, 250);
-  if (typed === value) setTyped(undefined);
+  // By then `value` has caught up. Until then it may be an earlier report, even one that matches.
+  const release = useDebouncedCallback(() => setTyped(undefined), 2000);
   const take = (text: string): void => {
     setTyped(text);
-    if (!SHORT_YEAR.test(text)) report(text);
+    release.cancel();
+    if (SHORT_YEAR.test(text)) return;
+    report(text);
+    release();
   };
   return (
     <TextInput

@@ -53,7 +53,7 @@ export const QuestionCards = memo(function QuestionCards({
           <Card
             key={question.name}
             title={question.title}
-            note={`${question.answeredCount.toLocaleString()} of ${summary.startedCount.toLocaleString()} answered`}
+            note={`${question.answeredCount.toLocaleString()} of ${summary.includedCount.toLocaleString()} answered`}
           >
             <Earlier earlier={earlierTitles(question.earlierTitles)} />
             <Tally question={question} />
