@@ -47,7 +47,10 @@ async def test_a_forms_actions_follow_the_callers_permissions(site, admin, form)
         (["forms.view"], []),
         (["forms.edit"], [*editing, *audience]),
         (["forms.delete", "webhooks.manage"], ["DELETE", "VIEW_SUBMISSIONS", "MANAGE_WEBHOOKS"]),
-        ("Creator", [*editing, *reading, "ANSWER_ON_BEHALF", *audience, "DUPLICATE"]),
+        (
+            "Creator",
+            [*editing, *reading, "ANSWER_ON_BEHALF", *audience, "DUPLICATE", "SEND_PERSONAL_LINKS"],
+        ),
     ):
         member = await site.add_user(role, beside=admin)
         (listed,) = (await member.query("{ forms { items { allowedActions } } }"))["items"]
