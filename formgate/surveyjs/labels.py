@@ -41,9 +41,13 @@ def with_earlier_labels(
     newest: Wording, history: LabelHistory, locale: str | None, among: Container[int] | None = None
 ) -> str:
     """One text for a format that has one label for a value, such as `Pear (v1: Pare)`."""
-    earlier = earlier_labels(newest, history, locale, among)
+    return in_locale(newest, locale) + in_brackets(earlier_labels(newest, history, locale, among))
+
+
+def in_brackets(earlier: Mapping[str, list[int]]) -> str:
+    """What follows the newest label to name these earlier ones. Empty if there are none."""
     named = "; ".join(f"{_spans(versions)}: {label}" for label, versions in earlier.items())
-    return in_locale(newest, locale) + (f" ({named})" if named else "")
+    return f" ({named})" if named else ""
 
 
 def _spans(versions: list[int]) -> str:

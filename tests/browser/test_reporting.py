@@ -418,3 +418,40 @@ async def test_without_the_modules_there_are_filters_and_csv(page, tmp_path):
         await page.goto(address(server, form, "campaigns"))
         await see(page, "Audiences are switched off")
         await expect(link(page, "Audience").or_(link(page, "Campaigns"))).to_have_count(0)
+
+
+async def test_a_summary_names_earlier_labels_and_reads_masks(api, new_page, server):
+    def definition(low, high):
+        scale = [{"value": 1, "text": low}, {"value": 2, "text": high}]
+        rows = [{"value": "a", "text": f"{low} parts"}, "Service"]
+        mask = {"maskType": "numeric", "maskSettings": {"saveMaskedValue": True}}
+        elements = [
+            {"type": "rating", "name": "stay", "title": "Your stay", "rateValues": scale},
+            {"type": "matrix", "name": "grid", "title": "Rate us", "rows": rows, "columns": scale},
+            {"type": "text", "name": "spent", "title": "Spent"} | mask,
+            {"type": "radiogroup", "name": "hue", "title": "Hue", "choices": ["1|Red", "2|Blue"]},
+        ]
+        return {"elements": elements}
+
+    answers = {"stay": 1, "grid": {"a": 1, "Service": 1}, "hue": "1"}
+    form = await api.live_form(definition("Very bad", "Very good"))
+    await api.submit(form, answers | {"spent": "4,500"})
+    form = await api.update_form(form, definition=definition("Very good", "Very bad"))
+    await api.submit(await api.publish(form), answers | {"spent": "500"})
+
+    page = await new_page(**PHONE)
+    await sign_in(page, address(server, form, "summary", down="stay", across="hue"))
+
+    stay, earlier = card(page, "Your stay"), "picked it as “Very bad” in version 1"
+    await expect(stay.get_by_role("row", name=f"Very good 1 {earlier} 2 100%")).to_be_visible()
+    await expect(stay).to_contain_text("no joint mean")
+    await expect(card(page, "Rate us").get_by_role("columnheader").first).to_contain_text(
+        f"2 {earlier}"
+    )
+    await expect(card(page, "Rate us")).to_contain_text("Earlier asked as “Very bad parts”")
+    await expect(card(page, "Compare")).to_contain_text(f"1 {earlier}")
+    await expect(figure(card(page, "Spent"), "Mean")).to_have_text("2,500")
+    for title in ("Your stay", "Hue"):
+        await expect(card(page, title).get_by_role("group", name="Mean")).to_have_count(0)
+    await page.set_viewport_size({"width": 360, "height": 2800})
+    await check_screen(page, "summary-relabelled")

@@ -41,6 +41,7 @@ def rating(*values, **more):
         (radio(1, 2, 3) | {"type": "imagepicker"}, [1, 2], None),
         ({"type": "boolean", "valueTrue": 1, "valueFalse": 2}, [1, 2], None),
         ({"type": "dropdown", "choicesByUrl": {"url": "https://example.test"}}, [7, 9], None),
+        ({"type": "expression"}, [[1], [2]], None),
         (radio(1, 2, 3), [1, 2], 1.5),
         (radio("1", "2", "3"), ["1", "2"], 1.5),
         (radio("1|Bad", 2, 3, 4, "5|Good"), [1, 5, 3], 3),

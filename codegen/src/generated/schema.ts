@@ -805,7 +805,6 @@ export type DevicePage = {
   totalCount: Scalars['Int']['output'];
 };
 
-/** With over 2,000 different numbers, the median and histogram use rounded ones. */
 export type Distribution = {
   count: Scalars['Int']['output'];
   mean: Scalars['Float']['output'];

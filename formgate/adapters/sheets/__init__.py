@@ -22,6 +22,8 @@ class Heading:
     label: str = ""
     # What the numbers in the column stand for.
     value_labels: Mapping[int, str] = field(default_factory=dict)
+    # What follows a value's label to name its earlier ones. It stays when the label is cut.
+    value_label_endings: Mapping[int, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

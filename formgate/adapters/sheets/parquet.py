@@ -54,7 +54,9 @@ def _field(profile: Profile, zone: tzinfo) -> pa.Field:
         CellType.DATE: pa.date32(),
         CellType.INSTANT: pa.timestamp("us", zone),
     }
-    metadata = {"label": heading.label, "value_labels": dict(heading.value_labels)}
+    endings = heading.value_label_endings
+    labels = {code: label + endings.get(code, "") for code, label in heading.value_labels.items()}
+    metadata = {"label": heading.label, "value_labels": labels}
     given = {key: as_text(value) for key, value in metadata.items() if value}
     return pa.field(heading.name, types[profile.type], metadata=given)
 

@@ -164,10 +164,14 @@ class _Column:
         if self.profile.type is CellType.BOOLEAN:
             given = {0: "False", 1: "True", **given}
         key = str if self.profile.type is CellType.TEXT else float
-        return {
-            key(code): self._fitted(label, MAX_VALUE_LABEL, _CUT_VALUE_LABEL)
-            for code, label in given.items()
-        }
+        return {key(code): self._value_label(code, label) for code, label in given.items()}
+
+    def _value_label(self, code: int, label: str) -> str:
+        """Where both don't fit, the label and its ending each get at least half."""
+        ending = self.profile.heading.value_label_endings.get(code, "")
+        room = max(MAX_VALUE_LABEL // 2, MAX_VALUE_LABEL - len(ending.encode()))
+        start = self._fitted(label, room, _CUT_VALUE_LABEL)
+        return self._fitted(start + ending, MAX_VALUE_LABEL, _CUT_VALUE_LABEL)
 
     def measure(self) -> str:
         unordered = self.profile.type in (CellType.TEXT, CellType.BOOLEAN)

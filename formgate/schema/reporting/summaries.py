@@ -61,9 +61,7 @@ class Bin:
     count: int
 
 
-@strawberry.type(
-    description="With over 2,000 different numbers, the median and histogram use rounded ones."
-)
+@strawberry.type
 class Distribution:
     count: int
     mean: float
@@ -110,8 +108,8 @@ class QuestionSummary:
         description="One for each repeat that answers it. Take a choice's share of this."
     )
     choices: list[ChoiceCount] = strawberry.field(
-        description=f"The form's own, then those picked from its data list, and up to {MAX_UNLISTED} "
-        "values that neither lists."
+        description="The form's own, then those picked from its data list, and up to "
+        f"{MAX_UNLISTED} values that neither lists."
     )
     uncounted_picks: int = strawberry.field(description="Of unlisted values beyond those.")
     mean: float | None = strawberry.field(

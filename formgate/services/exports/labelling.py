@@ -8,7 +8,7 @@ from typing import Any
 from formgate.domain.list_history import ListHistory
 from formgate.domain.rows import Row
 from formgate.surveyjs.columns import Column, LabelHistory, Wording, in_locale
-from formgate.surveyjs.labels import earlier_labels, labels_seen, with_earlier_labels
+from formgate.surveyjs.labels import earlier_labels, in_brackets, labels_seen, with_earlier_labels
 from formgate.surveyjs.table.questions import choice_key
 
 Labeller = Callable[[Any, Row], Any]
@@ -28,7 +28,11 @@ class Labelling:
         )
 
     def value_labels(self, column: Column) -> dict[int, str]:
-        return {c.code: self._one_label(c.label, c.history) for c in column.categories}
+        return {c.code: in_locale(c.label, self.locale) for c in column.categories}
+
+    def value_label_endings(self, column: Column) -> dict[int, str]:
+        relabelled = (c for c in column.categories if c.history)
+        return {c.code: in_brackets(self.earlier(c.label, c.history)) for c in relabelled}
 
     def labeller(self, column: Column) -> Labeller | None:
         """Gives a cell the labels that its respondent saw. None if the values are their own."""

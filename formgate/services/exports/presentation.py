@@ -52,8 +52,12 @@ def present(
         if column.type is CellType.INSTANT:
             conversions.append((place, _in_zone(zone)))
         elif place in coded:
-            labels = labelling.value_labels(column)
-            heading = replace(heading, type=CellType.NUMBER, value_labels=labels)
+            heading = replace(
+                heading,
+                type=CellType.NUMBER,
+                value_labels=labelling.value_labels(column),
+                value_label_endings=labelling.value_label_endings(column),
+            )
             codes = {choice_key(category.value): category.code for category in column.categories}
             conversions.append((place, _as_code(codes)))
         elif values is ExportValues.LABELS and (labeller := labelling.labeller(column)):

@@ -161,6 +161,10 @@ class Tally:
         self._amounts.add(numbers)
 
     def _add_computed(self, cells: Sequence[Any], version: int) -> None:
+        if self._published[version].type_name != "slider":
+            # The numbers in a computed list may be the codes of picks.
+            self._add_picks([cell for cell in cells if type(cell) is list], version)
+            cells = [cell for cell in cells if type(cell) is not list]
         numbers: list[float] = []
         for value, times in _counted(cells):
             if type(value) in (int, float):

@@ -2,6 +2,7 @@
 
 import json
 
+import pyarrow.parquet as pq
 import pytest
 
 from tests.adapters.readers import read_spss, read_xlsx
@@ -95,6 +96,22 @@ async def test_spss_has_one_code_whose_label_names_the_earlier_one(admin, form, 
 
     assert list(read_spss(path)["one"]) == ["1", "1"]
     assert list(read_spss(path, "--labels")["one"]) == ["Good (v1: Bad)"] * 2
+
+
+@pytest.mark.any_database
+async def test_a_long_label_leaves_room_for_the_earlier_one(admin, tmp_path):
+    form = await admin.live_form(definition("Bad", "Good"))
+    await admin.submit(form, ANSWERS)
+    await republished(admin, form, definition("x" * 200, "Good"))
+
+    (sav := tmp_path / "a.sav").write_bytes(await exported(admin, form, "SPSS"))
+    (parquet := tmp_path / "a.parquet").write_bytes(
+        await exported(admin, form, "PARQUET", values="CODES")
+    )
+
+    assert read_spss(sav, "--labels")["one"][0] == "x" * 110 + " (v1: Bad)"
+    labels = pq.read_schema(parquet).field("one").metadata[b"value_labels"]
+    assert json.loads(labels) == {"1": "x" * 200 + " (v1: Bad)", "2": "Good"}
 
 
 @pytest.mark.any_database
