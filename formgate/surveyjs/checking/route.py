@@ -1,5 +1,6 @@
 """Finds the respondent's way through the form, which a trigger or the timer can cut short."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -137,33 +138,40 @@ class Route:
         for jump in () if self._has_page_links else jumps:
             if jump.target is not None:
                 continue
+            first = self._first_sure_step(jump.condition, scope)
             for index in sorted(self._steps_that_try(jump.condition, scope) - skippable):
-                if index >= end - 1:
-                    break
-                is_shown = any(map(scope.shows, questions_in([self._steps[index]])))
-                if is_shown and self._holds_after(index, jump.condition, scope):
+                if first <= index < end and any(
+                    map(scope.shows, questions_in([self._steps[index]]))
+                ):
                     end = index + 1
         return end
 
-    def _holds_after(self, index: int, condition: Rule, scope: Scope) -> bool:
-        """Whether it held on leaving this step, whatever the later steps held at that time."""
+    def _first_sure_step(self, condition: Rule, scope: Scope) -> float:
+        """From which step on it holds, whatever the later steps held at that time."""
+        inputs = (part for part in condition.needs if isinstance(part, Slot))
+        sure_from = {slot: self._last_to_change(slot, scope) for slot in inputs}
+        first = math.inf
+        for index in sorted({0, *sure_from.values()}, reverse=True):
+            scope.run.budget.check()
+            unsure = [slot for slot, step in sure_from.items() if step > index]
+            keys = (key for slot in unsure for key in (slot.key, slot.comment_key) if key)
+            values = scope.values | dict.fromkeys(keys, UNKNOWN)
+            if not condition.holds(replace(scope, values=values, shown={})):
+                break
+            first = index
+        return first
+
+    def _last_to_change(self, slot: Slot, scope: Scope) -> float:
+        """The last step with an answer that this value rests on. Infinite if that is unknown."""
         scope.run.budget.check()
-
-        def is_unsure(slot: Slot) -> bool:
+        sources = [source for source in _sources(slot) if source.group is scope.group]
+        for source in sources:
             # A browser still reads a withdrawn answer, which it doesn't send.
-            is_withdrawn = not slot.is_locked and any(map(scope.clears, slot.questions))
-            if is_withdrawn or slot in scope.run.doubts:
-                return True
-            is_later = max(self._steps_with([slot], scope), default=0) > index
-            return is_later and is_entered(slot, scope)
-
-        unsure = {
-            key: UNKNOWN
-            for slot in condition.needs
-            if isinstance(slot, Slot) and any(map(is_unsure, _sources(slot)))
-            for key in filter(None, (slot.key, slot.comment_key))
-        }
-        return condition.holds(replace(scope, values=scope.values | unsure, shown={})) is True
+            is_withdrawn = not source.is_locked and any(map(scope.clears, source.questions))
+            if is_withdrawn or source in scope.run.doubts:
+                return math.inf
+        entered = [source for source in sources if is_entered(source, scope)]
+        return max(self._steps_with(entered, scope), default=0)
 
     def _steps_that_try(self, condition: Rule, scope: Scope) -> set[int]:
         """Next tries the triggers that read this step, and those that read no question."""

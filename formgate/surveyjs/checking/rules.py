@@ -1,77 +1,22 @@
-"""Compiles the form's expressions into closures. Names are looked up once the form is whole."""
+"""Compiles the form's expressions into rules. Names are looked up once the form is whole."""
 
-import json
-import re
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
-from difflib import get_close_matches
-from typing import NamedTuple, NoReturn
+from collections.abc import Callable
 
 from formgate.surveyjs.checking.findings import (
-    Finding,
-    FindingCode,
     Findings,
-    Limit,
-    Severity,
-    refusal,
 )
-from formgate.surveyjs.checking.lookups import ABOUT_THE_FORM
-from formgate.surveyjs.checking.model import Evaluate, Group, Rule
-from formgate.surveyjs.checking.names import Meaning, Site, destination, resolve
-from formgate.surveyjs.checking.paths import Step, follow, readings, split
+from formgate.surveyjs.checking.linking import Linker, parsed, undecidable
+from formgate.surveyjs.checking.model import Group, Rule
+from formgate.surveyjs.checking.names import Site
 from formgate.surveyjs.checking.proofreading import Proofreader
-from formgate.surveyjs.checking.scope import UNKNOWN, Run, Scope
+from formgate.surveyjs.checking.scope import Run, Scope
 from formgate.surveyjs.checking.source import Place, Source
-from formgate.surveyjs.expressions import functions, operators, syntax
 from formgate.surveyjs.expressions.budget import Budget, TooCostlyError
-from formgate.surveyjs.expressions.syntax import Array, Call, Chain, Constant, Unary, Variable
 from formgate.surveyjs.expressions.values import (
     Date,
     UndecidableError,
     Value,
-    interpret,
-    is_empty,
-    is_true,
-    is_truthy,
 )
-
-MAX_EXPRESSION_LENGTH = 20_000
-# The longest text or list that an operator may build: a few doublings would fill the memory.
-_MAX_RESULT_LENGTH = 1_000_000
-
-# They follow the respondent's way through the form, which no answer records.
-_BROWSER_VARIABLES = {"pageno", "pagecount", "locale", "questioncount"} | {
-    f"{prefix}{name}"
-    for prefix in ("", "in")
-    for name in ("correctanswers", "correctedanswers", "correctedanswercount")
-}
-
-# Where these mean nothing, they are a slip and no variable.
-_NEEDS_A_ROW = re.compile(
-    r"(parent|prev|next|total|visible)?(panel|row)(index)?|item|self|composite"
-)
-
-_FUNCTIONS = {
-    name.lower(): name
-    for name in (
-        *("iif", *functions.OVER_COLUMN, *functions.OVER_VALUES, *functions.PLAIN),
-        *(*functions.CLOCKED, *ABOUT_THE_FORM),
-    )
-}
-
-# The left operand that is the result, whatever the right one is.
-_SETTLED_BY = {"and": False, "or": True}
-
-
-class _Step(NamedTuple):
-    operate: Callable[..., Value]
-    is_search: bool
-    operand: Evaluate
-    settled_by: bool | None
-
-
-def _undecidable(_: Scope) -> NoReturn:
-    raise UndecidableError
 
 
 class Rules:
@@ -103,16 +48,16 @@ class Rules:
     ) -> Rule | None:
         if not text:
             return None
-        expression = _parsed(text, place, self.findings)
+        expression = parsed(text, place, self.findings)
         if expression is None:
             return None if if_broken is None else Rule(site.group, place, lambda _: if_broken)
-        rule = Rule(site.group, place, _undecidable)
+        rule = Rule(site.group, place, undecidable)
 
         def link() -> None:
             Proofreader(site, place, self.findings).read(
                 expression, is_condition=_is_condition(place)
             )
-            evaluate = _Linker(rule, site, self._root, self.findings).link(expression)
+            evaluate = Linker(rule, site, self._root, self.findings).link(expression)
             self.outside_names.update(rule.outside_names)
             rule.evaluate = evaluate if then is None else lambda scope: then(evaluate(scope))
             rule.is_never_true = not (rule.inputs or rule.needs) and _is_false_at_any_time(rule)
@@ -142,320 +87,3 @@ def _is_false_at_any_time(rule: Rule) -> bool:
         return rule(Scope(run, rule.group, {})) is False and not run.clock_readings
     except (UndecidableError, TooCostlyError):
         return False
-
-
-def _parsed(text: str, place: Place, findings: Findings) -> syntax.Expression | None:
-    if len(text) > MAX_EXPRESSION_LENGTH:
-        raise refusal(f"An expression has at most {MAX_EXPRESSION_LENGTH:,} characters.", place)
-    findings.spend(Limit.EXPRESSIONS, place, len(text))
-    try:
-        return syntax.parse(text)
-    except syntax.TooDeepError:
-        raise refusal(f"An expression nests at most {syntax.MAX_NESTING} deep.", place) from None
-    except syntax.ExpressionSyntaxError as error:
-        findings.error(FindingCode.BAD_EXPRESSION, place, f"This can't be read. {error}")
-        return None
-
-
-@dataclass(frozen=True, slots=True)
-class _Linker:
-    rule: Rule
-    site: Site
-    root: Group
-    findings: Findings
-    # Inside the filter of sumInArray() and its kin, a name is first a column of the row.
-    is_filter: bool = False
-    # The names of those columns, if they are known.
-    columns: Collection[str] | None = None
-
-    def link(self, expression: syntax.Expression) -> Evaluate:
-        match expression:
-            case Constant(value):
-                return lambda _: value
-            case Variable(name):
-                return self._variable(name)
-            case Array(items):
-                return self._array(items)
-            case Unary(operator, operand):
-                operate, inner = operators.UNARY[operator], self.link(operand)
-                return lambda scope: operate(inner(scope))
-            case Chain():
-                return self._chain(expression)
-            case Call():
-                return self._call(expression)
-
-    def _array(self, items: tuple[syntax.Expression, ...]) -> Evaluate:
-        parts = [self.link(item) for item in items]
-        can_repeat = sum(not isinstance(item, Constant) for item in items) > 1
-
-        def evaluate(scope: Scope) -> list[Value]:
-            values = [part(scope) for part in parts]
-            if can_repeat:
-                scope.run.budget.check_size(values)
-            return values
-
-        return evaluate
-
-    def _chain(self, chain: Chain) -> Evaluate:
-        first = self.link(chain.first)
-        steps = []
-        for operator, operand in chain.rest:
-            operate = self._operator(operator, chain.first, operand)
-            is_search = operator in operators.SEARCHES
-            steps.append(_Step(operate, is_search, self.link(operand), _SETTLED_BY.get(operator)))
-
-        def evaluate(scope: Scope) -> Value:
-            remaining = iter(steps)
-            try:
-                value = first(scope)
-                for operate, is_search, operand, settled_by in remaining:
-                    if value is settled_by and value is not None:
-                        continue
-                    if is_search:
-                        value = operate(value, operand(scope), scope.run.budget)
-                    else:
-                        value = operate(value, operand(scope))
-                    if type(value) is not bool and type(value) is not float:
-                        _check_result(value, scope.run.budget)
-            except UndecidableError:
-                return _settled_regardless(list(remaining), scope)
-            return value
-
-        return evaluate
-
-    def _operator(self, name: str, *operands: syntax.Expression) -> Callable[..., Value]:
-        if name in operators.IN_ORDER and any(map(self._is_ranking, operands)):
-            return operators.IN_ORDER[name]
-        return operators.SEARCHES.get(name) or operators.BINARY[name]
-
-    def _is_ranking(self, expression: syntax.Expression) -> bool:
-        meaning = isinstance(expression, Variable) and resolve(split(expression.name), self.site)
-        questions = meaning.slot.questions if meaning and meaning.slot else []
-        return any(question.kind.is_ordered for question in questions[:1])
-
-    def _variable(self, written: str, *, as_stored: bool = False) -> Evaluate:
-        name = written.removeprefix("#") or written
-        steps = split(name)
-        if name.startswith("$") or name.lower() in _BROWSER_VARIABLES:
-            self.findings.leave_to_browser(self.rule.place, f"{{{name}}}")
-            return _undecidable
-        if (literal := _object_literal(name)) is not None:
-            return lambda _: literal
-        meaning = resolve(steps, self.site, as_stored=as_stored)
-        if not self.is_filter and (meaning is None or _leads_nowhere(meaning)):
-            variable = "" if meaning else str(steps[0])
-            self.findings.count_as_empty(self.rule.place, _why_empty(name, self.site), variable)
-        read = meaning.read if meaning else self._from_outside(steps)
-        if self.is_filter:
-            read = _column_first(steps, read)
-        else:
-            self.rule.inputs.append(read)
-        self.rule.needs += meaning.needs if meaning else []
-        if meaning and meaning.slot:
-            meaning.slot.is_read = True
-        if name.endswith(".length"):
-            return lambda scope: read(scope) or 0
-        return read if name != written else lambda scope: interpret(read(scope))
-
-    def _from_outside(self, steps: list[Step]) -> Evaluate:
-        """Reads a variable. One that the server wasn't given may have been set by a host page."""
-        name = str(steps[0])
-        is_column = self.is_filter and (self.columns is None or name in self.columns)
-        if is_column or _NEEDS_A_ROW.fullmatch(name) or _is_element(name, self.site):
-            return lambda scope: follow(scope.run.variables, steps)
-        self.rule.outside_names.append(name)
-
-        def read(scope: Scope) -> Value:
-            if name not in scope.run.variables:
-                raise UndecidableError
-            return follow(scope.run.variables, steps)
-
-        return read
-
-    def _call(self, call: Call) -> Evaluate:
-        name = call.name
-        if name in functions.OVER_COLUMN:
-            return self._over_column(call)
-        if combine := functions.OVER_VALUES.get(name):
-            values = self._array(call.arguments)
-            return lambda scope: combine(values(scope), scope.run.budget)
-        arguments = [self.link(argument) for argument in call.arguments]
-        if name == "iif":
-            return _choice(*arguments[:3]) if len(arguments) > 1 else lambda _: None
-        if plain := functions.PLAIN.get(name):
-            return lambda scope: plain(*[argument(scope) for argument in arguments])
-        if name in functions.CLOCKED:
-            return _clocked(name, arguments)
-        if look_up := ABOUT_THE_FORM.get(name):
-            constants = [a.value if isinstance(a, Constant) else None for a in call.arguments]
-            if found := look_up(self.rule, self.site, constants, arguments):
-                return found
-            named = constants[0] if constants else None
-            if type(named) is str and not _is_element(named, self.site):
-                message = f'Nothing here is called "{named}", which {name}() asks about.'
-                self.findings.warn(FindingCode.UNKNOWN_NAME, self.rule.place, message)
-            else:
-                self.findings.leave_to_browser(self.rule.place, f"what {name}() gives here")
-        else:
-            self.findings.add(_unknown_function(name, self.rule.place))
-        return _undecidable
-
-    def _over_column(self, call: Call) -> Evaluate:
-        aggregate = functions.OVER_COLUMN[call.name]
-        if not 2 <= len(call.arguments) <= 4:
-            return lambda scope: aggregate([], None, scope.run.budget)
-        table, column, *more = call.arguments
-        returned = None
-        match more:
-            case [Constant(str(text)), *after] if not set(text) & set("{}<>=!"):
-                returned, more = text, after
-        columns = None
-        if isinstance(table, Variable):
-            read_rows = self._variable(table.name, as_stored=True)
-            columns = self._columns_of(table.name)
-            match column:
-                case Constant(str(name)) if columns and name.lower() not in columns:
-                    why = f'{{{table.name}}} has no "{name}"'
-                    self.findings.count_as_empty(self.rule.place, why, "")
-        else:
-            read_rows = self.link(table)
-        read_name = self.link(column)
-        keeps = replace(self, columns=columns)._filter(more[0]) if more else None
-
-        def evaluate(scope: Scope) -> Value:
-            scope.run.budget.check()
-            rows, name = read_rows(scope), read_name(scope)
-            rows = rows.values() if type(rows) is dict else rows if type(rows) is list else ()
-            if type(name) is not str:
-                return aggregate([], None, scope.run.budget)
-            rows = [row for row in rows if type(row) is dict and not is_empty(row.get(name))]
-            rows = [row for row in rows if keeps(row, scope)] if keeps else rows
-            cells = [row[name] for row in rows]
-            results = None if returned in (None, name) else [row.get(returned) for row in rows]
-            if UNKNOWN in cells or UNKNOWN in (results or ()):
-                raise UndecidableError
-            return aggregate(cells, results, scope.run.budget)
-
-        return evaluate
-
-    def _columns_of(self, table: str) -> Collection[str] | None:
-        meaning = resolve(split(table), self.site)
-        rows = meaning.slot.rows if meaning and meaning.slot and not meaning.rest else None
-        return rows.by_name if rows else None
-
-    def _filter(self, condition: syntax.Expression) -> Callable[[Value, Scope], bool]:
-        if isinstance(condition, Constant) and type(condition.value) is str:
-            condition = _parsed(condition.value, self.rule.place, self.findings) or Constant(False)
-        evaluate = replace(self, site=Site(self.root), is_filter=True).link(condition)
-
-        def keeps(row: Value, scope: Scope) -> bool:
-            outer, scope.run.entry = scope.run.entry, row
-            try:
-                return is_true(evaluate(scope))
-            finally:
-                scope.run.entry = outer
-
-        return keeps
-
-
-def _settled_regardless(steps: list[_Step], scope: Scope) -> bool:
-    """What follows an undecidable operand may decide, as `and false` and `or true` do."""
-    result = None
-    for step in steps:
-        if step.settled_by is None:
-            result = None
-        elif result is not step.settled_by:
-            try:
-                operand = step.operand(scope)
-            except UndecidableError:
-                operand = None
-            is_decided = operand is step.settled_by or (
-                result is not None and type(operand) is bool
-            )
-            result = operand if is_decided else None
-    if result is None:
-        raise UndecidableError
-    return bool(result)
-
-
-def _check_result(value: Value, budget: Budget) -> None:
-    """The next operator may read all of it."""
-    budget.check()
-    if type(value) in (str, list) and len(value) > _MAX_RESULT_LENGTH:
-        raise UndecidableError
-    if type(value) is list:
-        budget.check_size(value)
-
-
-def _choice(condition: Evaluate, then: Evaluate, otherwise: Evaluate = lambda _: None) -> Evaluate:
-    return lambda scope: then(scope) if is_truthy(condition(scope)) else otherwise(scope)
-
-
-def _clocked(name: str, arguments: list[Evaluate]) -> Evaluate:
-    function = functions.CLOCKED[name]
-
-    def evaluate(scope: Scope) -> Value:
-        run, values = scope.run, [argument(scope) for argument in arguments]
-        result = function(run.now, *values)
-        run.clock_readings.append((lambda now: function(now, *values), result))
-        run.has_read_time |= name == "currentDate"
-        return result
-
-    return evaluate
-
-
-def _column_first(steps: list[Step], otherwise: Evaluate) -> Evaluate:
-    def read(scope: Scope) -> Value:
-        scope.run.budget.check()
-        cell = follow(scope.run.entry, steps)
-        return otherwise(scope) if cell is None else cell
-
-    return read
-
-
-def _object_literal(name: str) -> Value:
-    """`{"a": 1}` is written like a name."""
-    try:
-        return json.loads(f"{{{name}}}") if ":" in name else None
-    except (ValueError, RecursionError):
-        return None
-
-
-def _unknown_function(name: str, place: Place) -> Finding:
-    cause = f"SurveyJS has no function {name}()."
-    for near in get_close_matches(name.lower(), _FUNCTIONS, n=1, cutoff=0.8):
-        cause += f" Did you mean {_FUNCTIONS[near]}()?"
-    message = (
-        f"{cause} On Formgate's own page it gives nothing, for every respondent alike. If your "
-        "own page adds it, the server leaves this rule to the browser."
-    )
-    return Finding(Severity.ERROR, FindingCode.UNKNOWN_FUNCTION, message, place, cause=cause)
-
-
-def _is_element(name: str, site: Site) -> bool:
-    key = name.lower()
-    return any(key in group.nodes or key in group.questions for group in site.group.lineage())
-
-
-def _why_empty(name: str, site: Site) -> str:
-    key = name.lower()
-    question = site.group.question(key)
-    is_container = any(key in group.nodes for group in site.group.lineage())
-    if is_container or (question and not question.slot.name):
-        what = question.source.text("type") + " element" if question else "page or panel"
-        return f"The {what} called {{{name}}} holds no answer"
-    return f"Nothing here is called {{{name}}}"
-
-
-def _leads_nowhere(meaning: Meaning) -> bool:
-    """Whether the path names a row or a column that the question doesn't have."""
-    if (found := destination(meaning)) is None:
-        return False
-    for slot, rest in ((meaning.slot, meaning.rest), found):
-        if slot and slot.questions and all(q.kind.lacks_row(rest) for q in slot.questions):
-            return True
-    slot, rest = found
-    if slot.rows is None or slot.layout is None:
-        return False
-    inside = rest if slot.layout.shape == "one row" else rest[1:]
-    return bool(inside) and not any(name in slot.rows.by_name for name, _ in readings(inside))

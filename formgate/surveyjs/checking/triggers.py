@@ -1,16 +1,15 @@
 """Reads calculated values and the six triggers."""
 
 from dataclasses import dataclass
-from typing import NoReturn
 
 from formgate.surveyjs.checking.builder import Builder
 from formgate.surveyjs.checking.findings import FindingCode, Limit
+from formgate.surveyjs.checking.linking import undecidable
 from formgate.surveyjs.checking.model import Question, Rule, Setter, Slot
 from formgate.surveyjs.checking.names import Site
 from formgate.surveyjs.checking.paths import readings, split
-from formgate.surveyjs.checking.scope import Scope
 from formgate.surveyjs.checking.source import Source
-from formgate.surveyjs.expressions.values import UndecidableError, as_number, is_blank, to_text
+from formgate.surveyjs.expressions.values import as_number, is_blank, to_text
 
 _SETTING = ("setvalue", "copyvalue", "runexpression")
 _OLD_OPERATORS = (
@@ -73,12 +72,8 @@ def read_triggers(builder: Builder) -> list[Jump]:
     for slot in builder.root.slots.values():
         # A calculated value that nothing computes declares a host page's variable.
         if slot.is_variable and not slot.setters:
-            slot.setters.append(Setter(_known_to_the_host))
+            slot.setters.append(Setter(undecidable))
     return jumps
-
-
-def _known_to_the_host(_: Scope) -> NoReturn:
-    raise UndecidableError
 
 
 def _old_style(source: Source) -> str:

@@ -18,9 +18,12 @@ def find_faults(node: Node, scope: Scope) -> list[Problem]:
 
 
 def _validate(node: Node, scope: Scope, found: list[Problem]) -> None:
-    with suppress(UndecidableError):
-        if problem := _fault(node, scope) if type(node) is Question else _panel_fault(node, scope):
-            found.append(problem)
+    try:
+        problem = _fault(node, scope) if type(node) is Question else _panel_fault(node, scope)
+    except UndecidableError:
+        problem = None
+    if problem:
+        found.append(problem)
     if type(node) is Question and isinstance(node.kind, Rows):
         _validate_rows(node.kind, scope.rows.get(node.slot, []), found)
     for child in node.fallible_children:
@@ -51,6 +54,8 @@ def _fault(question: Question, scope: Scope) -> Problem | None:
     if is_empty and kind.can_be_required and scope.decides(question.required):
         message = question.source.wording("requiredErrorText") or "This question needs an answer."
         return problem_at(question, scope, message, is_missing=True)
+    if not (kind.has_faults or question.validators):
+        return None
     if wrong := _broken_rule(question, value, scope):
         # The form's own value can break a rule for want of an answer.
         return problem_at(question, scope, wrong, is_missing=not is_entered(slot, scope))
