@@ -254,3 +254,29 @@ async def test_flagged_responses_are_marked_and_explained(api, hub, server):
     await see(hub, "Age: Enter 18 or more.")
     await see(hub, "Parcels, row 2, zip: This question needs an answer.")
     await check_screen(hub, "flagged")
+
+
+async def test_masked_answers_typed_key_by_key_steer_the_form_and_are_stored(api, page):
+    def masked(name, mask_type, **settings):
+        mask = {"maskType": mask_type, "maskSettings": {"saveMaskedValue": True, **settings}}
+        return {"type": "text", "name": name, **mask}
+
+    elements = [
+        masked("born", "datetime", pattern="dd/mm/yyyy"),
+        masked("rent", "currency", prefix="$"),
+        {"type": "text", "name": "job", "visibleIf": "age({born}) >= 18 and {rent} > 1000"},
+        {"type": "expression", "name": "yearly", "expression": "{rent} * 12"},
+    ]
+    form = await api.live_form({"elements": elements})
+    await page.goto(form["url"])
+    for name, keys in (("born", "25031990"), ("rent", "1200.5")):
+        await field(page, name).focus()
+        await page.keyboard.press("Home")
+        await page.keyboard.type(keys)
+        await page.keyboard.press("Tab")
+    await field(page, "job").fill("cook")
+    await button(page, "Complete").click()
+
+    await see(page, "Thank you")
+    answers = {"born": "25/03/1990", "rent": "$1,200.5", "job": "cook", "yearly": 14406}
+    assert await stored(api, form) == [{"phase": "COMPLETED", "answers": answers}]

@@ -110,6 +110,14 @@ def test_a_page_that_is_passed_over_keeps_only_what_the_form_or_its_host_gives()
     assert answers == {"k": "a", "boxes": 1, "price": 15, "source": "ad", "m-total": {"n": 0}}
 
 
+def test_what_a_trigger_made_of_a_passed_over_answer_goes_with_it():
+    fee = number("fee", readOnly=True, setValueIf="{boxes} > 2", setValueExpression="5")
+
+    answers = stored(shop(number("boxes"), fee), {"k": "a", "boxes": 4, "fee": 5})
+
+    assert answers == {"k": "a", "price": 10}
+
+
 def test_shared_rows_lose_only_the_columns_that_were_passed_over():
     first = [matrix("names", column("who"), valueName="people"), radio("k")]
     definition = paged(first, [panels("jobs", text("job"), valueName="people")], triggers=STOP)

@@ -236,11 +236,16 @@ class Checker:
             settle(scope)
         verdict = self._verdict(scope, journey)
         # It may have made a hidden matrix's rows too, which shows only in what is computed.
-        hidden = {s for s in scope.dropped if s in scope.rows and s.rows and s.rows.matrix}
-        if hidden and (verdict.problems or verdict.answers != answers):
-            run.undrawn = undrawn | hidden
-            without_rows = self._verdict(*self._follow(dict(scope.given), run))
-            verdict = min(without_rows, verdict, key=partial(_distance, answers))
+        hidden = [s for s in scope.rows if s in scope.dropped and s.rows and s.rows.matrix]
+        if not hidden or (verdict.is_valid and verdict.answers == answers):
+            return verdict
+        trials = [[slot] for slot in hidden] if len(hidden) <= _MAX_TRIALS else [hidden]
+        distance = partial(_distance, answers)
+        for trial in trials:
+            run.undrawn = undrawn | set(trial)
+            other = self._verdict(*self._follow(dict(scope.given), run))
+            if distance(other) <= distance(verdict):
+                verdict, undrawn = other, undrawn | set(trial)
         return verdict
 
     def _verdict(self, scope: Scope, journey: Journey) -> Verdict:

@@ -205,3 +205,19 @@ class Group:
         while group is not None:
             yield group
             group = group.parent
+
+
+def sources_of(start: Part) -> Iterator[Slot]:
+    """The slots that a rule reads, and those that they are computed from."""
+    seen: set[Part] = set()
+    waiting = [start]
+    while waiting:
+        part = waiting.pop()
+        if part not in seen:
+            seen.add(part)
+            if isinstance(part, Slot):
+                yield part
+                cells = part.rows.slots.values() if part.rows else ()
+                waiting += [*part.computed_from, *cells]
+            else:
+                waiting += part.needs

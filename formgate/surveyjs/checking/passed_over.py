@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from formgate.surveyjs.checking.cleaning import as_json
-from formgate.surveyjs.checking.model import Node, Question, Slot, is_never
+from formgate.surveyjs.checking.model import Node, Question, Slot, is_never, sources_of
 from formgate.surveyjs.checking.own_values import is_own, own_value
 from formgate.surveyjs.checking.scope import Scope
 from formgate.surveyjs.expressions.values import Value, is_empty
@@ -50,6 +50,13 @@ def without_entries(passed: Collection[Question], scope: Scope) -> dict[str, Val
             answers[slot.name] = slot.layout.join(rows, answers[slot.name])
         if answers.get(slot.name) is None:
             answers.pop(slot.name, None)
+    changed = {name for name, value in scope.given.items() if answers.get(name) != value}
+    # What a trigger made of those answers would outlive them.
+    for slot in scope.group.slots.values() if changed else ():
+        if slot.is_locked and any(setter.causes for setter in slot.setters):
+            scope.run.budget.check()
+            if any(source.name in changed for source in sources_of(slot)):
+                answers.pop(slot.name, None)
     return answers
 
 

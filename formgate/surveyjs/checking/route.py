@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from formgate.surveyjs.checking.builder import Builder
-from formgate.surveyjs.checking.model import Node, Part, Question, Rule, Slot
+from formgate.surveyjs.checking.model import Node, Question, Rule, Slot, sources_of
 from formgate.surveyjs.checking.passed_over import is_entered, questions_in
 from formgate.surveyjs.checking.problems import Problem
 from formgate.surveyjs.checking.scope import UNKNOWN, Scope
@@ -88,7 +88,7 @@ class Route:
         passed = set(range(self._certain_end(jumps, skippable, scope), end))
         if not self._validates_at_end:
             # Next would have refused to leave these, so a trigger led past them.
-            causes = self._steps_with([s for j in jumps for s in _sources(j.condition)], scope)
+            causes = self._steps_with([s for j in jumps for s in sources_of(j.condition)], scope)
             passed |= {
                 index
                 for index in _jumped_over(shortcuts, origins) - visited.keys() - origins - causes
@@ -164,7 +164,7 @@ class Route:
     def _last_to_change(self, slot: Slot, scope: Scope) -> float:
         """The last step with an answer that this value rests on. Infinite if that is unknown."""
         scope.run.budget.check()
-        sources = [source for source in _sources(slot) if source.group is scope.group]
+        sources = [source for source in sources_of(slot) if source.group is scope.group]
         for source in sources:
             # A browser still reads a withdrawn answer, which it doesn't send.
             is_withdrawn = not source.is_locked and any(map(scope.clears, source.questions))
@@ -184,7 +184,7 @@ class Route:
         """From which step to which, and the answers that set the trigger off."""
         scope.run.budget.check()
         inputs = [part for part in jump.condition.needs if isinstance(part, Slot)]
-        answered = [slot for slot in _sources(jump.condition) if slot.key in scope.values]
+        answered = [slot for slot in sources_of(jump.condition) if slot.key in scope.values]
         # Its inputs may be computed on another page than the one where the respondent moved them.
         origins = set(sorted(self._steps_with(answered, scope, editable=True))[-1:])
         if jump.target is None:
@@ -251,19 +251,3 @@ def _has_entries(step: Node, scope: Scope) -> bool:
     """Whether the respondent must have been here: an answer that is asked elsewhere too isn't."""
     slots = (question.slot for question in questions_in([step]) if question.slot.name)
     return any(is_entered(s, scope) for s in slots if len(s.questions) == 1 and not s.is_trusted)
-
-
-def _sources(start: Part) -> Iterator[Slot]:
-    """The slots that a rule reads, and those that they are computed from."""
-    seen: set[Part] = set()
-    waiting = [start]
-    while waiting:
-        part = waiting.pop()
-        if part not in seen:
-            seen.add(part)
-            if isinstance(part, Slot):
-                yield part
-                cells = part.rows.slots.values() if part.rows else ()
-                waiting += [*part.computed_from, *cells]
-            else:
-                waiting += part.needs

@@ -75,6 +75,8 @@ function withoutDetours(form, answers) {
       if (!q.isVisible || q.isReadOnly) continue;
       if (q.getType() === "ranking") q.isValueSetByUser = true;
       const [value, comment] = [answers[q.name], answers[`${q.name}-Comment`]];
+      // survey-core keeps a carried Other that is no longer on offer.
+      if (value === "other" && !q.getItemByValue(value)) continue;
       model.setValue(q.name, value === undefined ? value : copy(value));
       if (comment) q[q.showCommentArea ? "comment" : "otherValue"] = comment;
     }
