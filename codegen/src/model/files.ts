@@ -32,6 +32,19 @@ type Locate = (content: unknown) => Promise<string | undefined>;
 
 const locators = new WeakMap<object, Locate>();
 
+/** How one choice of files went. */
+export interface Upload {
+  question: Question;
+  refusals: string[];
+}
+
+const underWay = new WeakMap<SurveyModel, Set<Promise<Upload>>>();
+
+/** Resolves once the files that are being uploaded are in their answers, or have been refused. */
+export function uploadsFinished(survey: SurveyModel): Promise<Upload[]> {
+  return Promise.all([...(underWay.get(survey) ?? [])]);
+}
+
 class FileQuestion extends QuestionFileModel {
   // SurveyJS drops a single file before it uploads the next, which the server may then refuse.
   override clear(uploadNext?: () => void): void {
@@ -112,6 +125,8 @@ export function connectFiles(survey: SurveyModel, source: FileSource | undefined
       ? ((await source?.resolve(content)) ?? fresh.get(content))
       : undefined;
   locators.set(survey, locate);
+  const uploads = new Set<Promise<Upload>>();
+  underWay.set(survey, uploads);
 
   const store = async (file: File, question: Question): Promise<string> => {
     try {
@@ -136,11 +151,15 @@ export function connectFiles(survey: SurveyModel, source: FileSource | undefined
         },
       ),
     );
-    void Promise.all(attempts).then((results) => {
+    const upload: Promise<Upload> = Promise.all(attempts).then((results) => {
       const stored = results.flat();
       if (stored.length > 0) callback(stored, refusals.length > 0 ? refusals : undefined);
       else callback("error", refusals);
+      // Only now, since the callback lets a completion that was waiting begin.
+      uploads.delete(upload);
+      return { question, refusals };
     });
+    uploads.add(upload);
   });
 
   survey.onDownloadFile.add((_, { content, callback }) => {

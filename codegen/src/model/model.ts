@@ -11,7 +11,9 @@ import { withImageUrls } from "./images.js";
 import type { JsonObject } from "./json.js";
 import { connectLists, withLazyLists } from "./lists.js";
 import type { ListSource } from "./listSource.js";
+import { tellLookalikesApart } from "./lookalikes.js";
 import { registerQuestionTypes } from "./questionTypes.js";
+import { redirectUrl } from "./redirect.js";
 import { isWebUrl, renderHtml, sanitizeHtml } from "./sanitize.js";
 import { themeFrom } from "./theme.js";
 import { loadWith, readMissingAsEmpty } from "./variables.js";
@@ -57,6 +59,7 @@ function makeSafe(survey: SurveyModel): void {
   for (const text of [survey.locCompletedBeforeHtml, survey.locLoadingHtml]) {
     text.onGetTextCallback = (_filledIn, template = "") => survey.processHtml(template);
   }
+  survey.getNavigateToUrl = () => redirectUrl(survey);
   survey.onNavigateToUrl.add((_, options) => {
     if (!isWebUrl(options.url)) options.allow = false;
   });
@@ -92,6 +95,7 @@ function load(
   // A copy, since SurveyJS keeps and changes parts of the object that it is given.
   const { questionTypes, ...json } = withLazyLists(withImageUrls(definition, serverUrl));
   registerQuestionTypes(questionTypes);
+  tellLookalikesApart(definition);
   const survey = createModel?.() ?? new SurveyModel();
   makeSafe(survey);
   // Without a listener SurveyJS skips conditions that it takes for unchanged, and misses some,

@@ -44,7 +44,25 @@ export function sanitizeHtml(html: string): string {
  * as markup, and after its own sanitizing hook has run; here they stay text.
  */
 export function renderHtml(template: string, resolve: (placeholder: string) => string): string {
-  return sanitizeHtml(template.replace(/\{[^{}:]+\}/g, (found) => escapeHtml(resolve(found))));
+  const html = escapeStrayBrackets(template.trim()).replace(/\{[^{}:]+\}/g, (found) =>
+    escapeHtml(resolve(found)),
+  );
+  const keepsLines = html.includes("\n") && !LAYOUT_TAG.test(html);
+  return sanitizeHtml(keepsLines ? `<div style="white-space: pre-line">${html}</div>` : html);
+}
+
+// Without any of these, the author has laid the text out with line breaks.
+const LAYOUT_TAG = /<(?!(a|b|i|u|s|em|strong|span|small|sub|sup|code)[\s>])[a-z]/i;
+
+/** Authors write `<shop@example.com>` and `<your name>` as text. A browser would hide them as tags. */
+function escapeStrayBrackets(template: string): string {
+  const closed = new Set(template.toLowerCase().match(/(?<=<\/)[^\s<>]+/g));
+  const isTag = (name: string): boolean =>
+    closed.has(name) ||
+    (/^[a-z][a-z\d]*$/.test(name) && !(document.createElement(name) instanceof HTMLUnknownElement));
+  return template.replace(/<([a-z][^\s/<>]*)/gi, (found, name: string) =>
+    isTag(name.toLowerCase()) ? found : `&lt;${name}`,
+  );
 }
 
 function escapeHtml(text: string): string {

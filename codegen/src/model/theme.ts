@@ -1,5 +1,6 @@
 import type { ITheme } from "survey-core";
 import { isJsonObject } from "./json.js";
+import { companionsOf } from "./palette.js";
 
 const isFont = ([name]: readonly [string, string]): boolean => name.includes("font-family");
 
@@ -15,9 +16,11 @@ export function themeFrom(theme: unknown, fallback?: ITheme): ITheme | undefined
   const fonts = variables.some(isFont)
     ? []
     : Object.entries(fallback?.cssVariables ?? {}).filter(isFont);
+  const own = Object.fromEntries(variables);
+  const companions = companionsOf(own, theme.colorPalette === "dark");
   const settings = Object.entries(theme).filter(([key]) => THEME_KEYS.test(key));
   return {
     ...structuredClone(Object.fromEntries(settings)),
-    cssVariables: Object.fromEntries([...fonts, ...variables]),
+    cssVariables: { ...Object.fromEntries(fonts), ...companions, ...own },
   };
 }
