@@ -118,6 +118,11 @@ async def saved(page):
     await expect(page.locator(".save-status")).to_have_text("Saved")
 
 
+async def resume(page):
+    """Answers the question that a new visit is asked."""
+    await button(page, "Continue my response").click()
+
+
 async def stored(api, form):
     return (await api.submissions(form, "items { phase answers }"))["items"]
 

@@ -51,11 +51,11 @@ export function greeting(): string {
   return connection.survey.getQuestionByName("greeting").locHtml.renderedHtml;
 }
 
-/** Disconnects before the pause after a change is over, and then goes on with the model. */
+/** Disconnects while a file is being uploaded, and then goes on with the model. */
 export async function attachAndLeave(text: string): Promise<object> {
   const { survey } = connection;
   const menu = survey.getQuestionByName("menu") as QuestionFileModel;
-  await statesUntil("saving", () => menu.loadFiles([new File([text], "menu.txt", { type: "text/plain" })]));
+  menu.loadFiles([new File([text], "menu.txt", { type: "text/plain" })]);
   await connection.disconnect();
   survey.setValue("dish", "too late");
   await connection.saveNow();
@@ -93,4 +93,21 @@ export async function complete(): Promise<object> {
     survey.doComplete();
   });
   return { state: connection.state.kind, completions };
+}
+
+/** As a host page that knows its user's plan, which the server doesn't. */
+export async function completeAsPro(): Promise<object> {
+  const { survey } = connection;
+  survey.setVariable("plan", "pro");
+  survey.setValue("seats", "12");
+  survey.setValue("stray", 1);
+  survey.setValue("email", "typed@example.com");
+  survey.setVariable("email", "known@example.com");
+  await complete();
+  const review = await connection.review();
+  return {
+    state: connection.state,
+    closing: survey.processedCompletedHtml,
+    isReviewed: review.survey.getQuestionByName("seats").isVisible,
+  };
 }

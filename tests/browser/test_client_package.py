@@ -25,6 +25,9 @@ SECOND = [
 ]
 LUNCH = {"pages": [{"name": "one", "elements": FIRST}, {"name": "two", "elements": SECOND}]}
 
+SEATS = {"type": "text", "name": "seats", "visibleIf": "{plan} = 'pro'"}
+UPGRADE = {"elements": [SEATS, {"type": "text", "name": "email"}], "completedHtml": "{seats} seats"}
+
 
 async def run(*command, cwd):
     process = await asyncio.create_subprocess_exec(
@@ -124,7 +127,7 @@ async def use_survey_entry(server, api, page, folder):
     assert response["answers"]["dish"] == "<b>soup</b>"
     elsewhere = response["answers"] | {"dish": "stew"}
     await api.anonymous.save(form, elsewhere, resumeToken=left["resumeToken"], sequence=50)
-    assert await step("type", "Ada") == ["saved", "stew", "Ada"]
+    assert await step("type", "Ada") == ["saved", "stew", None]
     assert await step("complete") == {"state": "submitted", "completions": 1}
     assert await page.evaluate("localStorage.length") == 0
     assert await connect(resumeToken=left["resumeToken"]) == "completed"
@@ -133,3 +136,23 @@ async def use_survey_entry(server, api, page, folder):
     [menu] = response["answers"].pop("menu")
     assert response == {"phase": "COMPLETED", "answers": {"dish": "stew", "name": "Ada"}}
     assert (await api.http.get(menu["content"], headers=api.headers)).text == "Soup of the day"
+
+    form = await api.live_form(LUNCH)
+    await connect()
+    await step("answer", "soup")
+    # With no option set, a new visit is asked in the browser's own dialog.
+    for reply, answered in (("accept", ["dish"]), ("dismiss", [])):
+        await page.goto("about:blank")
+        await page.goto(f"{APP_ORIGIN}/app#{server.url}")
+        page.once("dialog", lambda dialog, reply=reply: getattr(dialog, reply)())
+        assert (await connect())["answered"] == answered
+
+    form = await api.live_form(UPGRADE)
+    await connect()
+    answers = {"seats": "12", "email": "typed@example.com"}
+    assert await step("completeAsPro") == {
+        "state": {"kind": "submitted", "answers": answers, "setAsideAnswers": {"stray": 1}},
+        "closing": "12 seats",
+        "isReviewed": True,
+    }
+    assert await stored(api, form) == [{"phase": "COMPLETED", "answers": answers}]

@@ -12,7 +12,17 @@ from playwright.async_api import expect
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from tests.browser.steps import PHONE, button, check_screen, check_widths, field, saved, see, stored
+from tests.browser.steps import (
+    PHONE,
+    button,
+    check_screen,
+    check_widths,
+    field,
+    resume,
+    saved,
+    see,
+    stored,
+)
 from tests.support.api import eventually, questions
 from tests.support.peers import LOOPBACK
 from tests.support.site import run_site, serve_app
@@ -134,9 +144,11 @@ async def test_a_site_visit_on_a_phone_that_loses_its_connection(staff, new_page
     await see(page, "Not sent yet. You are offline.")
     await see(page, "kept on this device")
     await check_screen(page, "field-offline")
-    await page.goto("about:blank")
+    await page.route("**/graphql", lambda route: route.abort())
     await page.context.set_offline(False)
-    await page.goto(form["url"])
+    await page.reload()
+    await see(page, "could not be loaded")
+    await page.unroute_all()
     await see(page, "Thank you")
     await check_screen(page, "field-thanks")
 
@@ -203,8 +215,8 @@ async def test_answers_outlast_tokens_deletion_and_closing_times(staff, page, cl
     await page.goto("about:blank")
     await wait(2)
     await page.goto(form["url"])
+    await resume(page)
     await expect(field(page, "b")).to_have_value("later")
-    await saved(page)
     assert await sizes_of_uploads(staff, form) == [{"me.png": len(PIXEL)}]
     form = await staff.update_form(form, closesAt=(clock.now - timedelta(minutes=1)).isoformat())
     await field(page, "b").fill("too late")
@@ -231,13 +243,14 @@ async def test_answers_outlast_tokens_deletion_and_closing_times(staff, page, cl
     assert await storage(page) == "{}"
     await button(page, "Save as a new response").click()
     await saved(page)
+    assert (await stored(staff, form))[0]["answers"]["b"] == "on screen"
     await button(page, "Previous").click()
     await field(page, "age").fill("17")
     await button(page, "Next").click()
     await see(page, "doesn't apply to you")
     await check_screen(page, "field-screened-out")
     newest = (await staff.submissions(form, "items { collectionStatus answers }"))["items"][0]
-    assert (newest["collectionStatus"], newest["answers"]["b"]) == ("screen_out", "on screen")
+    assert (newest["collectionStatus"], newest["answers"]["age"]) == ("screen_out", "17")
 
     count = len(await stored(staff, form))
     await page.evaluate("localStorage.clear()")

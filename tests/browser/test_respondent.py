@@ -1,3 +1,4 @@
+import asyncio
 import gzip
 import logging
 import re
@@ -13,6 +14,7 @@ from tests.browser.steps import (
     field,
     link,
     lose_session,
+    resume,
     saved,
     see,
     sign_out,
@@ -24,6 +26,7 @@ from tests.support.api import eventually, questions
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 VENDOR = re.compile(r"/vendor-(react|survey-core|survey-react-ui)-[\w-]+\.js$")
+CV = {"type": "file", "name": "cv", "acceptedTypes": ".pdf"}
 TWO_PAGES = {"pages": [{"name": "one", **questions("a")}, {"name": "two", **questions("b")}]}
 
 
@@ -210,6 +213,7 @@ async def test_a_private_forms_answers_stay_with_who_gave_them(api, page, server
     await see(page, "Thank you")
     await let_session_end()
     await come_as(sam)
+    await resume(page)
     await expect(field(page, "a")).to_have_value("Sam's secret")
 
     hub = await page.context.new_page()
@@ -285,6 +289,45 @@ async def test_a_file_that_the_server_refuses_does_not_hold_back_other_answers(a
     (file,) = submission["answers"]["photo"]
     assert (file["name"], file["type"]) == ("small.pdf", "application/pdf")
     assert (await api.http.get(file["content"], headers=api.headers)).content == b"xxx"
+
+
+async def upload_slowly(page, form, name):
+    """Returns the event that lets the upload go on."""
+    may_go = asyncio.Event()
+
+    async def stall(route):
+        await may_go.wait()
+        await route.continue_()
+
+    await page.route("**/uploads?*", stall)
+    await page.goto(form["url"])
+    async with page.expect_file_chooser() as opening:
+        await page.locator(".sd-file__choose-btn").click()
+    file = {"name": name, "mimeType": "application/pdf", "buffer": b"xxx"}
+    async with page.expect_request("**/uploads?*"):
+        await (await opening.value).set_files(file)
+    return may_go
+
+
+async def test_time_running_out_waits_for_a_file_that_is_being_uploaded(api, page):
+    form = await api.live_form({"elements": [CV], "timeLimit": 25, "showTimer": True})
+    await page.clock.install()
+    may_go = await upload_slowly(page, form, "cv.pdf")
+    await page.clock.run_for(26_000)
+    await see(page, "Sending")
+    may_go.set()
+    await see(page, "Thank you")
+    assert (await stored(api, form))[0]["answers"]["cv"][0]["name"] == "cv.pdf"
+
+
+async def test_a_file_that_is_refused_after_complete_was_pressed_stops_it(api, page):
+    form = await api.live_form({"elements": [CV]})
+    may_go = await upload_slowly(page, form, "cv.exe")
+    await button(page, "Complete").click()
+    may_go.set()
+    await see(page, "Some answers need another look")
+    await see(page.locator('[data-name="cv"]'), "cv.exe: Choose a file of these types")
+    assert (await stored(api, form))[0]["phase"] != "COMPLETED"
 
 
 async def test_only_answers_hold_a_browser_to_a_version_and_it_can_start_anew(api, page):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.steps import button, field, saved, see, stored
+from tests.browser.steps import button, field, resume, saved, see, stored
 from tests.support.api import questions
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -110,6 +110,7 @@ async def test_text_from_a_discarded_page_meets_the_logic_on_resuming(api, page,
     # A copy of the storage is what a page leaves that gets no event as it goes.
     revived = await new_page(storage_state=await page.context.storage_state())
     await revived.goto(form["url"])
+    await resume(revived)
     await complete(revived)
     assert await stored(api, form) == [
         {"phase": "COMPLETED", "answers": {"age": 17, "group": "minor"}}
@@ -125,3 +126,53 @@ async def test_text_being_typed_when_time_runs_out_is_sent(api, page):
     await page.clock.run_for(61_000)
     await see(page, "Thank you")
     assert await stored(api, form) == [{"phase": "COMPLETED", "answers": {"essay": "mid-sent"}}]
+
+
+# The page keeps its model to itself, so this takes it from React, as a host page would hold it.
+SET_VARIABLE = """(root, value) => {
+    let fiber = root[Object.keys(root).find((key) => key.startsWith("__reactFiber"))];
+    while (!fiber.memoizedProps?.survey) fiber = fiber.return;
+    fiber.memoizedProps.survey.setVariable("plan", value);
+}"""
+
+
+async def test_a_host_pages_variable_erases_no_typing(api, page):
+    elements = [
+        {"type": "text", "name": "seats", "visibleIf": "{plan} = 'pro'"},
+        {
+            "type": "text",
+            "name": "team",
+            "description": "On {plan}",
+            "requiredIf": "{plan} = 'pro'",
+        },
+    ]
+    form = await api.live_form({"elements": elements, "showQuestionNumbers": True})
+    await page.goto(form["url"])
+    await field(page, "team").press_sequentially("Half")
+    await page.locator(".survey").evaluate(SET_VARIABLE, "pro")
+    await expect(field(page, "seats")).to_be_visible()
+    await page.keyboard.type(" typed")
+    await field(page, "seats").fill("12")
+    await page.route("**/graphql", lambda route: route.abort())
+    await button(page, "Complete").click()
+    await see(page, "Not sent yet")
+
+    # The completion goes on loading, before a host page could set its variable again.
+    await page.reload()
+    await see(page, "could not be loaded")
+    await page.unroute_all()
+    await see(page, "Thank you")
+    assert (await stored(api, form))[0]["answers"] == {"seats": "12", "team": "Half typed"}
+
+
+async def test_a_host_pages_variable_erases_no_masked_typing(api, page):
+    mask = {"maskType": "pattern", "maskSettings": {"pattern": "99-99"}}
+    code = {"type": "text", "name": "code", "requiredIf": "{plan} = 'pro'"} | mask
+    form = await api.live_form({"elements": [code]})
+    await page.goto(form["url"])
+    await field(page, "code").press_sequentially("123")
+    await page.locator(".survey").evaluate(SET_VARIABLE, "pro")
+    await see(page, "*")
+    await page.keyboard.type("4")
+    await complete(page)
+    assert (await stored(api, form))[0]["answers"] == {"code": "1234"}

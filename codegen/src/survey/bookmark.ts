@@ -4,6 +4,7 @@ import { isJsonObject, type JsonObject } from "../model/json.js";
 import type { Position, TimeSpent } from "../model/progress.js";
 import { dropShelf, readShelf, writeShelf, type Shelf } from "./fileShelf.js";
 import { randomKey } from "../model/random.js";
+import type { PassedOver } from "./route.js";
 import type { TypedText } from "./typing.js";
 
 /** The two ways in which a save ends a response. */
@@ -11,6 +12,8 @@ export type Finish = "complete" | "screenOut";
 
 /** What this browser remembers of a response, so that a reload carries on where it left off. */
 export interface Bookmark {
+  /** Of the response that it was first written for. The store sets it. */
+  responseId?: string;
   resumeToken: string;
   /** The expired token that this one took over from, which another tab may still hold. */
   formerToken?: string;
@@ -23,6 +26,9 @@ export interface Bookmark {
   inDoubt?: SaveSubmissionInput;
   /** The respondent has finished, and the server has yet to hear of it. */
   finish?: Finish;
+  /** With `finish`: the host page's, which it may set too late for a completion sent on loading. */
+  variables?: JsonObject;
+  passedOver?: PassedOver[];
   /** The changes are to a completed response. */
   isAmending?: boolean;
   typed?: TypedText;
@@ -35,6 +41,7 @@ const MARK = "formgate-shelved:";
 
 /** Storage may be blocked or full. Answering still works: the server has every confirmed save. */
 export class BookmarkStore {
+  private responseId: string | undefined;
   private isWritten = false;
   private isShelved = true;
   private isClosed = false;
@@ -46,7 +53,7 @@ export class BookmarkStore {
 
   /** Whether a reload would find all that was last written. */
   get isKept(): boolean {
-    return this.isWritten && this.isShelved;
+    return this.isWritten && this.isShelved && !this.isTaken;
   }
 
   async read(): Promise<Bookmark | null> {
@@ -57,10 +64,26 @@ export class BookmarkStore {
     return parse(text, (_, part) => unshelved(part, shelf));
   }
 
+  /** Another store of the same bookmark, which can be closed apart from this one. */
+  async reopened(): Promise<BookmarkStore> {
+    const store = new BookmarkStore(this.key);
+    store.responseId = this.responseId;
+    await store.read();
+    return store;
+  }
+
+  /** Writes this response's bookmark, in place of any other's. */
+  claim(responseId: string, bookmark: Bookmark): void {
+    this.responseId = responseId;
+    if (this.isTaken) this.store(null);
+    this.write(bookmark);
+  }
+
   write(bookmark: Bookmark | null): void {
-    if (!this.key || this.isClosed) return;
+    if (!this.key || this.isClosed || this.isTaken) return;
+    const { responseId } = this;
     const marks = new Map<string, string>();
-    const text = JSON.stringify(bookmark, (_, part: unknown) => {
+    const text = JSON.stringify({ ...bookmark, responseId }, (_, part: unknown) => {
       if (typeof part !== "string" || part.length < SHELVED_LENGTH || !part.startsWith("data:"))
         return part;
       marks.set(part, marks.get(part) ?? this.marks.get(part) ?? MARK + randomKey());
@@ -70,7 +93,7 @@ export class BookmarkStore {
     this.isWritten = this.store(bookmark && text);
     // Older unsaved changes must go, or a reload would put them over newer answers.
     if (!this.isWritten && bookmark)
-      this.store(JSON.stringify({ resumeToken: bookmark.resumeToken }));
+      this.store(JSON.stringify({ responseId, resumeToken: bookmark.resumeToken }));
   }
 
   /** An idle tab's clock must not write over what a busy one has put in the bookmark. */
@@ -93,6 +116,7 @@ export class BookmarkStore {
 
   /** Also once the store is closed. */
   drop(): void {
+    if (this.isTaken) return;
     this.store(null);
     if (this.key && this.marks.size > 0) dropShelf(this.key);
   }
@@ -100,6 +124,12 @@ export class BookmarkStore {
   /** From here on, the bookmark is left alone. */
   close(): void {
     this.isClosed = true;
+  }
+
+  /** Another tab has begun a new response, whose bookmark a tab left open must not replace. */
+  private get isTaken(): boolean {
+    const holder = this.responseId && parse(this.text())?.responseId;
+    return Boolean(holder) && holder !== this.responseId;
   }
 
   private shelve(key: string, marks: Map<string, string>): void {

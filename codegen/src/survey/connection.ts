@@ -88,9 +88,18 @@ export type Ending = "completed" | "closed" | "overQuota" | "screenedOut";
 /** Why the server takes no save, though the response hasn't ended. */
 export type Obstacle = "formClosed" | "deleted" | "deadLink" | "withdrawn" | "signInAgain";
 
+/** What the server made of a completion. */
+export interface Stored {
+  /** As stored, after checking. The model has them too. */
+  answers: Record<string, unknown>;
+  /** What was sent and checking dropped or changed, by key. The server keeps it apart. */
+  setAsideAnswers: Record<string, unknown>;
+}
+
 export type SaveState =
   | { kind: "untouched" | "saving" | "saved" | "unsent" }
-  | { kind: "submitting" | "submitted" | "disconnected" }
+  | { kind: "submitting" | "disconnected" }
+  | ({ kind: "submitted" } & Stored)
   /** The server is out of reach. `waiting` is after the respondent has finished. */
   | { kind: "retrying" | "waiting"; error: FormgateError }
   /** The response was screened out or over a quota, or was finished or closed elsewhere. */

@@ -1,14 +1,17 @@
 import { FormgateError } from "../errors.js";
+import { uploadsFinished } from "../model/files.js";
 import type { JsonObject } from "../model/json.js";
 import type { Bookmark } from "./bookmark.js";
 import { forgetBookmarksOf } from "./bookmarkKeys.js";
-import type { Answering, ConnectedResponse, Connection, Reading } from "./connection.js";
+import type { Answering, ConnectedResponse, Connection, Reading, SaveState } from "./connection.js";
 import { endingOf } from "./ending.js";
 import type { Visit } from "./open.js";
+import { hasToken } from "./options.js";
 import { saveOnPageEvents } from "./pageEvents.js";
 import { reviewModel } from "./review.js";
 import { Saver } from "./saver.js";
 import { ResponseSync } from "./sync.js";
+import { trackVisit } from "./visits.js";
 import { WorkingCopy } from "./workingCopy.js";
 
 /** Makes the connections to one opened response, and ends them all together. */
@@ -33,6 +36,15 @@ export class Connector {
     return Object.assign(this.response(), { kind: "ended" as const, ending, wasUnconfirmed });
   }
 
+  /** Sends what the bookmark has yet to, once, and tells how that went. */
+  async send(bookmark: Bookmark): Promise<SaveState> {
+    const sync = await this.attach(bookmark);
+    while (sync.state.kind === "submitting")
+      await new Promise((changed) => sync.subscribe(changed));
+    if (!sync.isFinishing) await sync.settle();
+    return sync.state;
+  }
+
   close(): void {
     this.isClosed = true;
     this.visit.store.close();
@@ -40,18 +52,28 @@ export class Connector {
     this.attachment?.abort();
   }
 
-  private async answering(bookmark: Bookmark): Promise<Answering> {
+  /** Makes a model that saves itself, in place of any earlier one. */
+  private async attach(bookmark: Bookmark): Promise<ResponseSync> {
     const { remote, store } = this.visit;
     const { settings } = remote;
     this.attachment?.abort();
     const { signal } = (this.attachment = new AbortController());
     const copy = new WorkingCopy(store, remote, bookmark, signal);
-    const { survey, isAmending } = copy;
-    await settings.prepare?.(survey);
+    await settings.prepare?.(copy.survey);
     this.requireOpen();
     const saver = new Saver(this.visit, copy, signal);
     const sync = (this.sync = new ResponseSync(copy, saver, settings, signal));
     saveOnPageEvents(sync, signal);
+    return sync;
+  }
+
+  private async answering(bookmark: Bookmark): Promise<Answering> {
+    const { remote } = this.visit;
+    const { settings } = remote;
+    const sync = await this.attach(bookmark);
+    const { copy } = sync;
+    const { survey, isAmending } = copy;
+    if (!hasToken(settings)) trackVisit(() => remote.response.id, sync.signal);
     const { phase } = remote.opened;
     return withGetters(this.response(), {
       kind: "answering" as const,
@@ -67,13 +89,13 @@ export class Connector {
       },
       saveNow: sync.settle,
       saveAsNew: sync.startAnew,
-      review: () => this.reading(survey.data as JsonObject),
+      review: () => this.reading(survey.data as JsonObject, copy.variables),
     });
   }
 
-  private async reading(answers: JsonObject): Promise<Reading> {
+  private async reading(answers: JsonObject, variables: JsonObject = {}): Promise<Reading> {
     const { remote } = this.visit;
-    const survey = reviewModel(remote, answers);
+    const survey = reviewModel(remote, answers, variables);
     await remote.settings.prepare?.(survey);
     return Object.assign(this.response(), {
       kind: "reading" as const,
@@ -98,15 +120,21 @@ export class Connector {
       isSole: remote.isSole,
       amend: () => this.amend(),
       disconnect: async () => {
-        await this.sync?.settle();
+        await this.saveLast();
         this.close();
       },
       forget: async () => {
-        await this.sync?.settle();
+        await this.saveLast();
         store.drop();
         this.close();
       },
     };
+  }
+
+  private async saveLast(): Promise<void> {
+    if (!this.sync) return;
+    await uploadsFinished(this.sync.copy.survey);
+    await this.sync.settle();
   }
 
   private async amend(): Promise<Connection> {
@@ -115,7 +143,8 @@ export class Connector {
       throw new FormgateError("INVALID", "The response is still being answered.");
     const { resumeToken, canEdit } = await this.visit.remote.reopen();
     this.requireOpen();
-    return canEdit ? this.answering({ resumeToken }) : this.open({ resumeToken });
+    const bookmark = { resumeToken, variables: this.sync?.copy.variables };
+    return canEdit ? this.answering(bookmark) : this.open(bookmark);
   }
 
   private requireOpen(): void {

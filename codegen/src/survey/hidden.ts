@@ -1,9 +1,35 @@
-import type { Question, SurveyModel } from "survey-core";
-import { applyEdits, editsBetween, isSame } from "../model/edits.js";
+import { settings, type Question, type SurveyModel } from "survey-core";
+import { applyEdits, editsBetween, isSame, valueAt } from "../model/edits.js";
 import type { JsonObject } from "../model/json.js";
+import { placesIn } from "../model/places.js";
 
-/** What SurveyJS would send on completion. It cleans only by completing, so this uses up `spare`. */
-export function cleanedOn(spare: SurveyModel, answers: JsonObject): JsonObject {
+/** The answers to send on completion: without the hidden ones, and with totals that leave them out. */
+export function cleaned(spareModel: () => SurveyModel, answers: JsonObject): JsonObject {
+  const shown = withoutHidden(spareModel(), answers);
+  return isSame(shown, answers) ? shown : recomputed(spareModel(), shown);
+}
+
+/** SurveyJS leaves expressions as they were before it cleared what they read. */
+function recomputed(spare: SurveyModel, answers: JsonObject): JsonObject {
+  spare.data = structuredClone(answers);
+  const computed = [
+    ...spare.calculatedValues.map(({ name }) => [name]),
+    ...[...placesIn(spare.getAllQuestions())].flatMap(([question, path]) => {
+      if (question.isDescendantOf("expression")) return [path];
+      if (!question.isDescendantOf("matrixdropdownbase")) return [];
+      return [[...path.slice(0, -1), String(path.at(-1)) + settings.matrix.totalsSuffix]];
+    }),
+  ];
+  const fresh: unknown = spare.data;
+  spare.dispose();
+  const edits = computed
+    .filter((path) => valueAt(answers, path) !== undefined)
+    .map((path) => ({ path, value: valueAt(fresh, path) ?? null }));
+  return applyEdits(answers, edits);
+}
+
+/** What SurveyJS would send. It cleans only by completing, so this uses up `spare`. */
+function withoutHidden(spare: SurveyModel, answers: JsonObject): JsonObject {
   Object.assign(spare, { cookieName: "", surveyPostId: "" });
   spare.onNavigateToUrl.add((_, options) => (options.allow = false));
   spare.data = structuredClone(answers);

@@ -3,7 +3,7 @@ import { FormgateError } from "../errors.js";
 import type { UserError } from "../generated/schema.js";
 import type { Question, SurveyModel } from "survey-core";
 import { fileFrom, isDataUri } from "../model/dataUris.js";
-import { signatureFile, uploadName } from "../model/files.js";
+import { signatureFile, uploadName, uploadsFinished } from "../model/files.js";
 import { isJsonObject, type JsonObject } from "../model/json.js";
 import { placesIn, type Path } from "../model/places.js";
 import type { Remote } from "./remote.js";
@@ -66,9 +66,26 @@ async function uploadFile(
       : [other],
   );
   if (!(reply instanceof Error)) return;
-  const message = `${item.name}: ${reply.message}`;
+  throw refusalAt(path, `${item.name}: ${reply.message}`);
+}
+
+/**
+ * Waits for the files that are on their way, and throws a refusal at its question. In SurveyJS only
+ * the Complete button waits, and it goes on after a refusal.
+ */
+export async function awaitUploads(survey: SurveyModel): Promise<void> {
+  for (const { question, refusals } of await uploadsFinished(survey)) {
+    // A signature that is refused stays in its answer.
+    if (refusals.length === 0 || question.getType() !== "file") continue;
+    const [, path = []] =
+      [...placesIn(survey.getAllQuestions())].find(([each]) => each === question) ?? [];
+    throw refusalAt(path, refusals.join(" "));
+  }
+}
+
+function refusalAt(path: Path, message: string): FormgateError {
   const objection: UserError = { code: "INVALID", message, path: ["answers", ...path.map(String)] };
-  throw new FormgateError("INVALID", message, { userErrors: [objection] });
+  return new FormgateError("INVALID", message, { userErrors: [objection] });
 }
 
 /** One that is refused is small enough to stay in its answer. */

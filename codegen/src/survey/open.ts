@@ -16,8 +16,10 @@ export interface Visit {
   ownerId?: string;
 }
 
+export type OpenedVisit = { kind: "opened"; bookmark: Bookmark } & Visit;
+
 export type Opening =
-  | ({ kind: "opened"; bookmark: Bookmark } & Visit)
+  | OpenedVisit
   | ((Barrier | { kind: "testSignedOut" | "deadLink" | "notOpen" | "answered" }) & {
       hasKeptAnswers?: boolean;
     });
@@ -29,7 +31,7 @@ interface Found {
 }
 
 /** Opens a link's response, resumes this person's, or begins one. */
-export async function openForm(settings: Settings): Promise<Opening> {
+export async function openForm(settings: Settings, { resumes = true } = {}): Promise<Opening> {
   const { client, isTest, linkToken } = settings;
   const token = settings.accessToken ?? settings.resumeToken;
   if (token !== undefined) return openByToken(settings, token);
@@ -38,7 +40,9 @@ export async function openForm(settings: Settings): Promise<Opening> {
   if (isTest && !userId) return { kind: "testSignedOut" };
   const own = userId ? await find(ownedKey(settings, userId)) : undefined;
   const found = own?.bookmark ? { ...own, ownerId: userId } : await find(sharedKey(settings));
-  return found.bookmark ? resume(settings, found, found.bookmark) : begin(settings, found);
+  return resumes && found.bookmark
+    ? resume(settings, found, found.bookmark)
+    : begin(settings, found);
 }
 
 async function find(key: string): Promise<Found> {
@@ -89,6 +93,6 @@ function enter(settings: Settings, found: Found, opened: Opened, bookmark: Bookm
   const isNewlyOwned = ownerId && !found.ownerId;
   const store = isNewlyOwned ? new BookmarkStore(ownedKey(settings, ownerId)) : found.store;
   const isOver = endingOf(opened) && !(opened.canEdit && bookmark.isAmending);
-  store.write(isOver ? { resumeToken: opened.resumeToken } : bookmark);
+  store.claim(opened.id, isOver ? { resumeToken: opened.resumeToken } : bookmark);
   return { kind: "opened", remote: new Remote(settings, opened), store, ownerId, bookmark };
 }

@@ -17,6 +17,11 @@ export interface ConnectOptions {
   createModel?: () => SurveyModel;
   /** Gets each model once it holds the form and the answers, before anything is sent from it. */
   prepare?: (survey: SurveyModel) => void | Promise<void>;
+  /**
+   * Asks whether the answers from an earlier visit are this person's. True resumes them, and false
+   * begins a new response. Without it, the browser's own dialog asks, in English.
+   */
+  confirmResume?: () => boolean | Promise<boolean>;
   /** For a form without a theme. Its fonts also serve a theme that names none. */
   defaultTheme?: ITheme;
   /** Makes a change and renders it at once, as React's `flushSync` does. */
@@ -42,4 +47,9 @@ export function settingsFrom(client: Client, options: ConnectOptions): Settings 
 
 export function hasLink({ accessToken, linkToken }: Settings): boolean {
   return accessToken !== undefined || linkToken !== undefined;
+}
+
+/** Whether the app has said which response to open. */
+export function hasToken(settings: Settings): boolean {
+  return hasLink(settings) || settings.resumeToken !== undefined;
 }

@@ -24,6 +24,7 @@ export class PersonalStore extends BookmarkStore {
     if (kept.sequence === opened.sequence) return kept;
     return {
       ...kept,
+      passedOver: undefined,
       typed: kept.unsaved && kept.typed,
       position: kept.position?.page === opened.currentPage ? kept.position : undefined,
     };

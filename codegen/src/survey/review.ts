@@ -1,5 +1,6 @@
 import type { SurveyModel } from "survey-core";
 import { isJsonObject, type JsonObject } from "../model/json.js";
+import { setVariables } from "./hostVariables.js";
 import type { Remote } from "./remote.js";
 
 const ALL_AT_A_GLANCE = {
@@ -22,9 +23,14 @@ const ALL_AT_A_GLANCE = {
 };
 
 /** Every page at once, to read or print. */
-export function reviewModel(remote: Remote, answers: JsonObject): SurveyModel {
+export function reviewModel(
+  remote: Remote,
+  answers: JsonObject,
+  variables: JsonObject,
+): SurveyModel {
   const definition = unfolded(remote.opened.definition as JsonObject);
   const survey = remote.newModel({ ...definition, ...ALL_AT_A_GLANCE });
+  setVariables(survey, variables);
   survey.data = answers;
   return survey;
 }

@@ -4,7 +4,7 @@ import type { SaveSubmissionInput } from "../generated/schema.js";
 import type { JsonObject } from "../model/json.js";
 import type { Finish } from "./bookmark.js";
 import { captchaToken, prepareCaptcha } from "./captcha.js";
-import type { Ending } from "./connection.js";
+import type { Ending, Stored } from "./connection.js";
 import { endingOf } from "./ending.js";
 import { uploadInlineFiles, withoutInlineFiles } from "./inlineFiles.js";
 import type { Visit } from "./open.js";
@@ -30,6 +30,9 @@ interface Attempt {
 
 /** Sends the working copy to the server, catching up first if another tab got there before. */
 export class Saver {
+  /** As of the completion that the server accepted. */
+  stored: Stored = { answers: {}, setAsideAnswers: {} };
+
   private readonly remote: Remote;
   private readonly captcha: Opened["form"]["captcha"];
   /** It got no reply, so it goes again as it was, and the server knows it by its key. */
@@ -135,7 +138,8 @@ export class Saver {
       if (this.remote.response.resumeToken !== before.resumeToken)
         this.copy.noteOutbox({ formerToken: before.resumeToken });
       if (isBehind && !this.ending) return "caughtUp";
-      unwrap(payload, "response");
+      const { answers, setAsideAnswers } = unwrap(payload, "response");
+      if (input.complete) this.stored = { answers, setAsideAnswers } as Stored;
       this.savedAt = Date.now();
       confirm();
       if (uploadFailure) this.copy.noteStored(input.answers as JsonObject);
@@ -155,7 +159,7 @@ export class Saver {
     try {
       const { saveSubmission } = await this.remote.settings.client.request(
         SaveSubmissionDocument,
-        { input },
+        { input, withAnswers: input.complete },
         { keepalive: true, signal: AbortSignal.timeout(TIMEOUT_MS) },
       );
       this.doubt(undefined);

@@ -2,7 +2,7 @@ import type { PageModel } from "survey-core";
 import type { WorkingCopy } from "./workingCopy.js";
 
 /** Calls back in place of turning the page, when the definition's `screenOutIf` holds. */
-export function onScreenOut(copy: WorkingCopy, screenOut: () => void): void {
+export function onScreenOut(copy: WorkingCopy, screenOut: (condition: string) => void): void {
   const { survey } = copy;
   const condition = survey.screenOutIf as string | undefined;
   if (!condition || copy.isAmending) return;
@@ -14,9 +14,9 @@ export function onScreenOut(copy: WorkingCopy, screenOut: () => void): void {
     const { isGoingForward, oldCurrentPage, newCurrentPage } = options;
     if (!isGoingForward || oldCurrentPage === newCurrentPage || !holdsAfter(oldCurrentPage)) return;
     options.allow = false;
-    screenOut();
+    screenOut(condition);
   });
   survey.onStarted.add(() => {
-    if (holdsAfter(survey.startPage)) screenOut();
+    if (holdsAfter(survey.startPage)) screenOut(condition);
   });
 }

@@ -4,9 +4,11 @@ import { showInPlace } from "../model/objections.js";
 import { questionAt } from "../model/places.js";
 import type { Finish } from "./bookmark.js";
 import type { Obstacle, SaveState } from "./connection.js";
+import { awaitUploads } from "./inlineFiles.js";
 import type { Settings } from "./options.js";
 import type { Saver } from "./saver.js";
 import { onScreenOut } from "./screenOut.js";
+import { showStored } from "./stored.js";
 import type { WorkingCopy } from "./workingCopy.js";
 
 // A pause in typing, and the longest that steady typing can put a save off.
@@ -28,16 +30,20 @@ export class ResponseSync {
     readonly copy: WorkingCopy,
     private readonly saver: Saver,
     private readonly settings: Settings,
-    private readonly signal: AbortSignal,
+    readonly signal: AbortSignal,
   ) {
     signal.addEventListener("abort", () => this.stop());
     copy.onChange = (what) => this.schedule(what);
     // Holds SurveyJS on the last page until the server has accepted the answers.
     copy.survey.onCompleting.add(async (_, options) => {
       options.allow = false;
-      options.allow = await this.finish("complete");
+      options.allow = await this.finish("complete", options.completeTrigger?.expression);
     });
-    onScreenOut(copy, () => void this.finish("screenOut"));
+    // After a trigger has asked to complete, Next would go on to turn the page.
+    copy.survey.onCurrentPageChanging.add((_, options) => {
+      if (copy.finish) options.allow = false;
+    });
+    onScreenOut(copy, (condition) => void this.finish("screenOut", condition));
     if (copy.finish === "complete") copy.survey.doComplete();
     else if (copy.finish) void this.finish(copy.finish);
     else if (!copy.isSaved) this.schedule("answers");
@@ -147,14 +153,16 @@ export class ResponseSync {
     }
   }
 
-  /** Whether the response is now complete. */
-  private async finish(finish: Finish): Promise<boolean> {
+  /** Whether the response is now complete. `condition` is what ends it before its last page. */
+  private async finish(finish: Finish, condition?: string): Promise<boolean> {
     if (this.isFinishing || this.isOver) return false;
     clearTimeout(this.timer);
     this.report({ kind: "submitting" });
+    if (condition) this.copy.route.endHere(condition);
     this.copy.noteOutbox({ finish });
-    await this.inFlight;
     try {
+      if (finish === "complete") await awaitUploads(this.copy.survey);
+      await this.inFlight;
       if (!(await this.persist(finish))) return false;
     } catch (error) {
       if (!(error instanceof FormgateError)) throw error;
@@ -163,10 +171,15 @@ export class ResponseSync {
       if (this.state.kind !== "blocked") this.flush();
       return false;
     }
-    const { ending = "completed" } = this.saver;
+    const { ending = "completed", stored } = this.saver;
     this.copy.end();
-    this.report(ending === "completed" ? { kind: "submitted" } : { kind: "ended", ending });
-    return ending === "completed";
+    if (ending !== "completed") {
+      this.report({ kind: "ended", ending });
+      return false;
+    }
+    showStored(this.copy.survey, stored.answers);
+    this.report({ kind: "submitted", ...stored });
+    return true;
   }
 
   /** Saves, however long the server is out of reach. False if it is disconnected first. */

@@ -2,6 +2,7 @@ import { QuestionSelectBase, type PageModel, type Question, type SurveyModel } f
 import { applyEdits, isSame, valueAt, type Edit } from "../model/edits.js";
 import type { JsonObject } from "../model/json.js";
 import { placesIn, questionAt, unwrapped, type Path } from "../model/places.js";
+import { FieldGuard, type Field } from "./fieldGuard.js";
 import type { Settings } from "./options.js";
 
 /** Text in a field that has not been left, so that the form's logic has not seen it. */
@@ -13,14 +14,13 @@ export interface TypedText {
   replaces: Edit;
 }
 
-type Field = HTMLInputElement | HTMLTextAreaElement;
-
 /**
  * Follows the field being typed in, so that its text can be saved. SurveyJS's own `onTyping` mode
  * would run triggers and conditions on every half-typed answer.
  */
 export class Typing {
   private current: { field: Field; question: Question; typed: TypedText; edit: Edit } | undefined;
+  private readonly guard: FieldGuard;
 
   constructor(
     private readonly survey: SurveyModel,
@@ -28,14 +28,20 @@ export class Typing {
     onChange: () => void,
     signal: AbortSignal,
   ) {
+    this.guard = new FieldGuard(() => this.finish(), signal);
     // On the document, these run after SurveyJS's own handlers.
     document.addEventListener(
       "input",
       ({ target }) => {
-        if (this.read(target as Field)) onChange();
+        if (!this.read(target as Field)) return;
+        this.guard.hold(target as Field, () => this.current?.field === target);
+        onChange();
       },
       { signal },
     );
+    document.addEventListener("beforeinput", ({ target }) => this.guardMasked(target as Field), {
+      signal,
+    });
     document.addEventListener(
       "focusout",
       ({ target }) => {
@@ -76,20 +82,12 @@ export class Typing {
 
   /** Gives the model these answers, less the text, which stays in its field. */
   setAnswers(answers: JsonObject): void {
-    const { current, flushSync } = this;
-    if (!flushSync) {
-      // The field is rendered at some later time, and then shows only what the model has.
-      this.current = undefined;
-      this.survey.data = answers;
-      if (current) enter(this.survey, current.typed);
-      return;
-    }
+    const { current, flushSync = (change) => change() } = this;
     flushSync(() => {
       this.survey.data = applyEdits(answers, current ? [current.typed.replaces] : []);
     });
     this.current = current;
-    if (!current?.field.isConnected) this.finish();
-    else if (current.field.value !== current.typed.text) current.field.value = current.typed.text;
+    this.guard.restore();
   }
 
   /** Hands the text to the model, as leaving its field would. */
@@ -99,12 +97,24 @@ export class Typing {
     if (typed) enter(this.survey, typed);
   }
 
+  /** A mask writes to its field itself, with no `input` event. Half of its text is no answer yet. */
+  private guardMasked(field: Field): void {
+    if (this.current?.field === field) return;
+    const [question] = [...this.placesOnPage()].find(([{ inputId }]) => inputId === field.id) ?? [];
+    if (question?.maskTypeIsEmpty !== false) return;
+    const before: unknown = question.value;
+    this.guard.hold(field, () => question.value === before);
+  }
+
+  private placesOnPage(): Iterable<[Question, Path]> {
+    return placesIn((this.survey.activePage as PageModel | null)?.questions ?? []);
+  }
+
   private read(field: Field): boolean {
     const known = this.current?.field === field ? this.current : undefined;
-    const questions = (this.survey.activePage as PageModel | null)?.questions ?? [];
     const places: Iterable<[Question, Path]> = known
       ? [[known.question, known.typed.path]]
-      : placesIn(questions);
+      : this.placesOnPage();
     for (const [question, path] of places) {
       const property = propertyBehind(field, question);
       if (!property) continue;

@@ -3,8 +3,10 @@ import { appendEdits, applyEdits, editsBetween, type Edit } from "../model/edits
 import type { JsonObject } from "../model/json.js";
 import { positionOf, setTimeSpent, timeSpentOn, turnTo } from "../model/progress.js";
 import type { Bookmark, BookmarkStore } from "./bookmark.js";
-import { cleanedOn, dropSteeringAnswers } from "./hidden.js";
+import { cleaned, dropSteeringAnswers } from "./hidden.js";
+import { hostVariables, keepAnswersFromVariables, setVariables } from "./hostVariables.js";
 import type { Remote } from "./remote.js";
+import { Route } from "./route.js";
 import { enter, Typing } from "./typing.js";
 
 /** What the bookmark holds about sending. */
@@ -25,6 +27,7 @@ export class WorkingCopy {
   readonly survey: SurveyModel;
   /** The response is complete, so its changes are sent only all together. */
   readonly isAmending: boolean;
+  readonly route: Route;
   onChange: ((what: "answers" | "position") => void) | undefined;
 
   private readonly typing: Typing;
@@ -38,13 +41,15 @@ export class WorkingCopy {
   constructor(
     private readonly store: BookmarkStore,
     private readonly remote: Remote,
-    { unsaved, typed, position, timeSpent, formerToken, finish }: Bookmark,
+    { unsaved, typed, position, timeSpent, formerToken, finish, variables, passedOver }: Bookmark,
     private readonly signal: AbortSignal,
   ) {
     const { opened } = remote;
     this.isAmending = opened.phase === "COMPLETED";
     this.outbox = { formerToken, finish };
     const survey = (this.survey = remote.newModel(this.isAmending ? AMENDING : {}));
+    setVariables(survey, variables ?? {});
+    keepAnswersFromVariables(survey);
     // Default values stand until the first save; after it, a missing answer was cleared on purpose.
     if (opened.phase === "PENDING") survey.mergeData(opened.answers);
     const stored = (opened.phase === "PENDING" ? survey.data : opened.answers) as JsonObject;
@@ -56,6 +61,17 @@ export class WorkingCopy {
     this.unsaved = unsaved;
 
     this.typing = new Typing(survey, remote.settings.flushSync, () => this.noteAnswers(), signal);
+    this.route = new Route(
+      survey,
+      {
+        answers: () => this.typing.answers(),
+        setAnswers: (answers) => this.replaceAnswers(answers),
+        spareModel: () => this.spareModel(),
+      },
+      passedOver,
+    );
+    // The preview's totals must be those that will be stored.
+    survey.onShowingPreview.add(() => this.dropSteeringAnswers());
     survey.onValueChanged.add(() => this.noteAnswers());
     survey.onCurrentPageChanged.add(() => this.note([]));
     survey.onStarted.add(() => this.note([]));
@@ -77,6 +93,11 @@ export class WorkingCopy {
 
   get finish(): Bookmark["finish"] {
     return this.outbox.finish;
+  }
+
+  /** Those that the host page has set, and that the form names. */
+  get variables(): JsonObject {
+    return hostVariables(this.survey, this.remote.opened);
   }
 
   noteOutbox(changes: Outbox): void {
@@ -103,7 +124,7 @@ export class WorkingCopy {
   finalSnapshot(): Snapshot {
     this.typing.finish();
     const snapshot = this.snapshot();
-    return { ...snapshot, answers: cleanedOn(this.remote.spareModel(), snapshot.answers) };
+    return { ...snapshot, answers: cleaned(() => this.spareModel(), snapshot.answers) };
   }
 
   /** The server has, or may have, these answers in place of the page's. */
@@ -126,8 +147,8 @@ export class WorkingCopy {
   /** Whether a condition holds on the answers that count, as the server would find. */
   meets(condition: string): boolean {
     if (!this.survey.runCondition(condition)) return false;
-    const spare = this.remote.spareModel();
-    spare.data = cleanedOn(this.remote.spareModel(), this.answers);
+    const spare = this.spareModel();
+    spare.data = cleaned(() => this.spareModel(), this.answers);
     return spare.runCondition(condition);
   }
 
@@ -147,6 +168,19 @@ export class WorkingCopy {
   keepAgain(): void {
     this.isForgotten = false;
     this.noteStored({});
+  }
+
+  private spareModel(): SurveyModel {
+    const spare = this.remote.spareModel();
+    setVariables(spare, this.variables);
+    return spare;
+  }
+
+  /** Runs no trigger, as setting them one by one would. */
+  private replaceAnswers(answers: JsonObject): void {
+    this.typing.finish();
+    this.survey.data = structuredClone(answers);
+    this.noteAnswers();
   }
 
   private noteAnswers(): void {
@@ -174,6 +208,8 @@ export class WorkingCopy {
       sequence,
       answers: this.answers,
       unsaved: this.unsaved,
+      variables: this.finish && this.variables,
+      passedOver: this.route.passedOver,
       isAmending: this.isAmending,
       typed: this.typing.typed,
       position: positionOf(this.survey),

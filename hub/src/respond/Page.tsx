@@ -5,17 +5,20 @@ import { tellParent } from "./frame";
 import { useTexts } from "./language";
 import { Notice } from "./Notice";
 import { Respond } from "./Respond";
+import { ResumeQuestion } from "./ResumeQuestion";
 import { Review } from "./Review";
-import type { Screen, Show } from "./screens";
+import type { Load, Screen, Show } from "./screens";
 
 /** Loads the first screen, and tries again for as long as the server is out of reach. */
-async function keepLoading(
-  load: () => Promise<Screen>,
-  show: (screen: Screen) => void,
-): Promise<void> {
+async function keepLoading(load: Load, show: (screen: Screen | undefined) => void): Promise<void> {
+  const confirmResume = async (): Promise<boolean> => {
+    const isTheirs = await new Promise<boolean>((answer) => show({ kind: "asking", answer }));
+    show(undefined);
+    return isTheirs;
+  };
   for (let failures = 1; ; failures++) {
     try {
-      show(await load());
+      show(await load(confirmResume));
       return;
     } catch (error) {
       console.error(error);
@@ -26,7 +29,7 @@ async function keepLoading(
   }
 }
 
-export function Page({ load }: { load: () => Promise<Screen> }): ReactNode {
+export function Page({ load }: { load: Load }): ReactNode {
   const texts = useTexts();
   const [screen, setScreen] = useState<Screen>();
   // Each screen has a model of its own, which a component keeps for life.
@@ -44,6 +47,7 @@ export function Page({ load }: { load: () => Promise<Screen> }): ReactNode {
       });
 
   if (!screen) return <p className="notice loading">{texts.loading}</p>;
+  if (screen.kind === "asking") return <ResumeQuestion answer={screen.answer} />;
   if (screen.kind === "answering") return <Respond key={turns} connection={screen} show={show} />;
   if (screen.kind === "reading") return <Review key={turns} connection={screen} show={show} />;
   if (screen.kind === "ended") {

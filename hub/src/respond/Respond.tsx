@@ -9,12 +9,14 @@ import { isTest } from "./mode";
 import { Notice } from "./Notice";
 import { SaveStatus } from "./SaveStatus";
 import { startAgain, type Show } from "./screens";
+import { openListsInView } from "./visibleArea";
 
 export function Respond({ connection, show }: { connection: Answering; show: Show }): ReactNode {
   const { survey, isResumed, isAmending, isSole } = connection;
   const texts = useTexts();
   const state = useSyncExternalStore(connection.subscribe, () => connection.state);
   useEffect(() => keepParentInformed(survey), [survey]);
+  useEffect(() => openListsInView(survey), [survey]);
   useEffect(() => {
     if (state.kind === "submitted") tellParent({ type: "formgate:completed" });
     if (state.kind === "submitted" || state.kind === "ended")

@@ -8,10 +8,12 @@ import { chooseLanguage } from "./language";
 import { accessToken, formCode, isTest, linkToken } from "./mode";
 import { Page } from "./Page";
 import "./respond.css";
+import "./frame.css";
 import "./print.css";
-import type { Screen } from "./screens";
+import type { Load } from "./screens";
+import { trackVisibleArea } from "./visibleArea";
 
-const load = (): Promise<Screen> =>
+const load: Load = (confirmResume) =>
   connectSurvey(client, {
     formCode,
     accessToken,
@@ -19,11 +21,13 @@ const load = (): Promise<Screen> =>
     isTest,
     defaultTheme: HUB_THEME,
     prepare: chooseLanguage,
+    confirmResume,
     flushSync,
     onSignOut: () => location.reload(),
   });
 
 reportHeightOf(document.getElementById("root") as HTMLElement);
+trackVisibleArea();
 // Another link to the same form differs only in its fragment, which loads nothing by itself.
 addEventListener("hashchange", () => location.reload());
 mount(<Page load={load} />);

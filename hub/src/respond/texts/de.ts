@@ -32,6 +32,12 @@ export const de: Texts = {
   keptForLater: "Ihre Antworten bleiben auf diesem Gerät erhalten, falls es wieder geöffnet wird.",
   notSaved: "Ihre Antworten wurden nicht gespeichert, sind aber noch da.",
   notSent: "Ihre Antworten wurden nicht gesendet, sind aber noch da.",
+  earlier: {
+    title: "Dort weitermachen, wo Sie aufgehört haben?",
+    explanation:
+      "Jemand hat dieses Formular in diesem Browser begonnen. Falls Sie das nicht waren, beginnen Sie neu.",
+    resume: "Meine Antwort fortsetzen",
+  },
   status: {
     saving: "Wird gespeichert…",
     saved: "Gespeichert",

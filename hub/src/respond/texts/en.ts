@@ -31,6 +31,12 @@ export const en = {
   keptForLater: "Your answers are kept on this device, in case it opens again.",
   notSaved: "Your answers were not saved, but they are still here.",
   notSent: "Your answers were not sent, but they are still here.",
+  earlier: {
+    title: "Continue where you left off?",
+    explanation:
+      "Someone began this form in this browser. If that wasn't you, start a new response.",
+    resume: "Continue my response",
+  },
   status: {
     saving: "Saving…",
     saved: "Saved",

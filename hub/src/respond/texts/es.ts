@@ -32,6 +32,12 @@ export const es: Texts = {
   keptForLater: "Sus respuestas se conservan en este dispositivo, por si vuelve a abrirse.",
   notSaved: "Sus respuestas no se han guardado, pero siguen aquí.",
   notSent: "Sus respuestas no se han enviado, pero siguen aquí.",
+  earlier: {
+    title: "¿Continuar donde lo dejó?",
+    explanation:
+      "Alguien empezó este formulario en este navegador. Si no fue usted, empiece una respuesta nueva.",
+    resume: "Continuar mi respuesta",
+  },
   status: {
     saving: "Guardando…",
     saved: "Guardado",

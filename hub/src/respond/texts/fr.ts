@@ -32,6 +32,12 @@ export const fr: Texts = {
   keptForLater: "Vos réponses sont conservées sur cet appareil, au cas où il rouvrirait.",
   notSaved: "Vos réponses n’ont pas été enregistrées, mais elles sont toujours là.",
   notSent: "Vos réponses n’ont pas été envoyées, mais elles sont toujours là.",
+  earlier: {
+    title: "Reprendre là où vous en étiez ?",
+    explanation:
+      "Quelqu’un a commencé ce formulaire dans ce navigateur. Si ce n’était pas vous, commencez une nouvelle réponse.",
+    resume: "Reprendre ma réponse",
+  },
   status: {
     saving: "Enregistrement…",
     saved: "Enregistré",
