@@ -139,3 +139,20 @@ async def test_a_mistyped_address_is_corrected(api, hub, server):
 
     await expect(button(hub, "Create and copy link")).to_be_visible()
     assert await audience.people("submissionId") == {"ada@example.com": begun["id"]}
+
+
+async def test_a_page_gets_no_private_value_and_still_knows_whose_it_is(api, page):
+    audience = Audience(api, await api.live_form(GREETING))
+    await audience.define("first_name")
+    await audience.define("staff_note")
+    ada = await audience.add("ada@example.com", staff_note="Difficult")
+    test = await audience.succeed("openTestSubmission", "link", "url", participantId=ada["id"])
+    replies = []
+    page.on("response", lambda reply: reply.request.method == "POST" and replies.append(reply))
+
+    await page.goto(test["url"])
+
+    await see(page, "Your town, ?")
+    bodies = [await reply.text() for reply in replies]
+    assert any("first_name" in body for body in bodies)
+    assert not any("Difficult" in body for body in bodies)

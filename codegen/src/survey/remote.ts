@@ -60,8 +60,7 @@ export class Remote {
   ) {
     this.response = opened;
     const variables = opened.variables as JsonObject;
-    if (settings.linkToken !== undefined || Object.keys(variables).length > 0)
-      this.variables = variables;
+    if (settings.linkToken !== undefined || opened.isPersonal) this.variables = variables;
   }
 
   /** Whether its respondent can have no other. Someone in the audience can't, on any form. */
