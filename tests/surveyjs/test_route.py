@@ -141,6 +141,14 @@ def test_a_skipped_page_that_next_would_not_leave_was_passed_over(blocker):
     assert stored(shop(*later, triggers=SKIP), {"k": "a", "boxes": 4}) == {"k": "a", "price": 10}
 
 
+def test_a_skip_excuses_what_is_missing_from_its_page_and_nothing_that_was_sent():
+    first = [number("age", min=18), radio("k"), required("town")]
+    definition = paged(first, [text("b")], [text("last")], triggers=SKIP)
+
+    assert refused(definition, {"age": 7, "k": "a"}) == ["age"]
+    assert refused(definition, {"age": 70, "k": "a"}) == []
+
+
 def test_rows_that_the_route_leads_past_are_computed_though_they_are_left_out():
     fee = matrix("m", column("fee", "expression", expression="5", totalType="sum"), minRowCount=1)
     definition = paged([radio("k")], [fee], triggers=STOP)

@@ -73,8 +73,12 @@ class Route:
         skippable: set[int] = set()
         for jump in jumps:
             for origin, target, inputs in self._ways_by(jump, scope):
-                # A skip leaves at once, if only the answer that set it off is valid.
-                kept = [f for f in by_step[origin] if target == end or f.keys[0] in inputs]
+                # A skip leaves at once, so the rest of its page may be unanswered.
+                kept = [
+                    f
+                    for f in by_step[origin]
+                    if target == end or f.keys[0] in inputs or not f.is_missing
+                ]
                 if jump.target is not None and self._validates_at_end:
                     # Complete validates every page, the skipped ones too.
                     kept = [fault for each in by_step[origin:target] for fault in each]

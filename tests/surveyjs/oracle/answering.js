@@ -73,7 +73,8 @@ function answer(q, value = plausible(q)) {
   // As dragging does. Without it, a carried ranking is emptied when its choices are redrawn.
   if (q.getType() === "ranking") q.isValueSetByUser = true;
   if (q.maskTypeIsEmpty === false) q.inputValue = value;
-  else if (q.visibleChoices && "renderedValue" in q && q.getType() !== "rating") q.renderedValue = value;
+  else if (q.visibleChoices && "renderedValue" in q && q.getType() !== "rating")
+    q.renderedValue = value;
   else q.value = value;
   // A value out of range is held back from the data, where the server couldn't see it.
   if (q.isMinMaxType) q.data.setValue(q.getValueName(), value);
