@@ -87,6 +87,7 @@ async def test_a_page_that_was_passed_over_has_only_what_the_form_gives_it(api, 
     second = [
         {"type": "text", "name": "colour", "defaultValue": "red", "showCommentArea": True},
         {"type": "text", "name": "to"},
+        {"type": "text", "name": "greeting", "setValueExpression": "'Dear ' + {name}"},
         {"type": "text", "name": "campaign", "visible": False, "clearIfInvisible": "none"}
         | {"defaultValue": "spring"},
         {"type": "text", "name": "again", "valueName": "name"},
@@ -116,6 +117,7 @@ async def test_a_page_that_was_passed_over_has_only_what_the_form_gives_it(api, 
         "gift": "no",
         "colour": "red",
         "to": "Ada L.",
+        "greeting": "Dear Ada L.",
         "campaign": "spring",
         "total": 20,
     }

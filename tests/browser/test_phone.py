@@ -172,3 +172,23 @@ async def test_choices_that_are_equal_as_numbers_stay_apart(api, new_page, versi
         "panels": [{"inner": last}],
         "matrix": {"row": last},
     }
+
+
+async def test_a_tag_box_and_a_ranking_keep_such_choices_apart_too(api, new_page):
+    versions = {"choices": [1.1, "1.10", 1.2]}
+    ranking = {"type": "ranking", "name": "order", "defaultValue": ["1.10", 1.2, 1.1]} | versions
+    form = await api.live_form(
+        {"elements": [{"type": "tagbox", "name": "tags"} | versions, ranking]}
+    )
+    page = await new_page(**PHONE)
+    await page.goto(form["url"])
+    await question(page, "tags").locator(".sd-dropdown").tap()
+    await page.get_by_role("option", name="1.10", exact=True).tap()
+    await button(page, "OK").tap()
+    await expect(page.locator(".sv-ranking-item__text")).to_have_text(["1.10", "1.2", "1.1"])
+    await button(page, "Complete").tap()
+    await see(page, "Thank you")
+    assert (await stored(api, form))[0]["answers"] == {
+        "tags": ["1.10"],
+        "order": ["1.10", 1.2, 1.1],
+    }

@@ -31,13 +31,20 @@ async def in_the_same_tab(page, url):
     return page
 
 
+async def by_its_address(page, url):
+    await page.goto(url)
+    return page
+
+
 async def by_going_back(page, url):
     await page.goto("about:blank")
     await page.go_back()
     return page
 
 
-@pytest.mark.parametrize("come_again", [in_a_new_tab, in_the_same_tab, by_going_back])
+@pytest.mark.parametrize(
+    "come_again", [in_a_new_tab, in_the_same_tab, by_its_address, by_going_back]
+)
 async def test_the_next_person_sees_nothing_and_overwrites_nothing(api, new_page, come_again):
     form = await api.live_form({"title": "About {a}", **questions("a", "b")})
     page = await new_page(**PHONE)

@@ -156,11 +156,14 @@ function withoutVisiting(
     answers,
     paths.map((path) => ({ path, value: null })),
   );
-  // One by one, as a respondent gives them, since only a change runs triggers and set-value rules.
-  for (const [name, value] of Object.entries(rest)) {
-    if (!spare.calculatedValues.some((each) => each.name === name))
-      spare.setValue(name, structuredClone(value));
-  }
+  const entries = Object.entries(structuredClone(rest)).filter(
+    ([name]) => !spare.calculatedValues.some((each) => each.name === name),
+  );
+  // Only a change runs a rule that sets a value, and each change runs every condition of the form.
+  const rules = settingRulesOf(spare);
+  const isRead = ([name]: [string, unknown]): boolean => rules.includes(`{${name.toLowerCase()}`);
+  spare.mergeData(Object.fromEntries(entries.filter((entry) => !isRead(entry))));
+  for (const [name, value] of entries.filter(isRead)) spare.setValue(name, value);
   const given: unknown = spare.data;
   const direct = applyEdits(
     answers,
@@ -168,4 +171,19 @@ function withoutVisiting(
   );
   spare.data = structuredClone(direct);
   return { answers: direct, spare };
+}
+
+/** The expressions of the triggers and questions that set a value, as one text in lower case. */
+function settingRulesOf(survey: SurveyModel): string {
+  const triggers = survey.triggers.filter((trigger) => trigger.getPropertyValue("setToName"));
+  const questions = survey.getAllQuestions(false, false, true);
+  return [
+    ...triggers.flatMap((trigger) => [
+      trigger.expression,
+      trigger.getPropertyValue("runExpression") as unknown,
+    ]),
+    ...questions.flatMap((question) => [question.setValueIf, question.setValueExpression]),
+  ]
+    .join(" ")
+    .toLowerCase();
 }

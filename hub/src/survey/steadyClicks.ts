@@ -6,12 +6,12 @@ const SLACK_PX = 8;
  * leaves the field that had the focus, which can remove its error or reveal another question.
  * Returns a function that stops it.
  */
-export function keepClicksOnTarget(root: HTMLElement): () => void {
+export function keepClicksOnTarget(root: HTMLElement | null): () => void {
   const listening = new AbortController();
   const options = { capture: true, signal: listening.signal };
   let press: MouseEvent | undefined;
 
-  root.addEventListener("mousedown", (event) => (press = event), options);
+  root?.addEventListener("mousedown", (event) => (press = event), options);
   // The browser gives such a click to an ancestor, which may be outside the form.
   window.addEventListener(
     "click",
