@@ -20,7 +20,7 @@ const shuffle = (items) =>
     .map(([, item]) => item);
 
 const TEXTS = ["Ada", "ada", "ann@example.org", "42", "7", "12345", "AB", "ABC123", "5551234567"];
-const KEYS = { 9: [..."0123456789"], a: [..."abC"], "#": [..."x7"] };
+const KEYS = { 9: "0123456789", a: "abC", "#": "x7" };
 const PIXEL = "data:image/png;base64,AAAA";
 const pad = (number) => String(number).padStart(2, "0");
 // Never near the stopped clock, where the server allows for time zones and survey-core doesn't.
@@ -37,7 +37,7 @@ const enabled = (items) => items.filter((item) => item.isEnabled !== false).map(
 
 function unmasked({ maskType, maskSettings: mask }) {
   if (maskType === "pattern")
-    return [...mask.pattern].map((key) => pick(KEYS[key] ?? [""])).join("");
+    return mask.pattern.replace(/./g, (key) => (key in KEYS ? pick(KEYS[key]) : ""));
   if (maskType !== "datetime") return int(1, pick([500, 5000, 2e6])) + pick([0, 0, 0.5, 0.25]);
   const time = mask.hasTimePart && `${pad(int(1, 23))}:${pick(["00", "30"])}`;
   return [mask.hasDatePart && date(), time].filter(Boolean).join("T");
