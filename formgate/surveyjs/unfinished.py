@@ -5,7 +5,7 @@ from copy import deepcopy
 from datetime import datetime
 from functools import partial
 
-from formgate.surveyjs.checking.checker import Checker
+from formgate.surveyjs.checking.checker import Checker, Verdict
 from formgate.surveyjs.expressions.values import Value, is_blank
 
 
@@ -23,16 +23,38 @@ def valid_part(
     Answers that were withdrawn go as they would on completion, and so does whatever was computed
     from an invalid value. Nothing is added.
     """
-    check = partial(checker.check, now=now, variables=variables, started=started, lists=lists)
+    check = partial(
+        checker.check,
+        now=now,
+        variables=variables,
+        started=started,
+        lists=lists,
+        has_shortcuts=False,
+    )
     verdict = check(answers)
     valid = {key: value for key, value in verdict.answers.items() if key in answers}
-    if verdict.is_valid:
+    broken = _broken(checker, verdict)
+    if broken and valid != answers:
+        # Cleaning may have taken out a row, which moves those after it.
+        broken = _broken(checker, check(valid))
+    if not broken:
         return valid, 0
     valid = deepcopy(valid)
-    invalid_count = sum(_remove(valid, problem.keys) for problem in verdict.problems)
-    if invalid_count:
-        _keep_unchanged(valid, check(valid).answers)
+    invalid_count = sum(_remove(valid, keys) for keys in broken)
+    recomputed = check(valid).answers
+    # An answer still counts if only an invalid value led to its question.
+    followers = {k: v for k, v in valid.items() if k not in checker.computed_keys}
+    _keep_unchanged(valid, followers | recomputed)
     return valid, invalid_count
+
+
+def _broken(checker: Checker, verdict: Verdict) -> list[tuple[str, ...]]:
+    """Half an answer is right as far as it goes. A total that breaks its own rule isn't."""
+    return [
+        problem.keys
+        for problem in verdict.problems
+        if not problem.is_missing or not checker.computed_keys.isdisjoint(problem.keys[:1])
+    ]
 
 
 def _remove(holder: Value, keys: Sequence[str]) -> bool:
@@ -56,7 +78,7 @@ def _keep_unchanged(values: Value, recomputed: Value) -> None:
             _keep_unchanged(row, other)
     elif type(values) is dict and type(recomputed) is dict:
         for key, value in list(values.items()):
-            if type(value) in (list, dict):
-                _keep_unchanged(value, recomputed.get(key))
-            elif recomputed.get(key, value) != value:
+            if type(value) in (list, dict) and key in recomputed:
+                _keep_unchanged(value, recomputed[key])
+            elif recomputed.get(key) != value:
                 del values[key]

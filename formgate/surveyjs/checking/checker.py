@@ -86,6 +86,8 @@ class Checker:
         self._conditions = [rule for rule, _ in compiled]
         self.condition_findings = [findings for _, findings in compiled]
         assign_ownership(self._root, builder.findings)
+        # The keys of the answers whose values are the form's own, such as an expression's.
+        self.computed_keys = frozenset(s.name for s in self._root.slots.values() if s.is_locked)
         put_in_order(self._root)
         report_cycles(self._root, builder.findings)
         report_later_pages(builder)
@@ -120,18 +122,21 @@ class Checker:
         started: datetime | None = None,
         is_start_exact: bool = True,
         lists: Mapping[str, Collection[str]] | None = None,
+        has_shortcuts: bool = True,
     ) -> Verdict:
         """Judges answers as complete. `variables` are names that expressions may read.
 
         `started` is when the response was begun: a default such as `today()` may date from then.
         Unless `is_start_exact` is false, a `timeLimit` can't have begun to run any earlier.
         `lists` has the values of the `data_lists`. One that is left out allows any value.
+        Without `has_shortcuts`, every page is validated, whatever triggers and timers allow.
         """
         if type(answers) is not dict:
             return Verdict({}, (Problem((), "Answers are a JSON object, keyed by question name."),))
         now = now.astimezone(UTC)
         start = None if started is None else on_clock(started.astimezone(UTC))
         run = Run(on_clock(now), _in_lower_case(variables), Budget(), start, lists or {})
+        run.has_shortcuts = has_shortcuts
         if started is not None and is_start_exact:
             run.elapsed = (now - started).total_seconds()
         try:

@@ -65,7 +65,7 @@ class Route:
         by_step = [find_faults(step, scope) for step in self._steps]
         jumps = [jump for jump in self._jumps if jump.condition.holds(scope) is not False]
         can_time_out = self._can_time_out(scope)
-        if not (jumps or can_time_out):
+        if not (scope.run.has_shortcuts and (jumps or can_time_out)):
             return Journey(faults + [fault for each in by_step for fault in each], set(), set())
 
         end = len(by_step)

@@ -26,6 +26,8 @@ class Run:
     lists: Mapping[str, Collection[str]] = field(default_factory=dict)
     # The seconds for which the form's timer can have run, if that is known.
     elapsed: float | None = None
+    # Whether a trigger or the timer can have cut the respondent's way short.
+    has_shortcuts: bool = True
     # The questions with rows that may never have been drawn, and so have none.
     undrawn: Collection[Slot] = ()
     # Other values that the order of answering may have left in a slot, and those now on trial.
@@ -42,7 +44,8 @@ class Run:
     trusts_hidden: bool = False
 
     def afresh(self, now: Date) -> "Run":
-        return Run(now, self.variables, self.budget, self.started, self.lists, self.elapsed)
+        given = (self.started, self.lists, self.elapsed, self.has_shortcuts)
+        return Run(now, self.variables, self.budget, *given)
 
     def would_differ_at(self, now: Date) -> bool:
         return any(read(now) != result for read, result in self.clock_readings)
