@@ -30,17 +30,21 @@ from formgate.persistence.scope import Query, TenantScope, columns_of, values_of
 from formgate.persistence.tables import job_attempts, jobs, outbox
 
 _COLUMNS = columns_of(Job, jobs)
-# A webhook's delivery outlives its form, so its row names none. Its event does.
-_ITS_EVENT = (outbox.c.tenant_id == jobs.c.tenant_id) & (outbox.c.id == jobs.c.event_id)
-_FORM_ID = sa.func.coalesce(
-    jobs.c.form_id, sa.select(outbox.c.form_id).where(_ITS_EVENT).scalar_subquery()
-)
-_SHOWN_COLUMNS = [_FORM_ID.label(c.name) if c is jobs.c.form_id else c for c in _COLUMNS]
 _ATTEMPT_COLUMNS = columns_of(JobAttempt, job_attempts)
 _IS_PROCESSING = jobs.c.status == JobStatus.PROCESSING
 _IS_UNFINISHED = jobs.c.status.in_(UNFINISHED)
 # PostgreSQL and SQLite take some 32,000 parameters in a statement.
 _KEYS_AT_ONCE = 1_000
+
+
+def _its_form_id() -> sa.ColumnElement[int]:
+    """A webhook's delivery outlives its form, so its row names none. Its event does."""
+    its_event = (outbox.c.tenant_id == jobs.c.tenant_id) & (outbox.c.id == jobs.c.event_id)
+    of_event = sa.select(outbox.c.form_id).where(its_event).scalar_subquery()
+    return sa.func.coalesce(jobs.c.form_id, of_event)
+
+
+_SHOWN_COLUMNS = [_its_form_id().label(c.name) if c is jobs.c.form_id else c for c in _COLUMNS]
 
 
 def _is_current(attempt_count: object) -> list[sa.ColumnElement[bool]]:
@@ -102,7 +106,7 @@ class Jobs:
         if where.search:
             query = query.where(matches(jobs.c.search_text, where.search))
         if where.form_id is not None:
-            query = query.where(where.form_id == _FORM_ID)
+            query = query.where(_its_form_id() == where.form_id)
         if where.webhook_id is not None:
             query = query.where(_delivers_to(where.webhook_id))
         return await self._pager.page(query, _job, jobs.c.created_at, NEWEST_FIRST, request)
