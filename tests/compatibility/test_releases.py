@@ -25,13 +25,15 @@ def without_ports(reply):
 
 
 def with_known_file_keys(reply, recorded):
-    """A form's file may gain settings, and must keep those that it had."""
+    """A form's file may gain settings, and a delivery its form. Both must keep what they had."""
     if isinstance(reply, list) and isinstance(recorded, list) and len(reply) == len(recorded):
         return list(map(with_known_file_keys, reply, recorded))
     if not (isinstance(reply, dict) and isinstance(recorded, dict)):
         return reply
     if recorded.get("format") == "formgate.form":
         return {key: reply[key] for key in recorded}
+    if recorded.get("kind") == "WEBHOOK" and recorded.get("formId", "") is None:
+        reply = reply | {"formId": None}
     return {key: with_known_file_keys(value, recorded.get(key)) for key, value in reply.items()}
 
 
@@ -89,6 +91,7 @@ async def test_it_reads_as_it_did_and_goes_on_working(stored, recording, clock, 
 
 async def check_responses(admin, held):
     anyone, form = admin.anonymous, held["form"]
+    deliveries = await admin.jobs(formId=form["id"])
     resumed = await anyone.open(form, resumeToken=held["resumeToken"])
     linked = (await anyone.open(form, resumeToken=held["editLink"]))["response"]
     forged = {"resumeToken": held["editLink"], "metadata": {"paid": False, "utm": "post"}}
@@ -100,7 +103,8 @@ async def check_responses(admin, held):
     assert (saved["errors"], edited["metadata"]) == ([], {"utm": "post", "paid": True})
     assert (await anyone.http.get(edited["uploads"][0]["downloadUrl"])).content == PHOTO
     assert entered == {"staffMetadataKeys": ["by"], "setAsideAnswers": {}}
-    names = [row["name"] for row in await admin.export(form, filter={"phases": ["COMPLETED"]})]
+    assert "WEBHOOK" in {job["kind"] for job in deliveries}
+    names = [row["name"] for row in await admin.export(form)]
     assert names == ['Zoë 😀 "Z"\n\\', ""]
 
 
