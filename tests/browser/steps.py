@@ -108,8 +108,8 @@ async def open_dialog(page, name):
     await expect(page.locator("[data-autofocus]")).to_be_focused()
 
 
-async def write_json(page, text):
-    await field(page, "Form JSON").click()
+async def write_json(page, text, editor="Form JSON"):
+    await field(page, editor).click()
     await page.keyboard.press("ControlOrMeta+A")
     await page.keyboard.insert_text(text)
 
@@ -128,16 +128,17 @@ async def stored(api, form):
 
 
 async def check_screen(page, name):
-    """Nothing may stick out sideways. FORMGATE_TEST_SCREENSHOTS names a folder for a picture, and
-    FORMGATE_TEST_AXE has axe judge the screen too."""
+    """Fails if anything sticks out sideways, or axe finds a serious violation.
+
+    FORMGATE_TEST_SCREENSHOTS names a folder for a picture.
+    """
     width = page.viewport_size["width"]
     if folder := os.environ.get("FORMGATE_TEST_SCREENSHOTS"):
         await page.wait_for_timeout(400)
         await page.screenshot(path=Path(folder, f"{name}-{width}.png"), animations="disabled")
     assert await page.evaluate("document.documentElement.scrollWidth") <= width, name
-    if os.environ.get("FORMGATE_TEST_AXE"):
-        found = await serious_violations(page)
-        assert not found, "\n".join([name, *found])
+    found = await serious_violations(page)
+    assert not found, "\n".join([name, *found])
 
 
 async def check_widths(page, name):

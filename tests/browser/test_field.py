@@ -171,7 +171,7 @@ async def test_a_site_visit_on_a_phone_that_loses_its_connection(staff, new_page
     await expect(button(page, "Drucken")).to_be_visible()
     await page.emulate_media(media="print")
     await expect(button(page, "Drucken")).to_be_hidden()
-    await check_screen(page, "field-print")
+    await check_widths(page, "field-print")
 
 
 async def test_answers_outlast_tokens_deletion_and_closing_times(staff, page, clock):
@@ -193,7 +193,7 @@ async def test_answers_outlast_tokens_deletion_and_closing_times(staff, page, cl
     await page.goto(form["url"])
     await see(page, "not open yet")
     await expect(page.locator("time")).to_contain_text("1 March 2026")
-    await check_screen(page, "field-not-open")
+    await check_widths(page, "field-not-open")
     await wait(1)
     await page.reload()
     await attach(page, "photo", "me.png")
@@ -248,7 +248,7 @@ async def test_answers_outlast_tokens_deletion_and_closing_times(staff, page, cl
     await field(page, "age").fill("17")
     await button(page, "Next").click()
     await see(page, "doesn't apply to you")
-    await check_screen(page, "field-screened-out")
+    await check_widths(page, "field-screened-out")
     newest = (await staff.submissions(form, "items { collectionStatus answers }"))["items"][0]
     assert (newest["collectionStatus"], newest["answers"]["age"]) == ("screen_out", "17")
 
@@ -279,7 +279,7 @@ async def test_links_and_changes_after_completion(staff, page):
     await expect(field(page, "a")).not_to_be_editable()
     await expect(button(page, "Change the answers")).to_have_count(0)
     await expect(page.locator("[href*=tracker], [src*=tracker]")).to_have_count(0)
-    await check_screen(page, "field-view-link")
+    await check_widths(page, "field-view-link")
     async with page.expect_download() as download:
         await button(page, "Download").click()
     assert (await download.value).suggested_filename.endswith(".zip")
@@ -312,7 +312,7 @@ async def test_links_and_changes_after_completion(staff, page):
     await see(page, "Thank you")
     await page.reload()
     await see(page, "You can still change it")
-    await check_screen(page, "field-amendable")
+    await check_widths(page, "field-amendable")
     await button(page, "Change the answers").click()
     await field(page, "a").fill("second thought")
     await page.reload()

@@ -23,8 +23,8 @@ ADDRESS = "ada@example.test"
 REMARK = 'Quicker replies, "please"\nZoë 日本'
 
 
-async def test_from_first_start_to_the_csv(new_page, tmp_path):
-    """On a phone, where most can go wrong. The other tests take these steps on a desktop."""
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
+async def test_from_first_start_to_the_csv(new_page, tmp_path, device):
     async with serve(tmp_path / "data") as server:
         hub = await new_page(**PHONE, extra_http_headers={})  # With compression.
         await create_account(hub, server)

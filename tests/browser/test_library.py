@@ -49,6 +49,7 @@ async def test_a_form_draws_on_the_library(api, page, server):
     await expect(complete).to_have_css("border-radius", "0px")
     await button(page, "Save theme").click()
     await expect(page.get_by_role("heading", level=1)).to_have_text("Violet")
+    await check_widths(page, "theme")
 
     await link(page, "← Themes").click()
     await link(page, "Question types").click()
@@ -63,14 +64,17 @@ async def test_a_form_draws_on_the_library(api, page, server):
         {"type": "dropdown", "name": "city", "dataList": "cities"},
     ]
     form = await team.admin.live_form({"elements": elements}, "Trip")
-    (item,) = await team.admin.query("{ libraryItems(kind: QUESTION_TYPE) { id revision } }")
-    content = {"questionJSON": {"type": "comment"}}
-    await team.admin.succeed("updateLibraryItem", "item", "id", **item, content=content)
-    (theme,) = await team.admin.query("{ libraryItems(kind: THEME) { id } }")
-    await team.admin.update_form(form, themeId=theme["id"])
+    await write_json(page, '{"questionJSON": {"type": "comment"}}', "Question type JSON")
+    await expect(page.locator(".survey textarea")).to_be_visible()
+    await button(page, "Save question type").click()
+    await expect(button(page, "Save question type")).to_be_disabled()
 
     await link(page, "Forms").click()
     await link(page, "Trip").click()
+    await link(page, "Settings").click()
+    await page.get_by_label("Theme").select_option("Violet")
+    await button(page, "Save settings").click()
+    await see(page, "Settings saved")
     await link(page, "Edit").click()
     await expect(complete).to_have_css("background-color", PURPLE)
     await expect(page.locator(".survey textarea")).to_be_visible()
@@ -85,6 +89,8 @@ async def test_a_form_draws_on_the_library(api, page, server):
     assert await read(team.admin, form, "activeVersion { number }") == {
         "activeVersion": {"number": 2}
     }
+    await button(page, "Close").click()
+    await expect(button(page, "Publish")).to_be_disabled()
 
 
 async def fill_a_list(page):
@@ -101,18 +107,22 @@ async def fill_a_list(page):
     await page.get_by_label("Encoding").select_option("Cyrillic")
     await see(page.get_by_role("dialog"), "Москва")
     await expect(page.get_by_label("Items", exact=True)).to_contain_text("no items yet")
+    await check_widths(page, "list-import")
     await button(page, "Import items").click()
 
+    await choose(page, "Петербург", "Remove")
+    await button(page, "Remove item").click()
     await open_dialog(page, "Add an item")
     await field(page, "Value").fill("kzn")
     await field(page, "Label (en)").fill("Казань")
     await button(page, "Save item").click()
     await expect(row(page, "kzn")).to_be_visible()
+    await page.get_by_label("Search items").fill("moskau")
+    await expect(page.get_by_text("1 item", exact=True)).to_be_visible()
     file = await downloaded(page, choose(page, "the list Cities", "Download as CSV"))
     assert file.startswith("\ufeffvalue,".encode())
     assert csv_rows(file) == [
         {"value": "msk", "default": "Москва", "de": "Moskau"},
-        {"value": "spb", "default": "Петербург", "de": ""},
         {"value": "kzn", "default": "Казань", "de": ""},
     ]
 
@@ -160,11 +170,11 @@ async def test_a_live_form_is_changed_taken_back_copied_and_filed(api, page, ser
 
 async def file_forms(team, page, file):
     names = page.get_by_role("row").get_by_role("link")
-    await team.admin.succeed("createFolder", "folder", "id", name="Events")
-    await open_dialog(page, "New folder")
-    await field(page, "Name").fill("Summer")
-    await page.get_by_label("Inside").select_option("Events")
-    await button(page, "Create folder").click()
+    for name in ("Events", "Summer"):
+        await open_dialog(page, "New folder")
+        await field(page, "Name").fill(name)
+        await button(page, "Create folder").click()
+        await expect(button(page, f"Actions for the folder {name}")).to_be_visible()
     await see(page, "Events / Summer")
     await link(page, "New form").click()
     await page.get_by_role("radio", name="Import a file").click()
@@ -185,13 +195,22 @@ async def file_forms(team, page, file):
     await see(page, "This workspace keeps every form in a folder")
     await page.get_by_label("Folder", exact=True).select_option("Events")
     await button(page, "Create form").click()
-    await expect(page.get_by_role("heading", level=1)).to_have_text("Shirts")
-    await link(page, "← Forms").click()
-    await expect(names).to_have_text(["Shirts"])
+    await choose(page, "Shirts", "Move to a folder")
+    await page.get_by_label("Folder", exact=True).select_option("Events / Summer")
+    await button(page, "Move form").click()
+    await expect(page.get_by_role("dialog")).to_have_count(0)
+    await link(page, "Forms").click()
+    await page.get_by_role("link", name="Summer").click()
+    await expect(names).to_have_text(["Shirts", "Imported"])
+    await choose(page, "the folder Summer", "Lock")
+    await see(page, "nothing moves out of it")
     await check_widths(page, "folder")
-    await choose(page, "the folder Events", "Delete")
+    await choose(page, "the folder Summer", "Unlock")
+    await choose(page, "the folder Summer", "Delete")
     await button(page, "Delete folder").click()
-    await expect(page.get_by_role("link", name="Events")).to_have_count(0)
+    await expect(page.get_by_role("link", name="Summer")).to_have_count(0)
+    await link(page, "In no folder").click()
+    await expect(names).to_have_count(4)
 
 
 async def test_a_form_is_embedded_scheduled_and_limited(api, new_page, server, receiver):
@@ -203,6 +222,7 @@ async def test_a_form_is_embedded_scheduled_and_limited(api, new_page, server, r
     await button(hub, "Share").click()
     assert (await downloaded(hub, link(hub, "Download PNG").click())).startswith(b"\x89PNG")
     assert b"<svg" in await downloaded(hub, link(hub, "Download SVG").click())
+    await check_widths(hub, "share")
     snippet = await hub.get_by_label("Embed").locator("pre").inner_text()
     await button(hub, "Close").click()
     receiver.replies.append(HTMLResponse(f"<h1>A host</h1>{snippet}<p style='height: 3000px'>"))
@@ -233,6 +253,15 @@ async def test_a_form_is_embedded_scheduled_and_limited(api, new_page, server, r
         "metadata": {"campaign": "tea"},
     }
     assert await read(api, form, " ".join(expected)) == expected
+
+    await field(hub, "Hours to resume").fill("0")
+    await hub.get_by_label("Opens").fill("")
+    await button(hub, "Save settings").click()
+    await expect(field(hub, "Hours to resume")).to_be_focused()
+    await field(hub, "Hours to resume").fill("")
+    await hub.get_by_label("Closes").fill("2001-01-01T09:00")
+    await button(hub, "Save settings").click()
+    await expect(hub.get_by_text("Closed", exact=True)).to_be_visible()
 
 
 async def answer_embedded(host, url, name):

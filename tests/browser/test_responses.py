@@ -2,7 +2,6 @@
 
 import base64
 import zipfile
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 import pytest_asyncio
@@ -91,8 +90,8 @@ async def attach(page, name):
 async def test_responses_are_sorted_out_in_bulk(team, page, server):
     api = team.admin
     form = await api.live_form(questions("name"), name="Calls")
-    done = [await api.submit(form, {"name": f"Done {number}"}) for number in range(2)]
-    prefilled = await api.succeed(
+    done = [await api.submit(form, {"name": f"Done {number}"}) for number in range(21)]
+    await api.succeed(
         "createSubmission", "submission", "id", formId=form["id"], submitter="Panelist 7"
     )
     await api.submit(form, {"name": "Halfway"}, complete=False)
@@ -110,30 +109,30 @@ async def test_responses_are_sorted_out_in_bulk(team, page, server):
     await button(page, "Save rules").click()
     await expect(button(page, "Save rules")).to_be_disabled()
     await see(page, "Settings saved")
-    await check_screen(page, "collecting-settings")
+    await check_widths(page, "collecting-settings")
     document = "query($id: ID!) { tenant(id: $id) { resumeHours requiresFolder } }"
     settings = await api.query(document, id=team.tenant["id"])
     assert settings == {"resumeHours": None, "requiresFolder": True}
 
     await page.goto(f"{server.url}/forms/{form['id']}/responses?show=all")
     bar = page.get_by_role("region", name="Selected responses")
-    await row(page, "Done 1").get_by_role("checkbox").check()
+    await row(page, "Done 20").get_by_role("checkbox").check()
     await expect(button(bar, "Mark as")).to_be_visible()
     await expect(button(bar, "Set status")).to_have_count(0)
     await row(page, "Panelist 7").get_by_role("checkbox").check()
     await button(bar, "Set status").click()
-    await check_screen(page, "bulk")
+    await check_widths(page, "bulk")
     await menu_item(page, "Call back 1 of 2").click()
     await expect(row(page, "Panelist 7")).to_contain_text("Call back")
 
-    await row(page, "Halfway").get_by_role("checkbox").check()
-    await button(bar, "Select all 4").click()
-    await see(bar, "4 selected")
+    await page.get_by_label("Select this page").check()
+    await button(bar, "Select all 23").click()
+    await see(bar, "23 selected")
     await api.mutate("deleteSubmissions", ids=[done[0]["id"]])
-    await see(bar, "3 selected")
+    await see(bar, "22 selected")
     await button(bar, "Mark as").click()
     await menu_item(page, "Approved").click()
-    await see(page, "3 responses updated")
+    await see(page, "22 responses updated")
 
     await row(page, "Halfway").get_by_role("checkbox").check()
     await button(bar, "Delete").click()
@@ -154,25 +153,27 @@ async def test_responses_are_sorted_out_in_bulk(team, page, server):
     await field(page, "Name").fill("To call")
     await button(page, "Save view").click()
     await page.wait_for_url("**view=*")
-    await check_screen(page, "more-filters")
-    await expect(page.locator("tbody tr")).to_contain_text(["Panelist 7"])
-    # Saving rewrites the address from the view as the server stored it.
-    assert parse_qs(urlsplit(page.url).query).keys() >= {"status", "review", "submitter", "version"}
-
+    await check_widths(page, "more-filters")
     await api.mutate("deleteCollectionStatus", code="call_back")
+    await page.reload()
+    await expect(page.locator("tbody tr")).to_contain_text(["call_back"])
+    await see(page, "1 response")
+    await expect(page.get_by_label("Submitter")).to_have_value("panelist 7")
+    await expect(button(page, "Save changes")).to_have_count(0)
+
     await link(page, "Trash").click()
-    await api.mutate("deleteSubmissions", ids=[prefilled["id"]])
-    await row(page, "call_back").get_by_role("checkbox").check()
-    await check_screen(page, "trash")
+    await api.mutate("deleteSubmissions", ids=[done[1]["id"]])
+    await row(page, "Done 1").get_by_role("checkbox").check()
+    await check_widths(page, "trash")
     await button(bar, "Restore").click()
-    await expect(row(page, "call_back")).to_have_count(0)
+    await expect(row(page, "Done 1")).to_have_count(0)
     await row(page, "Done 0").get_by_role("checkbox").check()
     await button(bar, "Erase").click()
     await see(page, "all of this form's export files")
     await button(page, "Erase for good").click()
     await see(page, "The trash is empty")
     assert await api.submission(done[0], "id") is None
-    assert await api.submission(prefilled, "deletedAt") == {"deletedAt": None}
+    assert await api.submission(done[1], "deletedAt") == {"deletedAt": None}
 
 
 async def test_a_response_is_edited_and_its_file_followed(team, page, server):
@@ -193,7 +194,7 @@ async def test_a_response_is_edited_and_its_file_followed(team, page, server):
     await button(page, "Mark as").click()
     await menu_item(page, "Read").click()
     await expect(row(page, "Ada")).to_contain_text("Read")
-    await check_screen(page, "response-drawer")
+    await check_widths(page, "response-drawer")
 
     await button(page, "Edit answers").click()
     await page.get_by_label("Your age").fill("7")
@@ -205,7 +206,7 @@ async def test_a_response_is_edited_and_its_file_followed(team, page, server):
     await button(page, "Save").click()
     await see(page, "Your age: Enter 18 or more.")
     await see(page.locator("[data-name=age]"), "Enter 18 or more.")
-    await check_screen(page, "response-refused")
+    await check_widths(page, "response-refused")
 
     current = await api.submission(response, "id revision")
     theirs = given | {"name": "Ada King", "home": {"street": "Storgata 1", "country": "pt"}}
@@ -213,14 +214,14 @@ async def test_a_response_is_edited_and_its_file_followed(team, page, server):
     await page.get_by_label("Your age").fill("37")
     await button(page, "Save").click()
     await see(page.get_by_role("dialog"), "Ada King")
-    await check_screen(page, "response-conflict")
+    await check_widths(page, "response-conflict")
     await button(page, "Keep mine on top").click()
     await button(page, "Save").click()
     await expect(answer(page, "A photo").get_by_role("img")).to_have_js_property("naturalWidth", 1)
     stored = (await api.submission(response, "answers"))["answers"]
     (photo,) = stored.pop("photo")
     assert stored == theirs | {"age": 37}
-    await check_screen(page, "response-edited")
+    await check_widths(page, "response-edited")
 
     await page.get_by_role("tab", name="History").click()
     mine, other, review = (page.get_by_role("listitem").nth(index) for index in range(3))
@@ -249,13 +250,12 @@ async def test_a_response_is_edited_and_its_file_followed(team, page, server):
     await page.context.clear_cookies()
     await sign_in_by_hand(page, photo["content"], team.admin_email)
     assert (await downloaded(page, button(page, "Download"))).read_bytes() == PICTURE
-    await check_screen(page, "upload")
+    await check_widths(page, "upload")
     await link(page, "Open its response").click()
     await choose(page, "this response", "Erase")
     await button(page, "Erase for good").click()
     await see(page, "No responses yet")
-    await page.go_back()
-    await page.go_back()
+    await page.goto(photo["content"])
     await see(page, "There is no such file")
 
 
@@ -267,28 +267,33 @@ async def test_a_response_is_prefilled_handed_over_and_completed(team, page, ser
     await page.get_by_role("combobox", name="Country").press_sequentially("Port")
     await page.get_by_role("option", name="Portugal").click()
     await attach(page, "roof.png")
-    await check_screen(page, "on-behalf")
+    await button(page, "Save and complete").click()
+    await see(page, "Your name: This question needs an answer.")
+    await check_widths(page, "on-behalf")
 
     await button(page, "Save as prefilled").click()
     await field(page, "Note (optional)").fill("For Kim")
-    await check_screen(page, "new-link")
+    await check_widths(page, "new-link")
     await button(page, "Create link").click()
     token = (await field(page, "Link").input_value()).rpartition("=")[2]
     await button(page, "I have stored it").click()
     shared = page.get_by_role("group", name="For Kim")
     await expect(shared).to_contain_text("To view and edit")
-    await check_screen(page, "links")
+    await check_widths(page, "links")
     opened = await api.anonymous.open(form, resumeToken=token)
-    answers = opened["response"]["answers"]
-    assert answers["home"] == {"country": "pt"}
-    await api.anonymous.save(form, answers | {"story": "Hail"}, resumeToken=token)
+    assert opened["response"]["answers"]["home"] == {"country": "pt"}
 
+    await link(page, "← Back to the list").click()
+    await row(page, "Case 12").get_by_role("link").click()
     await button(page, "Edit answers").click()
     await page.get_by_label("Your name").fill("Kim")
     # An autosave raises no revision, and must not be saved over all the same.
-    await api.anonymous.save(form, answers | {"story": "Hail, all night"}, resumeToken=token)
-    await button(page, "Save and complete").click()
-    await button(page, "Keep mine on top").click()
+    for story in ("Hail", "Hail, all night"):
+        answers = opened["response"]["answers"] | {"story": story}
+        assert (await api.anonymous.save(form, answers, resumeToken=token))["errors"] == []
+        await button(page, "Save and complete").click()
+        await see(page.get_by_role("dialog"), story)
+        await button(page, "Keep mine on top").click()
     await button(page, "Save and complete").click()
     await expect(answer(page, "Your name")).to_have_text("Kim")
     await expect(answer(page, "What happened?")).to_have_text("Hail, all night")

@@ -1,15 +1,7 @@
 """Moves through the Hub by its own router, since a reload for each screen would be slow."""
 
-import re
-
 from tests.browser.axe import serious_violations
 from tests.browser.steps import see
-
-# Between them these use each kind of colour, so only they are judged in the dark as well.
-COLOURFUL = re.compile(
-    r"/(forms/\d+|responses|responses/new|summary|audience|(import|campaigns|webhooks)/\d+"
-    r"|forms/new|mail|jobs|account|t/\w+)$"
-)
 
 # The router is a prop of a component near React's root.
 ATTACH = """() => {
@@ -65,7 +57,7 @@ class Tour:
     async def visit(self, screens):
         for address, text in screens.items():
             await self.go(address, text)
-            await self.judge(address, also_dark=bool(COLOURFUL.search(address)))
+            await self.judge(address)
 
     async def unvisited(self):
         return [path for key, path in await self.page.evaluate(ROUTES) if key not in self.visited]

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -17,16 +16,12 @@ pytestmark = pytest.mark.packaging
 
 ROOT = Path(__file__).parents[2]
 UV = Path(sys.executable).with_name("uv")
-# Set-up has installed what the lock names, so `npm ci` only checks the lock and links to that.
-NPM = """#!/bin/sh
-[ "$1" = ci ] || exec {npm} "$@"
-{npm} "$@" --dry-run --prefer-offline || exit
-ln -s {root}/node_modules . && ln -s {root}/hub/node_modules hub/
-"""
 
 
-def run(*command, **options):
-    result = subprocess.run(command, capture_output=True, text=True, **options)
+def run(*command, cwd=None):
+    # Setting up the checkout has just filled npm's cache.
+    env = os.environ | {"npm_config_prefer_offline": "true"}
+    result = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
 
@@ -48,44 +43,24 @@ def repository(tmp_path):
     shutil.rmtree(copy)
 
 
-@pytest.fixture
-def build_env(tmp_path):
-    paths = {"npm": shutil.which("npm"), "root": str(ROOT)}
-    npm = tmp_path / "bin" / "npm"
-    npm.parent.mkdir()
-    npm.write_text(NPM.format(**{name: shlex.quote(path) for name, path in paths.items()}))
-    npm.chmod(0o755)
-    return os.environ | {"PATH": f"{npm.parent}{os.pathsep}{os.environ['PATH']}"}
+def as_wheel(repository):
+    # By way of a source distribution, as a release is built.
+    run(UV, "build", "--out-dir", repository.parent, cwd=repository)
+    (wheel,) = repository.parent.glob("*.whl")
+    return wheel
 
 
-@pytest.fixture
-def installed(repository, build_env, tmp_path):
-    # By way of a source distribution. A `git+` install runs the same hook, and has more files.
-    run(UV, "build", "--out-dir", tmp_path, cwd=repository, env=build_env)
-    (wheel,) = tmp_path.glob("*.whl")
-    venv = tmp_path / "venv"
+def as_git_url(repository):
+    return f"git+{repository.as_uri()}"
+
+
+@pytest.fixture(params=[as_wheel, as_git_url])
+def installed(request, repository, tmp_path):
+    venv, source = tmp_path / "venv", request.param(repository)
     run(UV, "venv", "--python", sys.executable, venv)
-    run(
-        sys.executable,
-        "-m",
-        "pip",
-        "--python",
-        venv,
-        "install",
-        "--no-deps",
-        wheel,
-    )
-    run(
-        UV,
-        "pip",
-        "install",
-        "--python",
-        venv,
-        "-c",
-        ROOT / "requirements.lock",
-        "-r",
-        ROOT / "pyproject.toml",
-    )
+    run(sys.executable, "-m", "pip", "--python", venv, "install", "--no-deps", source)
+    wanted = ("-c", ROOT / "requirements.lock", "-r", ROOT / "pyproject.toml")
+    run(UV, "pip", "install", "--python", venv, *wanted)
     yield venv / "bin" / "formgate"
     shutil.rmtree(venv)
 

@@ -30,9 +30,8 @@ def env(empty_storage):
     return ADMIN_ENV | {"FORMGATE_DATABASE_URL": empty_storage.get("database_url", "")}
 
 
-async def test_a_killed_server_loses_nothing_that_it_acknowledged(tmp_path):
-    """test_mayhem.py kills servers on PostgreSQL."""
-    data_dir, env = tmp_path / "data", ADMIN_ENV
+async def test_a_killed_server_loses_nothing_that_it_acknowledged(empty_storage, env):
+    data_dir = empty_storage["data_dir"]
     async with serve(data_dir, env) as server, open_api(server.url) as api:
         admin = await api.sign_in()
         form = await admin.live_form()
