@@ -71,6 +71,7 @@ export const theme = createTheme({
       },
       styles: { title: { font: "600 1.25rem var(--fg-heading-font)" } },
     },
+    Notification: { defaultProps: { closeButtonProps: { "aria-label": "Dismiss" } } },
     Table: {
       defaultProps: {
         verticalSpacing: "sm",
