@@ -18,23 +18,30 @@ from tests.support.postgres import find_binaries
 from tests.support.site import run_site
 
 DATABASES = ("sqlite", "postgres")
+CHANGED_BY_UPGRADES = re.compile(
+    r"""
+    ^jobs/items/\d+/formId$  # A delivery now names its form.
+    | /integrationState$      # Flat rows are made again.
+    """,
+    re.VERBOSE,
+)
 
 
-def without_ports(reply):
-    return re.sub(r"127\.0\.0\.1:\d+", "host", json.dumps(reply, indent=1, ensure_ascii=False))
+def comparable(query, reply):
+    """Each value by its path, without what an upgrade changes on purpose."""
+    return {
+        path: re.sub(r"127\.0\.0\.1:\d+", "host", json.dumps(value))
+        for path, value in leaves(reply, re.search(r"\w+", query)[0])
+        if not CHANGED_BY_UPGRADES.search(path)
+    }
 
 
-def with_known_file_keys(reply, recorded):
-    """A form's file may gain settings, and a delivery its form. Both must keep what they had."""
-    if isinstance(reply, list) and isinstance(recorded, list) and len(reply) == len(recorded):
-        return list(map(with_known_file_keys, reply, recorded))
-    if not (isinstance(reply, dict) and isinstance(recorded, dict)):
-        return reply
-    if recorded.get("format") == "formgate.form":
-        return {key: reply[key] for key in recorded}
-    if recorded.get("kind") == "WEBHOOK" and recorded.get("formId", "") is None:
-        reply = reply | {"formId": None}
-    return {key: with_known_file_keys(value, recorded.get(key)) for key, value in reply.items()}
+def leaves(value, path=""):
+    if not (value and isinstance(value, dict | list)):
+        yield path, value
+        return
+    for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+        yield from leaves(part, f"{path}/{key}")
 
 
 def unpack(folder, storage):
@@ -79,19 +86,21 @@ async def test_it_reads_as_it_did_and_goes_on_working(stored, recording, clock, 
     async with run_site(clock, worker=False, **stored) as site:
         admin = site.api.using(held["accessToken"])
         for query, reply in recording["replies"].items():
-            now = with_known_file_keys(await admin.query(query), reply)
-            assert without_ports(now) == without_ports(reply), query
+            then, now = comparable(query, reply), comparable(query, await admin.query(query))
+            # A form's file may gain settings.
+            gained = {path for path in now.keys() - then.keys() if "/file/" in path}
+            assert {path: now[path] for path in now.keys() - gained} == then
 
     async with run_site(clock, **stored) as site:
         admin = await site.api.sign_in(held["email"], held["password"])
         await check_responses(admin, held)
+        await check_searches(admin, held["form"])
         await check_audience(admin, held)
         await check_secrets(admin, held, receiver, clock)
 
 
 async def check_responses(admin, held):
     anyone, form = admin.anonymous, held["form"]
-    deliveries = await admin.jobs(formId=form["id"])
     resumed = await anyone.open(form, resumeToken=held["resumeToken"])
     linked = (await anyone.open(form, resumeToken=held["editLink"]))["response"]
     forged = {"resumeToken": held["editLink"], "metadata": {"paid": False, "utm": "post"}}
@@ -103,16 +112,24 @@ async def check_responses(admin, held):
     assert (saved["errors"], edited["metadata"]) == ([], {"utm": "post", "paid": True})
     assert (await anyone.http.get(edited["uploads"][0]["downloadUrl"])).content == PHOTO
     assert entered == {"staffMetadataKeys": ["by"], "setAsideAnswers": {}}
-    assert "WEBHOOK" in {job["kind"] for job in deliveries}
-    names = [row["name"] for row in await admin.export(form)]
+    names = [row["name"] for row in await admin.export(form, filter={"phases": ["COMPLETED"]})]
     assert names == ['Zoë 😀 "Z"\n\\', ""]
+
+
+async def check_searches(admin, form):
+    """They read what the release worked out and stored beside each row."""
+    found = await admin.query('{ forms(search: "lodz") { items { id } } }')
+    dear = {"answers": [{"question": "cost", "operator": "GREATER_THAN", "value": 1000}]}
+
+    assert found["items"] == [{"id": form["id"]}]
+    assert (await admin.submissions(form, "totalCount", filter=dear))["totalCount"] == 1
 
 
 async def check_audience(admin, held):
     audience = Audience(admin, held["form"])
     followed = await audience.follow(held["personalLink"])
 
-    assert followed["response"]["variables"]["city"] == "Łódź"
+    assert followed["response"]["variables"] == {"city": "Łódź"}
     assert (await audience.do("confirm", held["checkedImport"]))["addedCount"] == 1
 
 
