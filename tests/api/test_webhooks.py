@@ -43,7 +43,8 @@ async def test_every_event_is_sent_signed_and_as_it_was(start_site, receiver, cl
             await admin.mutate(mutation, ids=[left["id"]])
         await admin.mutate("eraseSubmission", id=gone["id"])
         await admin.update_form(form, isEnabled=False)
-        await admin.mutate("deleteForm", id=form["id"])
+        for mutation in ("deleteForm", "restoreForm"):
+            await admin.mutate(mutation, id=form["id"])
         sent = [*names, "submission.created"]
 
         async with start_site():

@@ -112,7 +112,7 @@ async def check_responses(admin, held):
     assert (saved["errors"], edited["metadata"]) == ([], {"utm": "post", "paid": True})
     assert (await anyone.http.get(edited["uploads"][0]["downloadUrl"])).content == PHOTO
     assert entered == {"staffMetadataKeys": ["by"], "setAsideAnswers": {}}
-    names = [row["name"] for row in await admin.export(form, filter={"phases": ["COMPLETED"]})]
+    names = [row["name"] for row in await admin.export(form)]
     assert names == ['Zoë 😀 "Z"\n\\', ""]
 
 
@@ -121,6 +121,7 @@ async def check_searches(admin, form):
     found = await admin.query('{ forms(search: "lodz") { items { id } } }')
     dear = {"answers": [{"question": "cost", "operator": "GREATER_THAN", "value": 1000}]}
 
+    assert "WEBHOOK" in {job["kind"] for job in await admin.jobs(formId=form["id"])}
     assert found["items"] == [{"id": form["id"]}]
     assert (await admin.submissions(form, "totalCount", filter=dear))["totalCount"] == 1
 

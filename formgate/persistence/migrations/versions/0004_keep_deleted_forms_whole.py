@@ -44,5 +44,7 @@ def unmarking() -> sa.Update:
     return (
         _submissions.update()
         .where(row.deleted_at.is_not(None), its_form.where(form.deleted_at <= row.deleted_at))
-        .values(deleted_at=None, sole_key=sa.case((is_limited & ~row.is_test, row.submitter_key)))
+        .values(
+            deleted_at=sa.null(), sole_key=sa.case((is_limited & ~row.is_test, row.submitter_key))
+        )
     )
