@@ -78,10 +78,8 @@ def templates():
 def pytest_collection_modifyitems(items):
     def is_left_out(item):
         backend = getattr(item, "callspec", None) and item.callspec.params.get("backend")
-        if backend == "mssql" and "backend" in inspect.signature(item.function).parameters:
-            # A test that asks for the server speaks to PostgreSQL itself.
-            return True
-        return backend in ("postgres", "mssql") and item.get_closest_marker("any_database")
+        # A test that asks for the server speaks to PostgreSQL itself.
+        return backend == "mssql" and "backend" in inspect.signature(item.function).parameters
 
     def turn(item):
         """Long tests go first, so that no worker is left alone with one at the end."""

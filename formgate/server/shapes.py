@@ -48,6 +48,8 @@ _WEIGHTS = {
     "DataList.csv": 1_000,
     "DataList.items": 1_000,
 }
+# Nearly always empty, so they cost as one item.
+_SHORT_LISTS = {"ChoiceCount.earlierLabels"}
 _READS = 10
 # Inside introspection an alias walks the schema once more.
 _ALIASED_INTROSPECTION = 25_000
@@ -145,7 +147,8 @@ class Shape:
         children = self._select(
             get_named_type(field.type), sets, -MAX_DEPTH if is_meta else depth + 1
         )
-        is_list = is_list_type(get_nullable_type(field.type)) and not is_in_meta
+        is_short = is_in_meta or f"{owner.name}.{name}" in _SHORT_LISTS
+        is_list = is_list_type(get_nullable_type(field.type)) and not is_short
         return Selected(key, owner.name, name, weight, is_list, page, children)
 
 

@@ -98,7 +98,6 @@ async def test_a_members_token_ends_with_their_access(admin, anyone, person, pri
     assert await admin.submission(public, "submitter") == {"submitter": None}
 
 
-@pytest.mark.any_database
 async def test_opening_and_closing_times(admin, anyone, form, clock):
     hours = {"opensAt": "2026-03-01T14:01:00+02:00", "closesAt": "2026-03-01T12:05:00Z"}
     form = await admin.update_form(form, **hours)
@@ -168,7 +167,6 @@ async def test_an_expired_token_reads_nothing_and_loses_nothing(admin, anyone, f
     assert (ended["phase"], ended["isExpired"], ended["answers"]) == ("COMPLETED", True, {})
 
 
-@pytest.mark.any_database
 async def test_a_replay_gets_the_token_that_it_got_first(anyone, person, private, clock):
     first = await person.save(private, {"a": "x"}, idempotencyKey="k" * 32)
     clock.advance(days=1)
@@ -194,7 +192,6 @@ async def test_a_completion_is_stored_on_the_version_that_judged_it(
     }
 
 
-@pytest.mark.any_database
 async def test_lifetimes_come_from_the_form_and_then_the_tenant(
     admin, anyone, person, private, form, clock
 ):
@@ -279,7 +276,6 @@ async def test_a_save_that_waited_for_a_revoking_is_refused(admin, anyone, form,
     assert codes(saved) == [("EXPIRED", "resumeToken")]
 
 
-@pytest.mark.any_database
 @pytest.mark.parametrize(
     ("provider", "path", "refused"),
     [

@@ -171,7 +171,6 @@ async def test_picks_in_repeats_are_not_taken_for_the_text_of_other(admin):
     assert refusal(await admin.request(query, id=form["id"])) == "INVALID"
 
 
-@pytest.mark.any_database
 async def test_a_condition_that_makes_no_sense_says_why(admin, form):
     query = """query($id: ID!, $f: SubmissionFilter) {
         submissions(formId: $id, filter: $f) { totalCount } }"""

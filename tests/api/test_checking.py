@@ -1,8 +1,6 @@
 import asyncio
 import uuid
 
-import pytest
-
 from tests.support.api import FORM, codes, questions
 
 SHIPPING = {
@@ -109,7 +107,6 @@ async def test_flagging_accepts_and_records_what_was_wrong(admin, anyone, site):
     assert [event["isFlagged"] for _, event in await site.events("submission")] == [True, False]
 
 
-@pytest.mark.any_database
 async def test_checking_is_turned_off_without_publishing_again(admin, anyone):
     form = await admin.live_form(SHIPPING)
     changed = await admin.update_form(form, answerChecking="OFF")
@@ -133,7 +130,6 @@ async def test_a_response_is_checked_against_the_version_it_began_with(admin, an
     assert (codes(earlier), codes(later)) == ([], [("INVALID", "answers", "age")])
 
 
-@pytest.mark.any_database
 async def test_today_is_the_servers(admin, anyone, clock):
     day = {"type": "text", "name": "day", "inputType": "date", "maxValueExpression": "today()"}
     form = await admin.live_form({"elements": [day]})
@@ -145,7 +141,6 @@ async def test_today_is_the_servers(admin, anyone, clock):
     assert (codes(early), codes(in_time)) == ([("INVALID", "answers", "day")], [])
 
 
-@pytest.mark.any_database
 async def test_findings_follow_the_draft_and_do_not_block_publishing(admin):
     broken = {"elements": [{"type": "text", "name": "a", "visibleIf": "{b} ="}]}
     selection = f"{FORM} findings {FINDINGS}"
@@ -166,7 +161,6 @@ async def test_findings_follow_the_draft_and_do_not_block_publishing(admin):
     assert mended["findings"] == []
 
 
-@pytest.mark.any_database
 async def test_a_form_past_a_limit_is_refused_with_the_place(admin, form):
     deep = {"elements": [{"type": "text", "name": "a", "visibleIf": "(" * 200 + "1" + ")" * 200}]}
     error = ("INVALID", "definition", "elements", "0", "visibleIf")
@@ -182,7 +176,6 @@ async def test_a_form_past_a_limit_is_refused_with_the_place(admin, form):
     assert finding["message"] == "An expression nests at most 100 deep."
 
 
-@pytest.mark.any_database
 async def test_a_default_from_the_clock_dates_from_the_start(admin, anyone, clock):
     day = {"type": "text", "name": "day", "readOnly": True, "defaultValueExpression": "today()"}
     form = await admin.live_form({"elements": [day]})
@@ -215,7 +208,6 @@ async def test_a_time_limit_excuses_nothing_until_that_long_after_opening(admin,
     assert (codes(late), late["response"]["phase"]) == ([], "COMPLETED")
 
 
-@pytest.mark.any_database
 async def test_a_timer_may_have_run_before_a_first_save(admin, anyone):
     form = await admin.live_form(TIMED)
     token = (await anyone.save(form, {"name": "A"}))["response"]["resumeToken"]
@@ -225,7 +217,6 @@ async def test_a_timer_may_have_run_before_a_first_save(admin, anyone):
     assert (codes(ended), ended["response"]["phase"]) == ([], "COMPLETED")
 
 
-@pytest.mark.any_database
 async def test_an_answer_under_a_host_pages_variable_is_stored(admin, anyone):
     seats = {"type": "text", "name": "seats", "visibleIf": "{plan} = 'pro'"}
     form = await admin.live_form({"elements": [seats]})

@@ -47,7 +47,6 @@ async def countries(admin):
     return made
 
 
-@pytest.mark.any_database
 async def test_a_file_as_people_save_it_gives_the_clean_files_items(admin, countries):
     semicolons = (
         "Value; Label ;DE;\r\n"
@@ -75,7 +74,6 @@ async def test_a_file_as_people_save_it_gives_the_clean_files_items(admin, count
     assert not any((await put(admin, countries, text=exported))["report"].values())
 
 
-@pytest.mark.any_database
 async def test_any_error_refuses_the_lot_and_names_its_place(admin, countries):
     for text, expected in (
         ("value,default\na,A\n\nA,B", 'Row 4, "value": "A" repeats row 2.'),
@@ -115,7 +113,6 @@ async def test_any_error_refuses_the_lot_and_names_its_place(admin, countries):
         assert (await read(admin, countries, "items"))[0]["labels"] == labels
 
 
-@pytest.mark.any_database
 async def test_a_file_with_any_header_or_none_gets_a_choice_of_columns(admin, countries):
     async def tried(text, **input):
         selection = "layout { headerRow isGuessed columns { index heading samples holds } } "
@@ -183,7 +180,6 @@ async def test_respondents_search_only_their_forms_lists(admin, anyone, countrie
     assert await labels(token=token) is None
 
 
-@pytest.mark.any_database
 async def test_the_checker_holds_answers_to_the_list_as_it_is_now(admin, anyone, countries):
     several = PICK | {"type": "tagbox", "name": "several", "showNoneItem": True}
     rows = {
@@ -214,7 +210,6 @@ async def test_the_checker_holds_answers_to_the_list_as_it_is_now(admin, anyone,
 
 
 @pytest.mark.whole
-@pytest.mark.any_database
 async def test_exports_and_summaries_have_the_lists_labels(admin, countries):
     form = await admin.live_form({"elements": [PICK, PICK | {"type": "tagbox", "name": "several"}]})
     await admin.submit(form, {"one": "007", "several": ["at", "ci"]})

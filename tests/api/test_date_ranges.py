@@ -39,7 +39,6 @@ async def test_a_day_holds_its_own_instants(admin, form, clock, zone, day, start
     assert [row["a"] for row in exported] == ["first", "last"]
 
 
-@pytest.mark.any_database
 async def test_forms_the_audit_log_and_a_files_name_go_by_the_zone(admin, form):
     zone = "Pacific/Auckland"
     job = await admin.start_export(form, timeZone=zone)
@@ -62,7 +61,6 @@ async def test_the_whole_calendar_is_a_range_in_any_zone(admin, form):
             assert found == {"totalCount": count}
 
 
-@pytest.mark.any_database
 async def test_an_unknown_zone_is_refused(admin):
     reply = await admin.request('{ forms(filter: {created: {timeZone: "Tokyo"}}) { totalCount } }')
 

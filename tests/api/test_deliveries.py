@@ -95,7 +95,6 @@ async def test_after_three_days_of_failures_the_admins_are_told_that_it_is_off(
     assert len({request.headers["webhook-id"] for request in receiver.requests}) == 1
 
 
-@pytest.mark.any_database
 async def test_410_switches_it_off_at_once_but_a_test_changes_nothing(
     admin, webhook, deliver, receiver, inbox, clock
 ):
@@ -114,7 +113,6 @@ async def test_410_switches_it_off_at_once_but_a_test_changes_nothing(
     assert len(await admin.jobs(kinds=["MAIL"])) == 1
 
 
-@pytest.mark.any_database
 async def test_retry_after_is_read_as_seconds_or_a_date_and_has_a_limit(
     admin, deliver, receiver, clock
 ):
@@ -143,7 +141,6 @@ async def test_retry_after_rests_the_whole_endpoint(admin, form, webhook, delive
     assert len(await receiver.received(4, "/in")) == 4
 
 
-@pytest.mark.any_database
 async def test_a_redirect_is_a_failure_and_no_cookie_comes_back(admin, deliver, receiver, clock):
     receiver.replies = [RedirectResponse(receiver.url("/moved"), 307, {"Set-Cookie": "a=b"})]
 
@@ -154,7 +151,6 @@ async def test_a_redirect_is_a_failure_and_no_cookie_comes_back(admin, deliver, 
     assert [(r.path, r.headers.get("cookie")) for r in receiver.requests] == [("/in", None)] * 2
 
 
-@pytest.mark.any_database
 async def test_only_the_start_of_an_endless_reply_is_read(deliver, receiver):
     async def endless():
         while True:
@@ -185,7 +181,6 @@ async def test_a_stalled_receiver_holds_up_no_other_and_no_connection(site, admi
     receiver.release.set()
 
 
-@pytest.mark.any_database
 async def test_a_receiver_that_never_answers_is_given_up_on(start_site, receiver):
     async with start_site(webhook_timeout_seconds=0.2) as site:
         admin = await site.add_user()
@@ -231,7 +226,6 @@ async def test_a_delivery_is_found_by_its_id_and_not_sent_again_once_its_form_is
     assert codes(await admin.mutate("retryJob", id=job["id"])) == [("CONFLICT", "id")]
 
 
-@pytest.mark.any_database
 async def test_the_last_word_of_an_echoed_key_is_concealed(admin, webhook, deliver, receiver):
     key = {"header": "Authorization", "value": "Bearer sk_123"}
     assert codes(await admin.mutate("updateWebhook", id=webhook["id"], apiKey=key)) == []

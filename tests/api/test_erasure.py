@@ -82,7 +82,7 @@ async def test_nothing_of_an_erased_response_is_left(
     assert erased.keys() == {"submissionId", "formId", "revision"}
 
 
-@pytest.mark.any_database
+@pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
 async def test_sqlites_own_files_keep_nothing_either(admin, form, storage):
     erased = await admin.submit(form, {"a": "to be erased"})
 

@@ -2,8 +2,6 @@ import asyncio
 import codecs
 from urllib.parse import unquote
 
-import pytest
-
 from formgate.services.exports import attempt
 from tests.support.api import codes, csv_rows, questions
 
@@ -47,7 +45,6 @@ async def test_a_row_says_whose_it_is_and_when(admin, anyone, form, clock):
     assert unfinished == ["false", "", "", "y"]
 
 
-@pytest.mark.any_database
 async def test_a_form_without_responses_exports_its_header(admin, form):
     file = await admin.download(await admin.start_export(form, raw=True))
 
@@ -109,7 +106,6 @@ async def test_count_list_and_export_agree_beyond_one_batch(admin, anyone, form,
         assert len(rows) == len({row["Id"] for row in rows}) == count == expected
 
 
-@pytest.mark.any_database
 async def test_a_link_downloads_a_named_file_for_fifteen_minutes(admin, anyone, site, clock):
     form = await admin.live_form(name='Café "2026"\r\n../x')
     job = (await admin.job_states(await admin.start_export(form)))[-1]
@@ -129,14 +125,12 @@ async def test_a_link_downloads_a_named_file_for_fifteen_minutes(admin, anyone, 
     assert (await anyone.http.get(renewed["downloadUrl"])).content == file.content
 
 
-@pytest.mark.any_database
 async def test_an_unknown_form_starts_no_job(admin):
     payload = await admin.mutate("startExport", "job { id }", formId="1", format="CSV")
 
     assert (codes(payload), payload["job"]) == ([("NOT_FOUND", "formId")], None)
 
 
-@pytest.mark.any_database
 async def test_titles_that_collide_get_distinct_headers(admin):
     titles = {"city": "Town", "q2": {"default": "city", "de": "Stadt"}, "q3": "city", "q4": "Id"}
     elements = [{"type": "text", "name": name, "title": title} for name, title in titles.items()]
@@ -150,7 +144,6 @@ async def test_titles_that_collide_get_distinct_headers(admin):
     assert answer_cells(german) == [{"Stadt": "2"}]
 
 
-@pytest.mark.any_database
 async def test_a_time_zone_moves_times_and_not_answers(clock, site):
     day = {"type": "text", "name": "day", "inputType": "date", "maxValueExpression": "today()"}
     clock.advance(hours=11.5)
@@ -163,7 +156,6 @@ async def test_a_time_zone_moves_times_and_not_answers(clock, site):
     assert (row["CompletedAt"], row["day"]) == ("2026-03-02T00:30:00+01:00", "2026-03-01")
 
 
-@pytest.mark.any_database
 async def test_codes_are_used_only_where_every_answer_has_one(admin):
     picks = [{"type": "dropdown", "name": name, "choices": ["x", "y"]} for name in "ab"]
     form = await admin.live_form({"elements": picks}, answerChecking="OFF")
@@ -179,7 +171,6 @@ async def test_codes_are_used_only_where_every_answer_has_one(admin):
     assert note.endswith("values rather than codes: b.")
 
 
-@pytest.mark.any_database
 async def test_columns_past_the_limit_share_one(admin, monkeypatch):
     monkeypatch.setattr(attempt, "MAX_ADDED_COLUMNS", 1)
     rows = {"type": "matrixdynamic", "name": "m", "rowCount": 1, "columns": [{"name": "c"}]}
@@ -191,7 +182,6 @@ async def test_columns_past_the_limit_share_one(admin, monkeypatch):
     ]
 
 
-@pytest.mark.any_database
 async def test_options_that_make_no_sense_start_no_job(admin, form):
     for options, path in [
         ({"timeZone": "../etc/passwd"}, ("timeZone",)),
@@ -207,7 +197,6 @@ async def test_options_that_make_no_sense_start_no_job(admin, form):
         assert codes(payload) == [("INVALID", *path)]
 
 
-@pytest.mark.any_database
 async def test_a_form_too_wide_to_export_cannot_be_saved(admin):
     picks = {"type": "checkbox", "name": "q", "choices": list(range(400))}
     loop = {"type": "paneldynamic", "name": "p", "loopSource": ["q"], "templateElements": [picks]}

@@ -89,7 +89,6 @@ async def test_a_duplicate_has_the_folder_access_notifications_and_properties(si
     assert await part("notifications", "mail", other) == {"mail": "NEVER"}
 
 
-@pytest.mark.any_database
 async def test_a_file_s_quotas_are_checked(admin, anyone, form):
     file = (await read(admin, form, "file"))["file"]
     for wrong in ({"name": "", "limit": 1}, {"name": "Big", "limit": 2**40}, {"name": "Bare"}):

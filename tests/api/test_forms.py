@@ -46,7 +46,6 @@ async def test_a_definition_keeps_its_key_order_and_long_numbers(admin):
         ),
     ],
 )
-@pytest.mark.any_database
 async def test_what_is_not_a_form_is_refused_with_its_place(admin, definition, path):
     form = await admin.create_form()
 

@@ -34,7 +34,6 @@ MALFORMED = [
 ]
 
 
-@pytest.mark.any_database
 async def test_a_malformed_request_gets_a_graphql_error(anyone):
     for body in MALFORMED:
         reply = await anyone.http.post("/graphql", content=body, headers=JSON)
@@ -54,7 +53,6 @@ async def test_json_that_is_spelt_out_in_a_query_is_cleaned_too(anyone, form):
     assert refusal(too_large) == "INVALID"
 
 
-@pytest.mark.any_database
 async def test_only_the_hubs_own_addresses_answer_200(anyone):
     router = (Path(__file__).parents[2] / "hub/src/app/router.tsx").read_text()
     # What stands above these is nested in them.
@@ -67,7 +65,6 @@ async def test_only_the_hubs_own_addresses_answer_200(anyone):
         assert (await anyone.http.get(path)).status_code == 404
 
 
-@pytest.mark.any_database
 async def test_a_get_can_read_but_not_change(anyone):
     read = await anyone.http.get("/graphql", params={"query": "{ setupRequired }"})
     mutation = "mutation { signOut(input: {}) { errors { code } } }"
@@ -81,7 +78,6 @@ async def test_a_get_can_read_but_not_change(anyone):
     assert (change.status_code, form_post.status_code) == (405, 415)
 
 
-@pytest.mark.any_database
 async def test_links_never_come_from_the_host_header(start_site):
     async with start_site(public_url="https://forms.example.org/") as site:
         admin = await site.add_user()
@@ -91,7 +87,6 @@ async def test_links_never_come_from_the_host_header(start_site):
     assert form["url"] == f"https://forms.example.org/f/{form['code']}"
 
 
-@pytest.mark.any_database
 async def test_each_page_is_served_with_a_policy(anyone):
     browser = {"accept": "text/html"}
     pages = [await anyone.http.get(p, headers=browser) for p in ("/forms/1", "/f/x", "/graphql")]
@@ -127,7 +122,6 @@ async def test_health_follows_the_database_and_alive_does_not(
     faults.clear()
 
 
-@pytest.mark.any_database
 async def test_only_a_named_origin_may_call_and_never_with_the_cookie(start_site):
     asking = {"access-control-request-method": "POST"}
     asking["access-control-request-headers"] = "content-type,x-resume-token,authorization"
@@ -144,7 +138,6 @@ async def test_only_a_named_origin_may_call_and_never_with_the_cookie(start_site
     assert "access-control-allow-origin" not in other.headers
 
 
-@pytest.mark.any_database
 async def test_every_reply_has_security_headers(start_site):
     async with start_site(public_url="https://forms.example.org") as site:
         paths = ("/graphql?query={a}", "/alive", "/downloads/x", "/assets/x", "/forms", "/f/x")
@@ -157,7 +150,6 @@ async def test_every_reply_has_security_headers(start_site):
         assert ("frame-ancestors 'none'" in policy) == (path != "/f/x")
 
 
-@pytest.mark.any_database
 async def test_a_public_definition_is_compressed_and_revalidated(admin, anyone):
     form = await admin.live_form(questions(*(f"q{number}" for number in range(100))))
     query = {"query": f'{{ publicForm(code: "{form["code"]}") {{ definition }} }}'}
@@ -177,7 +169,6 @@ async def test_a_public_definition_is_compressed_and_revalidated(admin, anyone):
     assert closed.json()["data"] == {"publicForm": None}
 
 
-@pytest.mark.any_database
 async def test_a_socket_opens_only_from_a_named_origin(start_site):
     async with start_site(cors_origins="https://app.example.test") as site:
         async with site.api.socket(origin="https://app.example.test"):
@@ -186,7 +177,6 @@ async def test_a_socket_opens_only_from_a_named_origin(start_site):
             await site.api.socket(origin="https://other.example.test").__aenter__()
 
 
-@pytest.mark.any_database
 async def test_the_reference_clients_find_no_fault(admin, form):
     script = Path(__file__).with_name("reference_clients.js")
     arguments = (script, str(admin.http.base_url.join("graphql")), admin.token, form["id"])

@@ -113,7 +113,6 @@ class Reader:
 
 
 @pytest.mark.whole
-@pytest.mark.any_database
 async def test_every_example_gives_the_reply_that_is_shown(clock, site, admin, receiver, tmp_path):
     # The signature's library refuses a request that isn't recent by the real time.
     clock.now = datetime.now(UTC)

@@ -1,6 +1,5 @@
 import asyncio
 
-import pytest
 import sqlalchemy as sa
 
 from formgate.persistence.forms import Forms
@@ -42,7 +41,6 @@ async def test_a_mutation_runs_once_however_often_it_is_sent(site, admin, clock)
     assert await form_count(admin) == 3
 
 
-@pytest.mark.any_database
 async def test_a_reply_with_a_secret_is_never_stored(site, admin, anyone):
     make_key = "mutation($i: CreateApiKeyInput!) { createApiKey(input: $i) { hidden: secret } }"
     sign_in = "mutation($i: SignInInput!) { signIn(input: $i) { session { refreshToken } } }"
@@ -60,7 +58,6 @@ async def test_a_reply_with_a_secret_is_never_stored(site, admin, anyone):
     assert refusal(await send(anyone, "short", sign_in, **account)) == "INVALID"
 
 
-@pytest.mark.any_database
 async def test_without_a_sign_in_only_a_short_list_of_errors_is_kept(site, admin, anyone):
     async def twice(key, selection, password):
         query = f"mutation($i: SignInInput!) {{ signIn(input: $i) {{ {selection} }} }}"
@@ -75,7 +72,6 @@ async def test_without_a_sign_in_only_a_short_list_of_errors_is_kept(site, admin
     assert admin.email not in str(await site.rows(sa.text("SELECT data FROM replies")))
 
 
-@pytest.mark.any_database
 async def test_a_respondents_save_is_replayed_with_its_token(anyone, form):
     save = """mutation($i: SaveSubmissionInput!) { __typename
         saveSubmission(input: $i) { response { id resumeToken } } }"""

@@ -1,7 +1,5 @@
 """Authors' pictures."""
 
-import pytest
-
 from formgate.domain.images import MAX_IMAGE_BYTES
 from formgate.services.library import images
 from tests.support.api import FORM, codes
@@ -28,7 +26,6 @@ async def test_anyone_sees_a_picture_that_an_author_uploaded(admin, anyone, stor
         assert (await anyone.http.get(wrong)).status_code == 404
 
 
-@pytest.mark.any_database
 async def test_other_callers_other_files_and_too_much_are_refused(site, admin, anyone, monkeypatch):
     async def status(api, content):
         return (await api.http.post("/images", content=content, headers=api.headers)).status_code
@@ -72,7 +69,6 @@ async def test_a_picture_stays_for_as_long_as_something_shows_it(idle_site, stor
     assert len(list((storage["data_dir"] / "files/images").rglob("file"))) == 3
 
 
-@pytest.mark.any_database
 async def test_a_form_s_file_carries_its_pictures(idle_site, clock):
     admin, stranger = await idle_site.add_user(), await idle_site.add_user()
     await admin.renew()

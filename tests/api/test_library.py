@@ -1,7 +1,5 @@
 """Folders, templates, themes and question types."""
 
-import pytest
-
 from formgate.persistence.folders import Folders
 from tests.support.api import codes, questions
 from tests.support.races import overlap, pause_after
@@ -98,7 +96,6 @@ async def test_two_moves_cant_put_folders_inside_each_other(admin, monkeypatch):
     ]
 
 
-@pytest.mark.any_database
 async def test_the_built_in_templates_are_sound(admin):
     templates = await admin.query("{ builtInTemplates { name definition } }")
 
@@ -138,7 +135,6 @@ async def test_a_theme_reaches_respondents_until_it_is_deleted(admin, anyone):
     assert await shown() is None
 
 
-@pytest.mark.any_database
 async def test_question_types_are_checked_exported_and_kept_by_their_versions(admin, anyone):
     types = [
         await admin.add_to_library("QUESTION_TYPE", *each)
@@ -192,7 +188,6 @@ async def test_drafts_and_templates_keep_a_question_type_that_is_deleted(admin, 
     assert (await admin.update_form(unrelated))["revision"] == unrelated["revision"]
 
 
-@pytest.mark.any_database
 async def test_a_question_type_that_cant_work_is_refused(admin):
     for name, content, field in (
         ("text", ZIP, "name"),

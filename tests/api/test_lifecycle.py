@@ -1,5 +1,3 @@
-import pytest
-
 from formgate.persistence.submissions import Submissions
 from tests.support.api import codes, eventually, questions, refusal
 from tests.support.races import overlap, pause_after
@@ -68,7 +66,6 @@ async def test_each_change_has_one_event_and_one_revision(site, admin, anyone, f
     assert (row["Submitter"], row["DurationSeconds"]) == ("P-17", str(220 * 60))
 
 
-@pytest.mark.any_database
 async def test_a_screen_out_closes_for_good_and_takes_no_place(site, admin, anyone):
     form = await admin.live_form({"elements": [AGE, NAME], "screenOutIf": "{age} < 18"})
     await admin.mutate("createQuota", formId=form["id"], name="One", limit=1)
@@ -159,7 +156,6 @@ async def test_an_edit_is_checked_and_keeps_what_it_replaced(site, admin, clock)
     assert (row["age"], row["day"], row["Metadata"]) == ("31", "1", '{"b":2}')
 
 
-@pytest.mark.any_database
 async def test_an_open_page_doesnt_save_over_an_edit(admin, anyone, form):
     begun = (await anyone.save(form, {"a": "typed"}, sequence=1))["response"]
     await admin.mutate("updateSubmission", id=begun["id"], revision=1, answers={"a": "edited"})
@@ -185,7 +181,6 @@ async def test_an_edit_doesnt_save_over_an_autosave(admin, anyone, form):
         loaded = await admin.submission(begun, "id revision answersDigest")
 
 
-@pytest.mark.any_database
 async def test_what_staff_do_keeps_the_clocks_of_lapsing_and_tokens(
     site, admin, anyone, form, clock
 ):

@@ -41,7 +41,6 @@ def with_fields(count):
     return f"{{ {spreads} {'__typename ' * rest} }} fragment F on Server {{ {'ssoName ' * 99} }}"
 
 
-@pytest.mark.any_database
 async def test_a_body_over_the_limit_is_refused_with_the_limit(start_site):
     async def in_pieces(body):
         for start in range(0, len(body), 500):
@@ -58,7 +57,6 @@ async def test_a_body_over_the_limit_is_refused_with_the_limit(start_site):
     assert accepted.json()["data"] == {"setupRequired": True}
 
 
-@pytest.mark.any_database
 async def test_an_operation_may_reach_each_limit_and_not_pass_it(anyone):
     def with_tokens(count):
         return f"{{ form(id: [{'1 ' * (count - 12)}]) {{ id }} }}"
@@ -82,7 +80,6 @@ async def test_an_operation_may_reach_each_limit_and_not_pass_it(anyone):
     assert await anyone.query(get_introspection_query())
 
 
-@pytest.mark.any_database
 async def test_the_cost_multiplies_by_page_size_however_that_is_given(admin):
     async def cost(query, **variables):
         return (await admin.request(query, **variables))["extensions"]["cost"]["requested"]
@@ -106,7 +103,6 @@ async def test_the_cost_multiplies_by_page_size_however_that_is_given(admin):
     assert "costs 100,001, and the limit is 100,000" in past["errors"][0]["message"]
 
 
-@pytest.mark.any_database
 async def test_an_operation_walks_the_schema_only_a_few_times(anyone):
     for query in (
         aliased(2, "__schema { types { name } }"),
@@ -127,7 +123,6 @@ def test_the_hub_needs_at_most_half_of_each_limit(monkeypatch):
         assert shapes.Shape(executable, document, node).cost({"page": {"size": 100}}) > 0
 
 
-@pytest.mark.any_database
 async def test_a_socket_holds_a_hundred_operations(admin, form):
     query = f'subscription {{ submissionChanged(formId: "{form["id"]}") {{ id }} }}'
     async with admin.socket() as socket:
@@ -180,7 +175,6 @@ async def test_a_query_stops_when_its_client_leaves(site, admin, form, endless_c
     await eventually(lambda: is_idle(site))
 
 
-@pytest.mark.any_database
 async def test_a_save_goes_on_when_its_client_leaves(site, anyone, form, monkeypatch):
     reached, go_on = pause_after(monkeypatch, Submissions, "add")
     saving = asyncio.create_task(anyone.save(form, {"a": "last words"}))

@@ -63,7 +63,6 @@ async def test_a_tenant_chooses_the_sender_and_the_words(site, admin, inbox):
     assert (saved["isDefault"], reset["isDefault"]) == (False, True)
 
 
-@pytest.mark.any_database
 async def test_peoples_text_stays_text_in_headers_and_in_both_parts(admin, inbox):
     name = "=?utf-8?q?a=0D=0ABcc:_x@example.test?= <b>\nBcc: y@example.test"
     answer = '<a href="https://example.test">{{link}}</a>\n.\nBcc: z@example.test'
@@ -84,7 +83,6 @@ async def test_peoples_text_stays_text_in_headers_and_in_both_parts(admin, inbox
     assert "<" not in body.replace("<br>", "")
 
 
-@pytest.mark.any_database
 async def test_a_bad_template_or_address_is_refused_and_a_preview_saves_nothing(admin):
     words = {"kind": "DAILY_DIGEST", "subject": "{{count}} new", "body": "For {{workspace}}"}
     preview = """query($kind: MailKind!, $subject: String!, $body: String!) {
@@ -146,7 +144,6 @@ async def test_a_restart_skips_no_one_and_repeats_no_one(start_site, inbox):
     assert sorted(message["to"] for message in inbox.messages) == people
 
 
-@pytest.mark.any_database
 async def test_tls_and_a_password_are_used_and_never_left_out(start_site, certificate, inbox):
     tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     tls.load_cert_chain(certificate(LOOPBACK))
@@ -170,7 +167,6 @@ async def test_tls_and_a_password_are_used_and_never_left_out(start_site, certif
     assert [len(server.messages) for server in (starttls, implicit, inbox)] == [1, 1, 0]
 
 
-@pytest.mark.any_database
 async def test_without_smtp_mail_is_written_to_a_file_and_the_log_says_so(start_site, storage):
     async with start_site(smtp_host=None, smtp_port=None, mail_from=None) as site:
         admin = await site.add_user()
@@ -184,7 +180,6 @@ async def test_without_smtp_mail_is_written_to_a_file_and_the_log_says_so(start_
     assert viewer == {"tenant": {"sendsMail": False}}
 
 
-@pytest.mark.any_database
 async def test_a_long_name_and_a_foreign_domain_stay_what_they_are(admin, inbox):
     tail = "<billing@other.test>, Department of Social and Political Sciences, Somewhere"
     for name in (f'"Accounts" \\ {tail}', f"Zoë, Büro {tail}"):
@@ -202,7 +197,6 @@ async def test_a_long_name_and_a_foreign_domain_stay_what_they_are(admin, inbox)
     ]
 
 
-@pytest.mark.any_database
 async def test_mail_waits_for_a_server_that_will_not_relay(admin, form, inbox):
     inbox.refusals = ["554 5.7.1 Relay access denied", "530 Authentication required"]
     await notified(admin, form, "a@example.test", "b@example.test")

@@ -31,8 +31,6 @@ from tests.api.access.steps import audit, new_key
 from tests.support.api import _TLS, csv_rows, eventually, open_api, questions
 from tests.support.site import serve_app
 
-pytestmark = pytest.mark.any_database
-
 ALL = ("forms.view", "forms.create", "submissions.view", "submissions.export")
 SURVEY = {
     "elements": [

@@ -82,7 +82,6 @@ async def test_a_digest_comes_once_at_the_local_hour_and_counts_each_response_on
     ]
 
 
-@pytest.mark.any_database
 async def test_slack_gets_text_that_mentions_no_one(site, admin, receiver, clock):
     form = await admin.live_form(name="<!channel> R&D")
     assert codes(await admin.mutate("testSlack", formId=form["id"])) == [("CONFLICT", "formId")]
@@ -105,7 +104,6 @@ async def test_slack_gets_text_that_mentions_no_one(site, admin, receiver, clock
     assert await notify(admin, form, slackUrl=None) == settings | {"hasSlack": False}
 
 
-@pytest.mark.any_database
 async def test_wrong_settings_are_named_and_change_nothing(admin, form):
     before = await notify(admin, form)
     wrong = [
@@ -185,7 +183,6 @@ def test_answers_are_told_with_the_forms_own_words():
     ]
 
 
-@pytest.mark.any_database
 async def test_a_mail_has_the_titles_that_the_respondent_saw(admin, inbox):
     lands = await admin.succeed("createDataList", "dataList", "id revision", name="Lands")
     await admin.succeed("importDataList", "dataList", "id", **lands, text="value,label\nno,Norway")

@@ -255,7 +255,6 @@ def asking(*genders):
     return {"elements": [gender, {"type": "text", "name": "age", "inputType": "number"}]}
 
 
-@pytest.mark.any_database
 @pytest.mark.parametrize("is_published", [True, False])
 async def test_a_condition_that_can_never_be_met_is_refused_with_its_cause(admin, is_published):
     form = await (admin.live_form if is_published else admin.create_form)(asking("Female", "Male"))
@@ -277,7 +276,6 @@ async def test_a_condition_that_can_never_be_met_is_refused_with_its_cause(admin
             assert cause in refused["errors"][0]["message"], when
 
 
-@pytest.mark.any_database
 async def test_a_draft_that_drops_a_quota_s_choice_or_question_says_so(site, admin):
     form = await admin.live_form(asking("Female", "Male"))
     made = [
@@ -302,7 +300,6 @@ async def test_a_draft_that_drops_a_quota_s_choice_or_question_says_so(site, adm
     assert await listed(admin, form, "problem") == foreseen
 
 
-@pytest.mark.any_database
 async def test_a_quota_can_count_across_a_renamed_question(admin, anyone):
     def calling_it(name):
         return {"elements": [asking("Female", "Male")["elements"][0] | {"name": name}]}

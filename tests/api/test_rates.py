@@ -10,8 +10,6 @@ from tests.conftest import unavailable
 from tests.support.api import refusal
 from tests.support.process import printed, running
 
-pytestmark = pytest.mark.any_database
-
 ANYTHING = "{ setupRequired }"
 SIGN_IN = 'signIn(input: {email: "a@example.test", password: "x"}) { errors { code } }'
 

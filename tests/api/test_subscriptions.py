@@ -56,7 +56,6 @@ async def test_an_event_waits_for_a_worker_and_reaches_another_node(start_site):
                 assert (await next_change(socket))["answers"] == {"a": "while no worker ran"}
 
 
-@pytest.mark.any_database
 async def test_no_event_follows_the_tokens_expiry(admin, anyone, form, clock):
     async with admin.socket() as socket:
         await subscribe(socket, form)
@@ -89,7 +88,6 @@ async def test_no_event_follows_signing_out(start_site):
     assert (refusal(error), error["data"]) == ("UNAUTHENTICATED", None)
 
 
-@pytest.mark.any_database
 async def test_without_a_token_the_answer_is_prompt_and_stopping_is_harmless(anyone, form):
     over_sse = [reply async for reply in anyone.events(CHANGED, id=form["id"])]
     async with anyone.socket() as socket:
@@ -127,7 +125,6 @@ async def test_subscribers_hold_no_connections(admin, anyone, form, site):
         '{"type": "complete", "id": {}}',
     ],
 )
-@pytest.mark.any_database
 async def test_a_malformed_message_closes_the_socket(anyone, message):
     async with anyone.socket() as socket:
         await socket.websocket.send(message)
@@ -146,6 +143,5 @@ async def test_a_malformed_message_closes_the_socket(anyone, message):
         pytest.param(CHANGED.ljust(100_001), "LIMIT_EXCEEDED", id="too long"),
     ],
 )
-@pytest.mark.any_database
 async def test_a_bad_query_is_explained_on_a_stream_too(admin, query, code):
     assert [refusal(reply) async for reply in admin.events(query)] == [code]

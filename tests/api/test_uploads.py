@@ -110,7 +110,6 @@ async def test_two_files_at_once_cant_pass_the_cap(respondent, monkeypatch):
     assert [reply.status_code for reply in replies] == [201, 413]
 
 
-@pytest.mark.any_database
 async def test_a_file_goes_only_to_those_who_may_read_it_and_never_runs(
     site, admin, respondent, clock
 ):
@@ -139,7 +138,6 @@ async def test_a_file_goes_only_to_those_who_may_read_it_and_never_runs(
     assert (await http.get(listed["downloadUrl"])).status_code == 404
 
 
-@pytest.mark.any_database
 async def test_an_answer_names_only_its_own_questions_uploads(admin, respondent, clock):
     large = await respondent.attach("any", b"x" * 200)
     foreign = await (await Respondent.begin(admin, respondent.form)).attach("cv")
@@ -265,7 +263,6 @@ async def test_a_file_that_arrives_during_an_erasure_isnt_kept(
     assert ((await sending).status_code, on_disk(storage)) == (404, [])
 
 
-@pytest.mark.any_database
 async def test_files_and_exports_live_in_a_bucket(start_site, storage):
     keys = {"s3_access_key_id": "key", "s3_secret_access_key": "secret", "s3_region": "eu-west-1"}
     # Over 5 MB, it goes in parts.

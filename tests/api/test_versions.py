@@ -3,8 +3,6 @@
 import json
 from pathlib import Path
 
-import pytest
-
 from formgate.domain.documents import Document
 from formgate.persistence import tables
 from tests.support.api import FORM, codes, questions
@@ -126,7 +124,6 @@ async def test_going_back_publishes_the_old_definition_as_the_next_version(admin
     assert [version["completedCount"] for version in versions] == [1, 0, 1]
 
 
-@pytest.mark.any_database
 async def test_going_back_keeps_the_draft_if_it_cant_be_published(admin):
     towns = await admin.succeed("createDataList", "dataList", "id", name="Towns")
     first = await admin.live_form(form_of({"type": "dropdown", "name": "a", "dataList": "towns"}))
@@ -145,7 +142,6 @@ async def test_going_back_keeps_the_draft_if_it_cant_be_published(admin):
     }
 
 
-@pytest.mark.any_database
 async def test_going_back_works_from_a_draft_that_no_longer_compiles(site, admin):
     form = await admin.live_form(questions("a"))
     form = await admin.update_form(form, definition=questions("b"))
@@ -191,7 +187,6 @@ async def test_a_file_carries_a_form_whole_to_another_tenant(site, admin):
     ]
 
 
-@pytest.mark.any_database
 async def test_a_bad_file_imports_nothing(site, admin):
     file = json.loads((Path(__file__).parent / "form-file-1.json").read_text())
     lists = [file["dataLists"][0] | {"items": ["a", "A"]}]

@@ -109,7 +109,6 @@ async def test_secrets_are_shown_once_and_stored_encrypted(site, admin, form, re
     assert "key-0123456789" not in stored
 
 
-@pytest.mark.any_database
 async def test_a_rotated_secret_signs_until_its_overlap_ends(admin, receiver, clock):
     webhook = await admin.webhook(receiver.url())
 
@@ -133,7 +132,6 @@ async def test_a_rotated_secret_signs_until_its_overlap_ends(admin, receiver, cl
     assert await accepted(second, await rotated(overlapHours=0)) == [False, True]
 
 
-@pytest.mark.any_database
 async def test_an_api_key_does_not_follow_a_webhook_to_another_server(admin, receiver):
     webhook = await admin.webhook(receiver.url(), apiKey={"value": "key"})
     elsewhere = receiver.url().replace("http:", "https:")
@@ -148,7 +146,6 @@ async def test_an_api_key_does_not_follow_a_webhook_to_another_server(admin, rec
     assert (await update(url=elsewhere, apiKey=None))["webhook"]["apiKeyHeader"] is None
 
 
-@pytest.mark.any_database
 async def test_what_is_wrong_with_a_webhook_is_named(admin, form, receiver):
     good = {"url": receiver.url(), "events": ["submission.completed"]}
     wrong = [
@@ -186,7 +183,6 @@ async def test_what_is_wrong_with_a_webhook_is_named(admin, form, receiver):
     assert await admin.webhook(receiver.url(), formId=form["id"])
 
 
-@pytest.mark.any_database
 async def test_loopback_is_refused_when_saved_and_again_when_dialled(start_site, receiver):
     async with start_site(worker=False) as lenient:
         admin = await lenient.add_user()

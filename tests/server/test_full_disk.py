@@ -73,7 +73,6 @@ async def test_a_full_database_refuses_writes_and_still_answers(site, admin, for
     assert await key.submission(begun, "answers") == {"answers": large}
 
 
-@pytest.mark.any_database
 async def test_a_deletion_that_is_stored_leaves_the_rest_for_later(admin, form, monkeypatch):
     async def without_room(*_):
         raise StorageFullError
@@ -85,7 +84,6 @@ async def test_a_deletion_that_is_stored_leaves_the_rest_for_later(admin, form, 
 
 
 @needs_dev_full
-@pytest.mark.any_database
 async def test_an_upload_without_room_leaves_nothing(site, admin, full_disk):
     before = await site.dump()
     with full_disk("part"):
@@ -97,7 +95,6 @@ async def test_an_upload_without_room_leaves_nothing(site, admin, full_disk):
 
 @needs_dev_full
 @pytest.mark.whole
-@pytest.mark.any_database
 async def test_exports_and_imports_wait_for_room(admin, form, full_disk, clock):
     await admin.submit(form, {"a": "x"})
     audience = Audience(admin, form)

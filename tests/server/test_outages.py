@@ -2,8 +2,6 @@
 
 import asyncio
 
-import pytest
-
 from formgate.domain.errors import BusyError
 from formgate.jobs import tasks
 from formgate.persistence import notices
@@ -11,8 +9,6 @@ from formgate.persistence.database import Database
 from tests.support.api import refusal
 
 CHANGES = "subscription($id: ID!) { submissionChanged(formId: $id) { id } }"
-
-pytestmark = pytest.mark.any_database
 
 
 def away(*_):

@@ -85,7 +85,6 @@ async def test_nothing_breaks_until_the_old_key_is_dropped(
     assert request.headers["webhook-signature"] == signature
 
 
-@pytest.mark.any_database
 async def test_a_lost_key_costs_only_what_it_sealed(start_site, storage, receiver):
     async with start_site(secret_key=OLD) as site:
         admin = await site.add_user()

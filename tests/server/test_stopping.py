@@ -15,7 +15,7 @@ from tests.support.api import eventually
 
 PROGRESS = "subscription($id: ID!) { jobProgress(id: $id) { status } }"
 
-pytestmark = [pytest.mark.any_database, pytest.mark.usefixtures("faults")]
+pytestmark = pytest.mark.usefixtures("faults")
 
 
 async def jobs_in(storage):

@@ -67,7 +67,6 @@ async def test_the_old_release_works_and_restarts_on_the_new_tables(start_site, 
             await restarted.api.using(admin.token).live_form()
 
 
-@pytest.mark.any_database
 async def test_a_release_that_the_tables_have_left_behind_says_so(start_site, storage, tmp_path):
     async with start_site(worker=False) as old:
         with next_release(tmp_path, EXPAND, compatible=False):

@@ -78,7 +78,6 @@ async def test_no_answer_tells_whether_an_address_has_an_account(site, admin, an
     assert await anyone.mutate("signIn", email=locked.email, password=PASSWORD) == unknown[0]
 
 
-@pytest.mark.any_database
 async def test_no_template_or_reply_address_can_capture_a_link(admin, anyone, inbox):
     words = {"kind": "PASSWORD_RESET", "subject": "Reset"}
     assert (

@@ -9,7 +9,6 @@ async def site(start_site):
         yield site
 
 
-@pytest.mark.any_database
 async def test_a_users_actions_are_exactly_those_that_succeed(site):
     mutations = {
         "SET_ROLES": lambda u: ("setUserRoles", {"id": u.id, "roleIds": [u.role_id]}),
@@ -38,7 +37,6 @@ async def test_a_users_actions_are_exactly_those_that_succeed(site):
     assert len(seen) == 2 * len(mutations)
 
 
-@pytest.mark.any_database
 async def test_a_forms_actions_follow_the_callers_permissions(site, admin, form):
     await admin.submit(form, {"a": "x"})
     editing, audience = ["EDIT", "PUBLISH", "TEST"], ["MANAGE_AUDIENCE", "TEST_AS_PERSON"]

@@ -1,5 +1,3 @@
-import pytest
-
 from tests.api.access.steps import audit, is_refused, new_key, outcome, role_ids, viewer
 from tests.support.api import codes
 
@@ -50,7 +48,6 @@ async def test_a_key_expires_and_its_owner_can_change_it(admin, clock):
     assert await admin.query(KEYS) == {"items": []}
 
 
-@pytest.mark.any_database
 async def test_a_key_never_outgrows_its_owner(site, admin):
     creator, colleague = [await site.add_user("Creator", beside=admin) for _ in range(2)]
     key = await new_key(creator, "forms.edit", "tenant.keys.create")

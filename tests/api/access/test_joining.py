@@ -71,7 +71,6 @@ async def test_an_invitation_expires_and_can_be_resent_or_cancelled(
     assert await anyone.query(OFFER, t=tokens[2]) is None
 
 
-@pytest.mark.any_database
 async def test_what_an_invitation_cannot_be(admin, roles):
     await invite(admin, roles["Creator"])
     for email, chosen, expected in (
@@ -155,7 +154,6 @@ async def test_registering_leaves_an_invitation_its_link_and_its_roles(admin, an
     assert "forms.create" in (await viewer(ada, "permissions"))["permissions"]
 
 
-@pytest.mark.any_database
 async def test_an_invitation_stands_only_while_it_could_be_sent_again(site, admin, roles):
     sender = await site.add_user(["tenant.users.invite", "submissions.create"], beside=admin)
     key = await new_key(admin, "tenant.users.invite", "submissions.create")

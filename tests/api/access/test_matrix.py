@@ -180,7 +180,6 @@ async def matrix(site, receiver):
     return matrix
 
 
-@pytest.mark.any_database
 async def test_anonymous_callers_can_use_only_the_public_fields(matrix, anyone):
     async with matrix.nothing_happens():
         for name, (needs, _) in matrix.rows.items():
@@ -190,7 +189,6 @@ async def test_anonymous_callers_can_use_only_the_public_fields(matrix, anyone):
                 await matrix.assert_refused(anyone, name, "UNAUTHENTICATED")
 
 
-@pytest.mark.any_database
 async def test_every_other_permission_is_not_enough(matrix, root):
     strongest_key = await new_key(
         root, TENANTS, *(set(names_of(TENANT_PERMISSIONS)) - {"tenant.keys.manage"})

@@ -1,8 +1,6 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-import pytest
-
 from tests.api.access.steps import (
     is_refused,
     new_key,
@@ -52,7 +50,6 @@ async def test_a_role_is_made_changed_and_deleted(site, admin):
     assert [*await role_ids(admin)] == ["Admin", "Creator", "Respondent"]
 
 
-@pytest.mark.any_database
 async def test_nobody_grants_more_than_they_hold(site, admin):
     powers = [
         f"tenant.{name}"
@@ -102,7 +99,6 @@ async def test_nobody_grants_more_than_they_hold(site, admin):
     assert await outcome(manager, "setUserRoles", id=junior.id, roleIds=[manager.role_id]) is None
 
 
-@pytest.mark.any_database
 async def test_holding_every_permission_is_not_being_an_admin(site, admin):
     everything = (await viewer(admin, "permissions"))["permissions"]
     almost = await site.add_user(everything, beside=admin)
@@ -221,7 +217,6 @@ async def test_each_mutation_of_a_request_sees_the_access_that_is_left(admin, fo
     assert refusal(reply) == "UNAUTHENTICATED"
 
 
-@pytest.mark.any_database
 async def test_widening_the_role_that_anyone_can_get_is_inviting(site, admin):
     role, editor = (
         await make_role(admin, "forms.view"),

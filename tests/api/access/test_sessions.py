@@ -41,7 +41,6 @@ async def test_setup_creates_the_first_account_once(anyone, account, site):
     assert await site.runtime.setup_url() is None
 
 
-@pytest.mark.any_database
 async def test_setup_needs_the_printed_token_and_usable_details(anyone, account):
     bad = {
         "setupToken": "é",
@@ -72,7 +71,6 @@ async def test_sign_in_ignores_the_case_of_the_address(anyone, session, site):
 
 
 @pytest.mark.usefixtures("session")
-@pytest.mark.any_database
 async def test_a_wrong_password_and_an_unknown_address_get_one_answer(anyone):
     wrong = await anyone.mutate("signIn", PAYLOAD, email=EMAIL, password=PASSWORD.upper())
     unknown = await anyone.mutate("signIn", PAYLOAD, email="who@example.test", password=PASSWORD)
@@ -81,7 +79,6 @@ async def test_a_wrong_password_and_an_unknown_address_get_one_answer(anyone):
     assert (codes(wrong), wrong["session"]) == ([("INVALID",)], None)
 
 
-@pytest.mark.any_database
 async def test_an_access_token_lasts_fifteen_minutes(anyone, session, clock):
     admin = anyone.using(session["accessToken"])
     assert datetime.fromisoformat(session["expiresAt"]) == clock.now + timedelta(minutes=15)
@@ -98,7 +95,6 @@ async def test_an_access_token_lasts_fifteen_minutes(anyone, session, clock):
     assert (await anyone.using(fresh["accessToken"]).query(VIEWER))["name"] == "Ada"
 
 
-@pytest.mark.any_database
 async def test_an_expired_token_blocks_only_a_private_form(admin, form, clock):
     private = await admin.publish(await admin.create_form())
     clock.advance(minutes=15)
@@ -205,7 +201,6 @@ async def test_signing_out_ends_one_device_at_once(anyone, session):
     assert (await other_device.query(VIEWER))["name"] == "Ada"
 
 
-@pytest.mark.any_database
 async def test_a_browser_session_lives_in_a_cookie_that_scripts_cannot_read(anyone, account):
     session = await anyone.succeed("completeSetup", "session", SESSION, **account, useCookie=True)
     (first,) = anyone.http.cookies.jar
@@ -223,7 +218,6 @@ async def test_a_browser_session_lives_in_a_cookie_that_scripts_cannot_read(anyo
     assert codes(await anyone.mutate("refreshSession", refreshToken=second.value))
 
 
-@pytest.mark.any_database
 async def test_only_a_real_access_token_signs_a_caller_in(admin, anyone, form):
     _, claims, signature = admin.token.split(".")
     unsigned = base64.urlsafe_b64encode(b'{"alg":"none"}').decode().rstrip("=")

@@ -78,7 +78,6 @@ async def test_signing_in_makes_a_member_whose_roles_follow_the_provider(admin, 
 
 
 @pytest.mark.usefixtures("admin")
-@pytest.mark.any_database
 async def test_a_session_asks_the_provider_again_after_twelve_hours(anyone, clock):
     await sign_in(anyone)
     clock.advance(hours=11, minutes=59)
@@ -89,7 +88,6 @@ async def test_a_session_asks_the_provider_again_after_twelve_hours(anyone, cloc
     assert await outcome(anyone, "refreshSession") == "INVALID"
 
 
-@pytest.mark.any_database
 async def test_a_broken_handshake_signs_no_one_in(admin, anyone, provider, clock):
     stale = await round_trip(anyone)
     await round_trip(anyone)
@@ -152,7 +150,6 @@ async def test_a_mapped_role_needs_the_provider_and_is_no_tenants_only_admin(
     assert await viewer(key, "permissions") == {"permissions": []}
 
 
-@pytest.mark.any_database
 async def test_a_mapped_role_keeps_its_name(start_site, provider):
     async with start_site(oidc_role_map="*=Analyst") as site:
         admin = await site.add_user()
@@ -203,7 +200,6 @@ async def test_a_removed_user_stays_out_until_invited_and_an_erased_one_may_retu
     assert await viewer(await sign_in(anyone)) == {"email": "ada@example.test"}
 
 
-@pytest.mark.any_database
 async def test_only_the_providers_own_tokens_for_this_api_are_accepted(
     admin, anyone, provider, clock
 ):
@@ -242,7 +238,6 @@ async def test_only_the_providers_own_tokens_for_this_api_are_accepted(
 
 
 @pytest.mark.usefixtures("admin")
-@pytest.mark.any_database
 async def test_keys_rotate_and_outlast_a_short_outage(anyone, provider, clock):
     def holder():
         return anyone.using(provider.token(provider.user | {"exp": 2**31}))

@@ -2,8 +2,6 @@ import asyncio
 import re
 from datetime import timedelta
 
-import pytest
-
 from tests.api.access.steps import (
     actions,
     audit,
@@ -100,7 +98,6 @@ async def test_an_assumed_tenant_is_entered_as_oneself_and_on_the_record(site, r
     assert await actions(root, "tenant") == ["tenant.assumed", "tenant.exited"]
 
 
-@pytest.mark.any_database
 async def test_an_assumed_session_is_shorter_and_stays_where_it_is(root, admin, anyone, clock):
     visitor = await assume(root, admin.tenant_id)
     clock.advance(minutes=10)
@@ -138,7 +135,6 @@ async def test_the_platform_keeps_an_admin_and_a_revoked_one_is_out_at_once(site
     assert await outcome(keys[pair[winner]], "createTenant", name="Mine") == "FORBIDDEN"
 
 
-@pytest.mark.any_database
 async def test_multi_tenancy_can_be_switched_off(root, admin, start_site):
     visitor = await assume(root, admin.tenant_id)
     async with start_site(multi_tenancy=False) as single:

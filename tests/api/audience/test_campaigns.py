@@ -155,7 +155,6 @@ async def test_a_scheduled_campaign_takes_whoever_is_there_by_then(audience, inb
     assert list(await audience.people(filter={"campaignId": later["id"]})) == [BO]
 
 
-@pytest.mark.any_database
 async def test_nobody_is_invited_to_a_form_that_would_turn_them_away(audience, admin, inbox, clock):
     draft = await audience.draft(reminder(1))
     assert codes(await admin.mutate("startCampaign", id=draft["id"])) == [("CONFLICT", "id")]
@@ -174,7 +173,6 @@ async def test_nobody_is_invited_to_a_form_that_would_turn_them_away(audience, a
     assert (campaign["status"], campaign["pauseReason"]) == ("PAUSED", "The form has closed.")
 
 
-@pytest.mark.any_database
 async def test_a_reminder_can_be_added_later_and_skips_a_revoked_link(audience, inbox, clock):
     await audience.add(ADA)
     bo = await audience.add(BO)
@@ -191,7 +189,6 @@ async def test_a_reminder_can_be_added_later_and_skips_a_revoked_link(audience, 
     assert codes(await audience.api.mutate("updateCampaign", **stale)) == [("CONFLICT", "revision")]
 
 
-@pytest.mark.any_database
 async def test_values_stay_text_in_mail_to_people_known_by_an_id(audience, admin, inbox, clock):
     await admin.mutate("setMatchKey", matchKey="EXTERNAL_ID")
     await audience.define("email")
@@ -210,7 +207,6 @@ async def test_values_stay_text_in_mail_to_people_known_by_an_id(audience, admin
     assert codes(deleting) == [("CONFLICT", "id")]
 
 
-@pytest.mark.any_database
 async def test_a_mail_is_checked_and_can_be_tried_without_anyone_s_link(audience, admin, inbox):
     ada = await audience.add(ADA)
     for input, path in [
@@ -228,7 +224,6 @@ async def test_a_mail_is_checked_and_can_be_tried_without_anyone_s_link(audience
     assert (message["to"], token_in(links_in(message)[0])) == (admin.email, "example")
 
 
-@pytest.mark.any_database
 async def test_a_reminder_that_has_gone_keeps_its_place(audience, clock):
     a, b, c = (reminder(1) | {"subject": subject} for subject in "ABC")
     await audience.add(ADA)

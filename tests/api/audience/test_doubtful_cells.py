@@ -2,13 +2,10 @@
 
 import io
 
-import pytest
 import xlsxwriter
 
 from tests.api.audience.test_files import ADA, BO, CY, saved
 from tests.support.api import codes
-
-pytestmark = pytest.mark.any_database
 
 HIDDEN = {"hidden": True}
 

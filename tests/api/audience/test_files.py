@@ -9,8 +9,6 @@ import xlsxwriter
 
 from tests.api.audience.steps import Audience
 
-pytestmark = pytest.mark.any_database
-
 ADA, BO, CY = (f"{name}@example.test" for name in ("ada", "bo", "cy"))
 HEADER = ["email", "name", "salary", "joined", "active"]
 ROWS = [

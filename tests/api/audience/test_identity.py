@@ -24,7 +24,6 @@ async def test_a_response_entered_before_they_joined_is_theirs(audience):
     assert (ada["state"], opened["response"]["id"]) == ("COMPLETED", entered["submission"]["id"])
 
 
-@pytest.mark.any_database
 @pytest.mark.parametrize("erases", [False, True], ids=["removed", "erased"])
 async def test_a_former_member_has_still_answered(audience, admin, site, erases):
     member = await site.add_user("Respondent", beside=admin)
@@ -41,7 +40,6 @@ async def test_a_former_member_has_still_answered(audience, admin, site, erases)
     assert (await audience.follow(token))["response"]["id"] == done["id"]
 
 
-@pytest.mark.any_database
 async def test_ids_that_differ_by_case_are_two_people(admin):
     await admin.mutate("setMatchKey", matchKey="EXTERNAL_ID")
     form = await admin.publish(await admin.create_form())
@@ -54,7 +52,6 @@ async def test_ids_that_differ_by_case_are_two_people(admin):
     assert opened == [{"a": "of AB1"}, {}]
 
 
-@pytest.mark.any_database
 async def test_an_erased_response_closes_every_way_in(admin, site):
     audience = Audience(admin, await admin.publish(await admin.create_form()))
     member = await site.add_user("Respondent", beside=admin)
@@ -66,7 +63,6 @@ async def test_an_erased_response_closes_every_way_in(admin, site):
     assert codes(await member.open(audience.form)) == [("CLOSED", "formCode")]
 
 
-@pytest.mark.any_database
 async def test_a_test_persons_response_never_becomes_real(audience, admin):
     await audience.add(ADA, is_test=True)
     entered = (await enter(audience, ADA, isTest=True))["submission"]

@@ -83,7 +83,6 @@ async def test_the_check_writes_nobody_and_says_why_rows_are_rejected(audience, 
     assert (await audience.people())[CY] == {"age": 9, "home_town": "=A1"}
 
 
-@pytest.mark.any_database
 async def test_empty_cells_and_missing_properties_are_kept_or_cleared(audience):
     for name in ("email", "a", "b"):
         await audience.define(name)
@@ -105,7 +104,6 @@ async def test_empty_cells_and_missing_properties_are_kept_or_cleared(audience):
     assert await audience.people("isTest") == {ADA: False, BO: False}
 
 
-@pytest.mark.any_database
 async def test_the_write_meets_the_properties_as_they_are_by_then(audience, admin):
     size = await audience.define("size", "SINGLE_CHOICE", choices=["S", "M"])
     ada = await audience.add(ADA)
@@ -157,7 +155,6 @@ async def test_canceling_stops_the_write_and_keeps_who_was_written(audience, bre
     assert len(await audience.people()) == 2
 
 
-@pytest.mark.any_database
 async def test_a_changed_match_key_ends_the_import(audience, admin):
     checked = await audience.check(FIVE)
     await admin.mutate("setMatchKey", matchKey="EXTERNAL_ID")
@@ -187,7 +184,6 @@ async def test_the_sweep_ends_imports_that_were_left(audience, site, clock, stor
     assert staged_files(storage) == []
 
 
-@pytest.mark.any_database
 async def test_a_file_that_cannot_be_a_list_of_people_fails_with_the_cause(audience, monkeypatch):
     monkeypatch.setattr(spool, "MAX_ROWS", 4)
     for content, cause in [
@@ -203,7 +199,6 @@ async def test_a_file_that_cannot_be_a_list_of_people_fails_with_the_cause(audie
         assert (failed["status"], cause in failed["job"]["error"]) == ("FAILED", True), failed
 
 
-@pytest.mark.any_database
 async def test_only_one_s_own_upload_can_be_imported(audience, admin, site):
     colleague = await site.add_user(beside=admin)
     theirs = (await colleague.upload(FIVE)).json()["id"]

@@ -153,7 +153,6 @@ async def test_revoking_shuts_out_open_devices_and_a_new_link_continues(audience
     assert (await audience.follow(new))["response"]["answers"] == {"a": "half"}
 
 
-@pytest.mark.any_database
 async def test_a_link_is_for_its_person_and_form_alone(audience, ada, admin, anyone):
     token, other = await audience.link(ada), Audience(admin, await admin.live_form())
     bo = await audience.add(BO)
@@ -171,7 +170,6 @@ async def test_a_link_is_for_its_person_and_form_alone(audience, ada, admin, any
     assert codes(for_test) == [("INVALID", "participantIds", "0")]
 
 
-@pytest.mark.any_database
 async def test_a_link_keeps_to_the_form_s_hours(audience, ada, admin, clock):
     token = await audience.link(ada)
     form = await admin.update_form(audience.form, closesAt="2026-03-01T12:01:00Z")

@@ -1,5 +1,3 @@
-import pytest
-
 from formgate.adapters.files import FileStore
 from formgate.persistence.audience.people import Participants
 from formgate.persistence.audience.properties import Audiences
@@ -38,7 +36,6 @@ VALUES = {
 }
 
 
-@pytest.mark.any_database
 async def test_a_value_is_stored_in_one_form_or_refused(audience, admin):
     ada = await audience.add(ADA)
     for type, cases in VALUES.items():
@@ -54,7 +51,6 @@ async def test_a_value_is_stored_in_one_form_or_refused(audience, admin):
                 assert reply["participant"]["values"].get(name) == stored
 
 
-@pytest.mark.any_database
 async def test_a_property_needs_a_name_that_a_form_can_read(audience):
     await audience.define("team")
     choice = {"variableName": "size", "type": "SINGLE_CHOICE"}
@@ -112,7 +108,6 @@ async def test_coverage_follows_every_change(audience, admin):
     assert await audience.coverage() == {"town": (1, 1), "email": (2, 1)}
 
 
-@pytest.mark.any_database
 async def test_the_match_key_s_property_shows_the_identifier_and_is_read_only(audience, admin):
     ada = await audience.add(ADA)
     await audience.define("Email")
@@ -182,7 +177,6 @@ async def test_a_deleted_property_s_values_leave_the_database(
     await eventually(is_gone)
 
 
-@pytest.mark.any_database
 async def test_a_value_outlives_its_choice(audience, admin):
     size = await audience.define("size", "SINGLE_CHOICE", choices=["S", "M"])
     await audience.define("town")
@@ -283,7 +277,6 @@ async def test_presets_are_written_back_all_or_none(audience, site):
     assert list(await audience.people(filter={"isTest": False})) == [ADA]
 
 
-@pytest.mark.any_database
 async def test_the_linter_knows_the_properties(audience, admin):
     await audience.define("team")
     await audience.define("b")

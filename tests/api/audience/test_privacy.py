@@ -19,7 +19,6 @@ async def designer(site, admin):
     return await site.add_user(["forms.edit"], beside=admin)
 
 
-@pytest.mark.any_database
 async def test_a_designer_can_neither_get_nor_send_a_link(audience, designer):
     ada = await audience.add(ADA)
     theirs, form_id = Audience(designer, audience.form), audience.id
@@ -42,7 +41,6 @@ async def test_a_designer_can_neither_get_nor_send_a_link(audience, designer):
     assert [row["email"] for row in csv_rows(await theirs.download())] == [ADA]
 
 
-@pytest.mark.any_database
 async def test_a_designer_cannot_have_a_link_mailed_to_themselves(audience, admin, designer):
     await admin.mutate("setMatchKey", matchKey="EXTERNAL_ID")
     await audience.define("email")
@@ -98,7 +96,6 @@ async def test_a_link_that_a_former_member_kept_takes_answers_and_shows_none(
     assert (ended["phase"], ended["answers"]) == ("COMPLETED", {})
 
 
-@pytest.mark.any_database
 async def test_a_test_link_ends_with_its_makers_access(audience, admin, anyone, designer):
     test = await Audience(designer, audience.form).open_test(await audience.add(ADA))
     assert codes(await anyone.open(audience.form, resumeToken=test["token"])) == []

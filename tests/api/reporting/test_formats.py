@@ -53,7 +53,6 @@ async def test_json(export, form):
     assert [(row["zip"], row["team__Ops"]) for row in others] == [("=1+1", None), (None, None)]
 
 
-@pytest.mark.any_database
 async def test_xlsx(export, form):
     ((header, *cells),) = read_xlsx(await export("XLSX", timeZone="Europe/Berlin")).values()
 
@@ -63,7 +62,6 @@ async def test_xlsx(export, form):
     assert (second["zip"], [row["Id"] for row in found]) == ("=1+1", form["ids"])
 
 
-@pytest.mark.any_database
 async def test_parquet(export, form):
     frame = read_parquet(await export("PARQUET", timeZone="Europe/Berlin"))
 
@@ -73,7 +71,6 @@ async def test_parquet(export, form):
     assert frame["Id"].to_list() == form["ids"]
 
 
-@pytest.mark.any_database
 async def test_spss(export, form):
     path = await export("SPSS")
 
@@ -84,7 +81,6 @@ async def test_spss(export, form):
     assert [labelled[key][0] for key in ("fruit", "ok")] == ["A pear", "Yes"]
 
 
-@pytest.mark.any_database
 async def test_the_codebook_describes_the_columns_of_the_same_export(export, admin, form):
     options = {"headers": "TITLES", "columns": ["fruit", "team"]}
 
@@ -123,7 +119,6 @@ async def test_the_endatix_profile(export, admin, form):
 
 
 @pytest.mark.parametrize(("headers", "fruit"), [("KEYS", "fruit"), ("CRUNCH_ALIASES", "Q4")])
-@pytest.mark.any_database
 async def test_the_shoji_codebook_fits_its_csv(export, headers, fruit):
     first, *_ = csv_rows((await export("SHOJI_CSV", headers=headers)).read_bytes())
     shoji = json.loads((await export("SHOJI_CODEBOOK", headers=headers)).read_text())

@@ -107,7 +107,6 @@ async def test_filters_sorts_and_summaries_read_the_value(admin, form):
     assert [item["answers"] for item in stored["items"]] == [BO, ANN]
 
 
-@pytest.mark.any_database
 async def test_exports_have_numbers_and_dates(admin, form, tmp_path):
     async def export(format):
         file = await admin.download(await admin.start_export(form, format=format))
@@ -130,7 +129,6 @@ async def test_exports_have_numbers_and_dates(admin, form, tmp_path):
     assert (as_csv["n"], as_csv["born"]) == ("4500", "1990-03-25")
 
 
-@pytest.mark.any_database
 async def test_versions_that_store_the_value_and_the_mask_agree(admin, form):
     form = await admin.publish(
         await admin.update_form(form, definition=form_with_masks(saves=False))
@@ -147,7 +145,6 @@ async def test_versions_that_store_the_value_and_the_mask_agree(admin, form):
     assert (await questions(admin, form))["n"]["mean"] == 3000
 
 
-@pytest.mark.any_database
 async def test_text_that_does_not_fit_its_mask_is_exported_as_it_is(admin):
     form = await admin.live_form(form_with_masks(), answerChecking="OFF")
     misfits = [("12 or 13", "31/02/1990"), ("12,345,678,901,234,567,891", "25/03/yyyy")]

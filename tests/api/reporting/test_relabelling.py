@@ -63,7 +63,6 @@ async def form(admin):
 
 
 @pytest.mark.parametrize("profile", ["DEFAULT", "ENDATIX"])
-@pytest.mark.any_database
 async def test_each_row_has_the_label_that_its_respondent_saw(admin, form, profile):
     rows = await admin.export(form, values="LABELS", profile=profile)
 
@@ -71,7 +70,6 @@ async def test_each_row_has_the_label_that_its_respondent_saw(admin, form, profi
         assert [row[key] for row in rows] == ["Bad", "Good"], key
 
 
-@pytest.mark.any_database
 async def test_typed_formats_label_each_row_too(admin, form, tmp_path):
     (path := tmp_path / "a.xlsx").write_bytes(await exported(admin, form, "XLSX", values="LABELS"))
     rows = json.loads(await exported(admin, form, "JSON", values="LABELS"))
@@ -82,7 +80,6 @@ async def test_typed_formats_label_each_row_too(admin, form, tmp_path):
 
 
 @pytest.mark.parametrize("profile", ["DEFAULT", "ENDATIX"])
-@pytest.mark.any_database
 async def test_a_header_names_the_earlier_label_of_its_choice_or_row(admin, form, profile):
     first, _ = await admin.export(form, headers="TITLES", profile=profile)
 
@@ -90,7 +87,6 @@ async def test_a_header_names_the_earlier_label_of_its_choice_or_row(admin, form
 
 
 @pytest.mark.parametrize("profile", ["DEFAULT", "ENDATIX"])
-@pytest.mark.any_database
 async def test_spss_has_one_code_whose_label_names_the_earlier_one(admin, form, tmp_path, profile):
     (path := tmp_path / "a.sav").write_bytes(await exported(admin, form, "SPSS", profile=profile))
 
@@ -98,7 +94,6 @@ async def test_spss_has_one_code_whose_label_names_the_earlier_one(admin, form, 
     assert list(read_spss(path, "--labels")["one"]) == ["Good (v1: Bad)"] * 2
 
 
-@pytest.mark.any_database
 async def test_a_long_label_leaves_room_for_the_earlier_one(admin, tmp_path):
     form = await admin.live_form(definition("Bad", "Good"))
     await admin.submit(form, ANSWERS)
@@ -114,7 +109,6 @@ async def test_a_long_label_leaves_room_for_the_earlier_one(admin, tmp_path):
     assert json.loads(labels) == {"1": "x" * 200 + " (v1: Bad)", "2": "Good"}
 
 
-@pytest.mark.any_database
 async def test_codebooks_name_the_earlier_label(admin, form):
     own = json.loads(await exported(admin, form, "CODEBOOK"))
     neutral = json.loads(await exported(admin, form, "CODEBOOK", profile="ENDATIX"))
@@ -134,7 +128,6 @@ async def test_codebooks_name_the_earlier_label(admin, form):
 
 
 @pytest.mark.parametrize("values", [(5, 4), (0, 1), (0.5, 99), ("x", "y")])
-@pytest.mark.any_database
 async def test_a_shoji_matrix_holds_the_ids_of_its_categories(admin, values):
     columns = [{"value": v, "text": text} for v, text in zip(values, ("Bad", "Good"), strict=True)]
     matrix = {"type": "matrix", "name": "m", "rows": ["r", "s"], "columns": columns}
@@ -148,7 +141,6 @@ async def test_a_shoji_matrix_holds_the_ids_of_its_categories(admin, values):
     assert [names[row[key]] for key in ("m--r", "m--s")] == ["Bad", "Good"]
 
 
-@pytest.mark.any_database
 async def test_an_export_of_values_says_that_labels_changed(admin, form):
     job = await admin.finished(await admin.start_export(form, columns=["one"]))
 
@@ -158,7 +150,6 @@ async def test_an_export_of_values_says_that_labels_changed(admin, form):
     )
 
 
-@pytest.mark.any_database
 async def test_a_summary_counts_the_picks_made_under_each_label(admin, form):
     found = await questions(admin, form)
     query = f"""query($id: ID!) {{ crosstab(formId: $id, rows: "one", columns: "many") {{
@@ -173,7 +164,6 @@ async def test_a_summary_counts_the_picks_made_under_each_label(admin, form):
     assert found["grid__r"]["earlierTitles"] == ["Bad"]
 
 
-@pytest.mark.any_database
 async def test_a_reversed_scale_has_a_mean_only_within_a_version(admin, form):
     both = (await questions(admin, form))["stars"]
     first = (await questions(admin, form, {"versionId": form["first"]}))["stars"]
@@ -182,7 +172,6 @@ async def test_a_reversed_scale_has_a_mean_only_within_a_version(admin, form):
     assert (first["mean"], first["mixesScales"]) == (1, False)
 
 
-@pytest.mark.any_database
 async def test_a_label_that_no_respondent_saw_is_not_named(admin):
     form = await admin.live_form(definition("Bda", "Good"))
     form = await republished(admin, form, definition("Bad", "Good"))
@@ -192,7 +181,6 @@ async def test_a_label_that_no_respondent_saw_is_not_named(admin):
     assert (await questions(admin, form))["one"]["choices"][0]["earlierLabels"] == []
 
 
-@pytest.mark.any_database
 async def test_a_translation_that_is_added_later_is_no_relabelling(admin):
     form = await admin.live_form(definition("Bad", "Good"))
     await admin.submit(form, ANSWERS)
@@ -203,7 +191,6 @@ async def test_a_translation_that_is_added_later_is_no_relabelling(admin):
     assert (row["one"], row["many - Schlecht"]) == ("Schlecht", "1")
 
 
-@pytest.mark.any_database
 async def test_text_that_was_typed_takes_no_label_from_a_later_choice(admin):
     form = await admin.live_form({"elements": [{"type": "text", "name": "one"}]})
     await admin.submit(form, {"one": "1"})
@@ -212,7 +199,6 @@ async def test_text_that_was_typed_takes_no_label_from_a_later_choice(admin):
     assert [row["one"] for row in await admin.export(form, values="LABELS")] == ["1", "Bad"]
 
 
-@pytest.mark.any_database
 async def test_titles_and_labels_are_in_the_forms_own_language(admin):
     bad = {"default": "Bad", "de": "Schlecht"}
     form = await admin.live_form(definition(bad, "Good", locale="de"))

@@ -54,7 +54,6 @@ async def test_the_column_is_added_only_on_request(admin, form, monkeypatch):
     assert asked == usual
 
 
-@pytest.mark.any_database
 async def test_every_table_has_it(export):
     def column(rows):
         return [row["SetAsideAnswers"] for row in rows]
@@ -76,14 +75,12 @@ async def test_every_table_has_it(export):
     assert shoji["metadata"][shoji["order"][-1]]["alias"] == "SetAsideAnswers"
 
 
-@pytest.mark.any_database
 async def test_it_keeps_to_the_questions_that_were_chosen(admin, form):
     for columns, keys in [(["boxes"], ["n", "n-Comment"]), (["unlisted"], ["stray"]), ([], [])]:
         first, _ = await admin.export(form, columns=columns, **ASKED)
         assert json.loads(first["SetAsideAnswers"] or "{}") == {key: LOST[key] for key in keys}
 
 
-@pytest.mark.any_database
 async def test_an_archive_has_their_files_on_request(export, form):
     async def files(**options):
         content = (await export("FILES", **options)).read_bytes()
@@ -94,7 +91,6 @@ async def test_an_archive_has_their_files_on_request(export, form):
     assert await files(**ASKED) == {f"set-aside-files/{form['id_of_first']}/card/card.txt": b"hi"}
 
 
-@pytest.mark.any_database
 async def test_a_question_of_that_name_keeps_its_column(admin):
     form = await admin.live_form({"elements": [{"type": "text", "name": "SetAsideAnswers"}]})
     await admin.submit(form, {"SetAsideAnswers": "mine", "stray": 1})

@@ -99,7 +99,6 @@ async def test_each_kind_of_question_is_summed_up(admin):
     assert found["day"]["earliest"] == "2025-12-31"
 
 
-@pytest.mark.any_database
 async def test_a_relabelled_choice_is_one_category_under_its_newest_label(admin):
     form = await admin.live_form({"elements": [FRUIT]})
     await admin.submit(form, {"fruit": 3})
@@ -163,14 +162,12 @@ async def test_a_crosstab_counts_pairs_of_picks(admin):
     assert refusal(await admin.request(query, id=form["id"], by="age")) == "INVALID"
 
 
-@pytest.mark.any_database
 async def test_an_unpublished_form_has_an_empty_summary(admin):
     found = await summary(admin, await admin.create_form(), "responseCount questions { name }")
 
     assert found == {"responseCount": 0, "questions": []}
 
 
-@pytest.mark.any_database
 async def test_a_crosstab_pairs_answers_within_each_repeat(admin):
     kids = {"type": "paneldynamic", "name": "k", "templateElements": [FRUIT, PETS]}
     form = await admin.live_form({"elements": [kids]})
@@ -185,7 +182,6 @@ async def test_a_crosstab_pairs_answers_within_each_repeat(admin):
     assert found == {"responseCount": 1, "counts": [[1, 0, 0], [0, 1, 0]]}
 
 
-@pytest.mark.any_database
 async def test_answers_keep_their_meaning_when_a_question_changes_its_type(admin):
     lists = {"name": "q", "rows": ["a", "b"], "columns": ["no"], "choices": ["a", "b"]}
     form = await admin.create_form(isPublic=True)

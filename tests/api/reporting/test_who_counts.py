@@ -92,7 +92,6 @@ async def test_invalid_values_stay_out_when_unfinished_responses_count(admin, st
     assert crossed == {"counts": [[2, 1], [0, 0]]}
 
 
-@pytest.mark.any_database
 @pytest.mark.parametrize(
     "options",
     [{"format": name} for name in ("CSV", "JSON", "XLSX", "PARQUET", "SPSS", "SHOJI_CSV", "FILES")]
@@ -109,7 +108,6 @@ async def test_an_export_says_who_is_left_out(admin, study, options):
     assert asked["notes"][0] == f"Includes {who} Such answers may break the form's rules."
 
 
-@pytest.mark.any_database
 async def test_an_archive_lacks_the_files_of_someone_who_declined(admin, anyone):
     definition = STUDY | {"elements": [CONSENT, {"type": "file", "name": "cv"}]}
     form = await admin.live_form(definition)
@@ -124,7 +122,6 @@ async def test_an_archive_lacks_the_files_of_someone_who_declined(admin, anyone)
         assert len(archive.namelist()) == 2
 
 
-@pytest.mark.any_database
 async def test_a_status_of_the_tenants_own_is_named_even_once_it_is_deleted(admin, form):
     await admin.mutate("createCollectionStatus", code="moved", label="Moved away", phase="CLOSED")
     left = await admin.submit(form, {"a": "x"}, complete=False)
