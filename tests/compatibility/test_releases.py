@@ -121,7 +121,7 @@ async def check_searches(admin, form):
     found = await admin.query('{ forms(search: "lodz") { items { id } } }')
     dear = {"answers": [{"question": "cost", "operator": "GREATER_THAN", "value": 1000}]}
 
-    assert "WEBHOOK" in {job["kind"] for job in await admin.jobs(formId=form["id"])}
+    assert any(job["delivery"] for job in await admin.jobs(formId=form["id"]))
     assert found["items"] == [{"id": form["id"]}]
     assert (await admin.submissions(form, "totalCount", filter=dear))["totalCount"] == 1
 
