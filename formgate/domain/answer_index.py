@@ -33,6 +33,8 @@ class Fact(Enum):
     # The lowest value that is a number, a date or a time, and the highest if that is another.
     LOWEST = "l"
     HIGHEST = "h"
+    # TEXT without its accents, if it has any.
+    PLAIN = "p"
 
     def key(self, stored_at: Keys) -> str:
         return self.value + _digest(stored_at)
@@ -53,6 +55,8 @@ class AnswerTest:
     any_of: tuple[str, ...] = ()
     all_of: tuple[str, ...] = ()
     none_of: tuple[str, ...] = ()
+    # Pieces of text that it has, whatever their accents.
+    words: tuple[str, ...] = ()
     # A piece that is only inside one of these values doesn't count.
     ignored: tuple[str, ...] = ()
     length: int | None = None
@@ -141,12 +145,21 @@ def index_answers(answers: Any, unmaskers: Unmaskers | None = None) -> AnswerInd
             facts[lowest] = amounts[0]
             if amounts[-1] != amounts[0]:
                 facts[highest] = amounts[-1]
-    return AnswerIndex(searchable("\n".join(words)), facts)
+    return AnswerIndex(searchable("\n".join(words)), facts | plain_facts(facts))
+
+
+def plain_facts(facts: Mapping[str, str]) -> dict[str, str]:
+    """The PLAIN facts that go with these TEXT facts."""
+    return {
+        Fact.PLAIN.value + key[1:]: plain
+        for key, text in facts.items()
+        if not text.isascii() and key[0] == Fact.TEXT.value and (plain := searchable(text)) != text
+    }
 
 
 def _fact_keys(keys: Keys) -> list[str]:
     digest = _digest(keys)
-    return [fact.value + digest for fact in Fact]
+    return [fact.value + digest for fact in (Fact.TEXT, Fact.LOWEST, Fact.HIGHEST)]
 
 
 _usual_fact_keys = lru_cache(10_000)(_fact_keys)

@@ -2,7 +2,7 @@ import sqlalchemy as sa
 
 from formgate.domain.account_links import AccountLink, Purpose
 from formgate.domain.paging import NEWEST_FIRST, Page, PageRequest
-from formgate.persistence.dialects import matches
+from formgate.domain.text import searchable
 from formgate.persistence.paging import Pager
 from formgate.persistence.scope import TenantScope, columns_of, values_of
 from formgate.persistence.tables import account_links as links
@@ -33,7 +33,13 @@ class AccountLinks:
         query = self._scope.select(links, *LINK_COLUMNS)
         if sender_id is not None:
             query = query.where(links.c.user_id == sender_id)
-        query = query.where(links.c.purpose == Purpose.INVITATION, matches(links.c.email, search))
+        if search:
+            # Matched here, without accents: a tenant has too few to need a column for it.
+            sought = searchable(search) or search
+            ids = [i.id for i in await self.all_invitations() if sought in searchable(i.email)]
+            # Written out, since SQL Server takes only 2,100 parameters.
+            query = query.where(links.c.id.in_(sa.bindparam("ids", ids, literal_execute=True)))
+        query = query.where(links.c.purpose == Purpose.INVITATION)
         return await self._pager.page(query, AccountLink, links.c.created_at, NEWEST_FIRST, request)
 
     async def all_invitations(self) -> list[AccountLink]:

@@ -17,6 +17,7 @@ from formgate.domain.answer_index import (
 from formgate.domain.selections import Selection, TestResponses
 from formgate.domain.statuses import Phase
 from formgate.domain.submitters import Submitter
+from formgate.domain.text import searchable
 from formgate.persistence.dialects import ByCodePoint, contains, json_text, matches
 from formgate.persistence.paging import within
 from formgate.persistence.scope import Query, TenantScope
@@ -92,6 +93,7 @@ def passes(test: AnswerTest) -> sa.ColumnElement[bool]:
     """Each mention of a fact makes PostgreSQL unpack them all, so there are as few as can be."""
     text, lowest = _fact(test.source, Fact.TEXT), _fact(test.source, Fact.LOWEST)
     parts = [_has_piece(text, piece, test.ignored) for piece in test.all_of]
+    parts += [_has_word(test, word) for word in test.words]
     parts += [~contains(text, piece) for piece in test.none_of]
     either = [_has_piece(text, piece, test.ignored) for piece in test.any_of]
     if test.beyond is not None:
@@ -110,6 +112,11 @@ def passes(test: AnswerTest) -> sa.ColumnElement[bool]:
     holds = sa.and_(*parts) if parts else text.is_not(None)
     # Without an answer it is NULL, which NOT would leave NULL.
     return sa.case((holds, 1), else_=0) == 0 if test.is_negated else holds
+
+
+def _has_word(test: AnswerTest, word: str) -> sa.ColumnElement[bool]:
+    plain = sa.func.coalesce(_fact(test.source, Fact.PLAIN), _fact(test.source, Fact.TEXT))
+    return _has_piece(plain, searchable(word) or word, [searchable(each) for each in test.ignored])
 
 
 def _has_piece(

@@ -16,8 +16,8 @@ strawberry.enum(SubmissionSortField)
 strawberry.enum(TestResponses)
 strawberry.enum(
     AnswerOperator,
-    description="Text is compared in any letter case. `CONTAINS` finds a piece of a text, or picks "
-    "among several. `NOT_EQUALS` includes those who didn't answer.",
+    description="Text is compared in any letter case. `CONTAINS` finds a piece of a text, whatever "
+    "its accents, or picks among several. `NOT_EQUALS` includes those who didn't answer.",
 )
 strawberry.enum(
     table.QuestionKind,

@@ -3,6 +3,7 @@
 import pytest
 import sqlalchemy as sa
 
+from formgate.domain.documents import Document
 from formgate.domain.text import fold
 from formgate.persistence import tables
 from tests.api.access.steps import audit
@@ -37,8 +38,17 @@ async def answers(admin, form, search):
     return [item["answers"]["a"] for item in found["items"]]
 
 
+async def filtered(admin, form, operator, value):
+    condition = {"question": "a", "operator": operator, "value": value}
+    found = await admin.submissions(form, "items { answers }", filter={"answers": [condition]})
+    return [item["answers"]["a"] for item in found["items"]]
+
+
 async def store_as_released(site):
-    """The first release kept the accents in `search_text`, and the stroke in `sort_name`."""
+    """The first release kept the accents in `search_text` and `facts`, and `sort_name`'s stroke."""
+    for (facts,) in await site.rows(sa.select(tables.submissions.c.facts)):
+        kept = {key: text for key, text in facts.value.items() if "lodz" not in text}
+        await site.rows(tables.submissions.update().values(facts=Document.of(kept)))
     for table in tables.metadata.tables.values():
         for name, old in (("search_text", fold("Łódź")), ("sort_name", "łodz")):
             if name in table.c:
@@ -63,8 +73,21 @@ async def test_answers_and_lists_are_found_as_typed_and_as_written(admin):
     for town, typed in TYPED_AS.items():
         for search in (typed, town):
             assert await answers(admin, form, search) == await listed(search) == [town], search
+            assert await filtered(admin, form, "CONTAINS", search) == [town], search
+    assert await filtered(admin, form, "EQUALS", "lodz") == []
     # These marks make another letter, and an accent alone is no empty search.
     assert await answers(admin, form, "カス") == await answers(admin, form, "\u0301") == []
+
+
+async def test_an_invitation_is_found_as_typed_and_as_written(admin):
+    roles = [each["id"] for each in await admin.query("{ roles { id } }")][-1:]
+    for email in ("zoë@łódź.example", "bo@example.test"):
+        assert (await admin.mutate("inviteUser", email=email, roleIds=roles))["errors"] == []
+    document = "query($s: String) { invitations(search: $s) { items { email } } }"
+
+    for search, names in {"zoe@lodz": ["zoë"], "ZOË": ["zoë"], "bö": ["bo"], "%": []}.items():
+        found = (await admin.query(document, s=search))["items"]
+        assert [each["email"].partition("@")[0] for each in found] == names
 
 
 @pytest.mark.parametrize("is_upgraded", [False, True])
@@ -82,9 +105,11 @@ async def test_everything_with_a_name_is_found(site, is_upgraded):
     if is_upgraded:
         await store_as_released(site)
         assert await answers(admin, form, "lodz") == []
+        assert await filtered(admin, form, "CONTAINS", "odz") == []
         await run_again(site, "remove_accents")
 
     assert await answers(admin, form, "lodz") == ["Łódź"]
+    assert await filtered(admin, form, "CONTAINS", "odz") == ["Łódź"]
     for field in ("forms", "users", "tenants"):
         assert await named(admin, field, "lodz") == ["Łódź"], field
     assert list(await audience.people(search="lodz")) == ["ada@example.test"]

@@ -49,7 +49,7 @@ def answer_test(table: Table, condition: AnswerCondition, place: list[str | int]
     values = [_unmasked(masks, value) for value in given]
     if masks and question.kind in (QuestionKind.TEXT, QuestionKind.DATE):
         if operator is AnswerOperator.CONTAINS:
-            return replace(test, all_of=tuple(_texts(given, place)))
+            return replace(test, words=tuple(_texts(given, place)))
         if operator in (AnswerOperator.EQUALS, AnswerOperator.NOT_EQUALS, AnswerOperator.ANY_OF):
             # Either spelling, since versions differ in which of them they store.
             spellings = (*_suited(question, values, place), *_texts(given, place))
@@ -64,7 +64,9 @@ def answer_test(table: Table, condition: AnswerCondition, place: list[str | int]
         return replace(test, any_of=tuple(whole), beyond=None if is_other_text else test.beyond)
     if operator is AnswerOperator.CONTAINS:
         are_picks = question.kind in _LISTS or set(texts) <= set(map(as_text, question.choices))
-        return replace(test, all_of=tuple(whole if are_picks else texts))
+        return (
+            replace(test, all_of=tuple(whole)) if are_picks else replace(test, words=tuple(texts))
+        )
     if operator in (AnswerOperator.EQUALS, AnswerOperator.NOT_EQUALS):
         test = replace(test, all_of=tuple(whole), is_negated=operator is AnswerOperator.NOT_EQUALS)
         if question.is_repeated or is_other_text:

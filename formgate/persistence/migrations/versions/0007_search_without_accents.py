@@ -1,8 +1,12 @@
 """Take the accents out of the text that is searched, and sort Ł beside L"""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
+from formgate.domain.answer_index import plain_facts
+from formgate.domain.documents import Document
 from formgate.domain.text import alphabetical, searchable
 from formgate.persistence import types
 from formgate.persistence.dialects import for_update
@@ -24,8 +28,9 @@ def remove_accents(connection: sa.Connection) -> None:
     """The new text follows from the folded text alone, so no answers are read."""
     tenant_ids = connection.scalars(sa.select(sa.table("tenants", sa.column("id")).c.id)).all()
     for name in (*_WITH_NAMES, *_WITHOUT_NAMES):
-        texts = [sa.Column[str]("search_text", types.Words)]
-        texts += [sa.Column[str]("sort_name", types.SortKey)] if name in _WITH_NAMES else []
+        texts = [sa.Column[Any]("search_text", types.Words)]
+        texts += [sa.Column("sort_name", types.SortKey)] if name in _WITH_NAMES else []
+        texts += [sa.Column("facts", types.QueryableJson)] if name == "submissions" else []
         keys = ["id"] if name == "tenants" else ["tenant_id", "id"]
         table = sa.Table(
             name, sa.MetaData(), *(sa.Column(key, sa.BigInteger) for key in keys), *texts
@@ -45,9 +50,12 @@ def _rewrite(connection: sa.Connection, table: sa.Table, own: sa.ColumnElement[b
     ):
         changes = []
         for row in rows:
-            new = {"search_text": searchable(row["search_text"])}
+            new: dict[str, Any] = {"search_text": searchable(row["search_text"])}
             if "sort_name" in row:
                 new["sort_name"] = alphabetical(row["sort_name"])[: types.SORT_KEY_LENGTH]
+            if "facts" in row:
+                plain = plain_facts(facts := row["facts"].value)
+                new["facts"] = Document.of(facts | plain) if plain else row["facts"]
             if any(row[column] != text for column, text in new.items()):
                 changes.append({"its": row["id"], **new})
         if changes:
