@@ -17,7 +17,7 @@ from formgate.domain.text import searchable, storable
 
 FOR_LABEL = (DEFAULT, "label", "text", "name")
 _FOR_VALUE = (VALUE, "code", "id", "key")
-# Last words that make a first row likelier a header than an item.
+# Words that make a first row likelier a header than an item.
 _USUAL_HEADINGS = frozenset(
     (
         *_FOR_VALUE,
@@ -115,12 +115,16 @@ def _likely_header(head: list[Row]) -> int:
         return bool(below) and all(map(has_form, below)) and not has_form(first[index])
 
     is_header = any(
-        searchable(cell).replace("_", " ").rpartition(" ")[2] in _USUAL_HEADINGS
-        or stands_out(index, str.isdigit)
-        or stands_out(index, str.isupper)
+        _is_usual_heading(cell) or stands_out(index, str.isdigit) or stands_out(index, str.isupper)
         for index, cell in enumerate(first)
     )
     return number if is_header else number - 1 if table != head else 0
+
+
+def _is_usual_heading(cell: str) -> bool:
+    """Whether it is like "City" or "City name". "Mexico City" is an item."""
+    *before, last = searchable(cell).replace("_", " ").split(" ")
+    return last in ((*_FOR_VALUE, *FOR_LABEL) if before else _USUAL_HEADINGS)
 
 
 def _proposed(

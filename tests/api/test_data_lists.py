@@ -128,6 +128,8 @@ async def test_a_file_with_any_header_or_none_gets_a_choice_of_columns(admin, co
         ("City\nŁódź\nKraków", 1, towns),
         ("Our offices\n\nCity\nŁódź\nKraków", 3, towns),
         ("Łódź\r\n\r\nKraków", 0, towns),
+        ("city_name\nŁódź\nKraków", 1, towns),
+        ("Mexico City\nŁódź\nKraków", 0, [("Mexico City", "Mexico City"), *towns]),
         ("Where we work\n\nCity;Country\nŁódź;Poland\nKraków;Poland", 3, towns),
         ("AL,Alabama\nID,Idaho\nIL,Illinois", 0, states),
         ("Kürzel\tBundesstaat\nAL\tAlabama\nID\tIdaho\nIL\tIllinois", 1, states),

@@ -26,7 +26,7 @@ _MISSING = frozenset(("na", "n/a", "n.a.", "nan", "null", "none", "\\n", "-", "-
 
 _ADDRESS = re.compile(r"[^\s@]+@[^\s@]+")
 _NAMED_ADDRESS = re.compile(r"([^<\[]*)[<\[]([^<>\[\]]+)[>\]]")
-_LINK = re.compile(r"(?:mailto|smtp):([^?]*)(?:\?.*)?", re.IGNORECASE | re.DOTALL)
+_LINK = re.compile(r"(?:mailto|smtp):/*([^?]*)(?:\?.*)?", re.IGNORECASE | re.DOTALL)
 # Quotes, and what is left of a list or a sentence.
 _AROUND_ADDRESS = " '\"`\u2018\u2019\u201a“”„«».,;"
 

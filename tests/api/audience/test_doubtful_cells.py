@@ -67,6 +67,7 @@ async def test_an_address_is_taken_out_of_what_is_around_it(audience):
     spellings = [
         *("'{}'", '"{}"', "'{}", "\u2018{}\u2019", "{};", "{},", "{}.", "<{}>", "SMTP:{}"),
         *("mailto:{}?subject=Hello", "Jo <mailto:{}>", "Jo [mailto:{}]", "'{0}' <{0}>"),
+        "mailto://{}",
     ]
     wanted = [f"p{number}@example.test" for number in range(len(spellings))]
     unusual = ["o'brien+news@example.test", "zoë@münchen.example", "用户@例子.广告"]
@@ -100,6 +101,7 @@ async def test_a_spreadsheets_error_is_no_value_of_any_type(audience, admin):
     await audience.define("name")
     await audience.define("pay", "NUMBER")
     errors = ["#N/A", "#REF!", "#DIV/0!", "#NAME?", "#NV", "#¡VALOR!", "#Н/Д", "Err:502", "#####"]  # noqa: RUF001
+    errors += ["#Error", "#Num!", "#ref!", "#VALUE"]
     rows = [["id", "name", "pay", "team", "unused"], ["1", "#1 fan", "5", "#FF0000", "#REF!"]]
     rows += [[f"n{place}", error] for place, error in enumerate(errors)]
     rows += [["#N/A"], ["2", "", "#N/A"], ["3", "", "", "#VALUE!"]]
@@ -107,7 +109,7 @@ async def test_a_spreadsheets_error_is_no_value_of_any_type(audience, admin):
     done = await audience.imports(saved(rows), columns=[{"index": 3, "type": "SINGLE_CHOICE"}])
 
     assert await audience.people() == {"1": {"name": "#1 fan", "pay": 5, "team": "#FF0000"}}
-    assert ["spreadsheet's error" in each["reason"] for each in done["rejections"]] == [True] * 12
+    assert ["spreadsheet's error" in each["reason"] for each in done["rejections"]] == [True] * 16
     properties = (await audience.read("audience", "properties { choices }"))["properties"]
     assert properties[-1]["choices"] == ["#FF0000"]
 
