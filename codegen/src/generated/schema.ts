@@ -49,7 +49,7 @@ export type AnswerCondition = {
   value?: InputMaybe<Scalars['JSON']['input']>;
 };
 
-/** Text is compared in any letter case. `CONTAINS` finds a piece of a text, or picks among several. `NOT_EQUALS` includes those who didn't answer. */
+/** Text is compared in any letter case. `CONTAINS` finds a piece of a text, whatever its accents, or picks among several. `NOT_EQUALS` includes those who didn't answer. */
 export type AnswerOperator =
   | 'EQUALS'
   | 'NOT_EQUALS'
