@@ -65,11 +65,13 @@ async def faint_texts(page):
 
 
 async def themed_form(api, name):
-    theme = await api.add_to_library("THEME", name, {"cssVariables": THEMES[name.split()[0]]})
+    colours, *words = name.split()
+    content = {"cssVariables": THEMES[colours], "isPanelless": words == ["panelless"]}
+    theme = await api.add_to_library("THEME", name, content)
     return await api.live_form(SAMPLE, themeId=theme["id"])
 
 
-@pytest.mark.parametrize("name", THEMES)
+@pytest.mark.parametrize("name", [*THEMES, "light-on-light panelless", "dark-on-dark panelless"])
 async def test_a_themes_text_is_readable(api, new_page, name):
     page = await new_page(**PHONE)
     await page.goto((await themed_form(api, name))["url"])
@@ -103,6 +105,8 @@ async def test_a_dark_theme_is_readable_in_the_builder(api, hub, server):
     [
         ("Thanks, {a}.\n\nWrite to <shop@example.com>\nor <https://example.com/help>.", None),
         ("Sign as <your name>, if 1 < 2 & 3 > 2", None),
+        ("Give your <title> and <address>\nat <time of day>", None),
+        ("Write <b>us</b> a <a href='https://example.com'>note</a>.", "Write us a note."),
         ("<b>Thanks</b>\n<a.smith@example.com>", "Thanks\n<a.smith@example.com>"),
         (
             "<h3>Thanks</h3>\n<div>One\nline <i@example.com></div>",

@@ -137,8 +137,9 @@ async def test_choices_that_are_equal_as_numbers_stay_apart(api, new_page, versi
     elements = [
         *(
             {"type": kind, "name": kind} | choices
-            for kind in ("radiogroup", "checkbox", "dropdown")
+            for kind in ("radiogroup", "checkbox", "dropdown", "buttongroup")
         ),
+        {"type": "rating", "name": "rating", "rateValues": versions},
         {"type": "matrixdynamic", "name": "rows", "rowCount": 1, "columns": [cell]},
         {"type": "paneldynamic", "name": "panels", "panelCount": 1}
         | {"templateElements": [{"type": "radiogroup", "name": "inner"} | choices]},
@@ -148,7 +149,7 @@ async def test_choices_that_are_equal_as_numbers_stay_apart(api, new_page, versi
     page = await new_page(**PHONE)
     await page.goto(form["url"])
     for value in (first, last):
-        for name in ("radiogroup", "checkbox", "rows", "panels", "matrix"):
+        for name in ("radiogroup", "checkbox", "buttongroup", "rating", "rows", "panels", "matrix"):
             await (
                 question(page, name)
                 .get_by_text(str(value), exact=True)
@@ -160,7 +161,8 @@ async def test_choices_that_are_equal_as_numbers_stay_apart(api, new_page, versi
     await saved(page)
     await page.reload()
     await expect(question(page, "dropdown")).to_contain_text(str(last))
-    for name in ("radiogroup", "rows", "panels", "matrix"):
+    await expect(page.locator(".sd-rating__item--selected")).to_have_text([str(last)])
+    for name in ("radiogroup", "buttongroup", "rows", "panels", "matrix"):
         await expect(question(page, name).locator("input:checked")).to_have_value(str(last))
     await button(page, "Complete").tap()
     await see(page, f"Got {last}.")
@@ -168,6 +170,8 @@ async def test_choices_that_are_equal_as_numbers_stay_apart(api, new_page, versi
         "radiogroup": last,
         "checkbox": [first, last],
         "dropdown": last,
+        "buttongroup": last,
+        "rating": last,
         "rows": [{"cell": last}],
         "panels": [{"inner": last}],
         "matrix": {"row": last},

@@ -1,5 +1,11 @@
 /** Keeps choices such as 1.1 and "1.10" apart. SurveyJS would store the first for a tap on either. */
-import { Helpers, QuestionMatrixModel } from "survey-core";
+import {
+  Helpers,
+  QuestionButtonGroupModel,
+  QuestionMatrixModel,
+  QuestionRatingModel,
+  type ItemValue,
+} from "survey-core";
 import { isJsonObject } from "./json.js";
 
 /** Texts that equal a number in the same list, in any form loaded so far. Usually none. */
@@ -34,5 +40,26 @@ function compareStrictly(): void {
   const isCellChecked = prototype.isCellChecked;
   prototype.isCellChecked = function (row, column) {
     return !areLookalikes(row.value, column.value) && isCellChecked.call(this, row, column);
+  };
+  for (const buttons of [QuestionButtonGroupModel, QuestionRatingModel])
+    buttons.prototype.isItemSelected = function (item: ItemValue) {
+      return !areLookalikes(this.value, item.value) && item.value == this.value;
+    };
+  rateStrictly();
+}
+
+function rateStrictly(): void {
+  const { prototype } = QuestionRatingModel;
+  // oxlint-disable-next-line typescript/unbound-method -- They are called with their own `this`.
+  const { getItemClass, setValueFromClick } = prototype;
+  prototype.setValueFromClick = function (value: unknown) {
+    // SurveyJS would take it for a second tap on the chosen point, which clears the answer.
+    if (areLookalikes(this.value, value) && !this.isReadOnlyAttr) this.value = value;
+    else setValueFromClick.call(this, value);
+  };
+  prototype.getItemClass = function (item) {
+    const classes = getItemClass.call(this, item);
+    if (this.isStar || !areLookalikes(this.value, item.value)) return classes;
+    return classes.replace(/\S*--selected\b/g, "");
   };
 }

@@ -20,10 +20,19 @@ const LEGACY_NAMES: Variables = {
   [ACCENT]: "--sjs-primary-backcolor",
 };
 
+function colourIn(variables: Variables, name: string): string | undefined {
+  return variables[name] ?? variables[LEGACY_NAMES[name] ?? name];
+}
+
+/** Whether the theme's text would vanish into its background, were there no cards between. */
+export function needsCards(variables: Variables): boolean {
+  const [text, page] = [TEXT, BACKGROUND].map((name) => isLight(colourIn(variables, name)));
+  return text !== undefined && text === page;
+}
+
 /** The variables to put under a theme's own. One that colours its fields too is complete. */
 export function companionsOf(variables: Variables, isMarkedDark: boolean): Variables {
-  const colourOf = (name: string): string | undefined =>
-    variables[name] ?? variables[LEGACY_NAMES[name] ?? name];
+  const colourOf = (name: string): string | undefined => colourIn(variables, name);
   const [background, card, text] = [colourOf(BACKGROUND), colourOf(CARD), colourOf(TEXT)];
   const usesGreys = Object.values(variables).some((value) => value.includes("--sjs2-palette-gray"));
   if (usesGreys || (card && colourOf(FIELD))) return {};

@@ -47,21 +47,26 @@ export function renderHtml(template: string, resolve: (placeholder: string) => s
   const html = escapeStrayBrackets(template.trim()).replace(/\{[^{}:]+\}/g, (found) =>
     escapeHtml(resolve(found)),
   );
-  const keepsLines = html.includes("\n") && !LAYOUT_TAG.test(html);
-  return sanitizeHtml(keepsLines ? `<div style="white-space: pre-line">${html}</div>` : html);
+  if (LAYOUT_TAG.test(html) || !/[<\n]/.test(html)) return sanitizeHtml(html);
+  // One block, or the closing page would give each link and bold word a line of its own.
+  const spaces = /<br\b/i.test(html) ? "normal" : "pre-line";
+  return sanitizeHtml(`<div style="white-space: ${spaces}">${html}</div>`);
 }
 
-// Without any of these, the author has laid the text out with line breaks.
-const LAYOUT_TAG = /<(?!(a|b|i|u|s|em|strong|span|small|sub|sup|code)[\s>])[a-z]/i;
+// Any tag but those that stand within a line.
+const LAYOUT_TAG = /<(?!(a|b|i|u|s|em|strong|span|small|sub|sup|code|mark|img|br)[\s/>])[a-z]/i;
+// Tags that need no end, and those that authors leave open.
+const OPEN_TAG = /^(br|wbr|hr|img|source|track|col|p|div|[uod]l|li|d[td]|t[rdh]|h[1-6]|[biu])$/;
 
 /** Authors write `<shop@example.com>` and `<your name>` as text. A browser would hide them as tags. */
 function escapeStrayBrackets(template: string): string {
   const closed = new Set(template.toLowerCase().match(/(?<=<\/)[^\s<>]+/g));
-  const isTag = (name: string): boolean =>
+  const isTag = (name: string, attributes: string): boolean =>
     closed.has(name) ||
-    (/^[a-z][a-z\d]*$/.test(name) && !(document.createElement(name) instanceof HTMLUnknownElement));
-  return template.replace(/<([a-z][^\s/<>]*)/gi, (found, name: string) =>
-    isTag(name.toLowerCase()) ? found : `&lt;${name}`,
+    OPEN_TAG.test(name) ||
+    (/^[a-z\d]+$/.test(name) && attributes.includes("="));
+  return template.replace(/<([a-z][^\s/<>]*)([^<>]*)/gi, (found, name: string, rest: string) =>
+    isTag(name.toLowerCase(), rest) ? found : `&lt;${name}${rest}`,
   );
 }
 

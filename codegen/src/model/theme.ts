@@ -1,6 +1,6 @@
 import type { ITheme } from "survey-core";
 import { isJsonObject } from "./json.js";
-import { companionsOf } from "./palette.js";
+import { companionsOf, needsCards } from "./palette.js";
 
 const isFont = ([name]: readonly [string, string]): boolean => name.includes("font-family");
 
@@ -21,6 +21,7 @@ export function themeFrom(theme: unknown, fallback?: ITheme): ITheme | undefined
   const settings = Object.entries(theme).filter(([key]) => THEME_KEYS.test(key));
   return {
     ...structuredClone(Object.fromEntries(settings)),
+    ...(needsCards(own) && { isPanelless: false }),
     cssVariables: { ...Object.fromEntries(fonts), ...companions, ...own },
   };
 }
