@@ -65,5 +65,5 @@ class SheetReader:
 
 
 def _is_hidden(attributes: Mapping[str, str], size: str) -> bool:
-    """By a filter, by hand, in a collapsed group, or by being dragged shut."""
-    return attributes.get("hidden") in ("1", "true") or float(attributes.get(size, 1)) == 0
+    """By a filter, by hand, in a collapsed group, or by being dragged shut, or nearly."""
+    return attributes.get("hidden") in ("1", "true") or float(attributes.get(size, 1)) < 1

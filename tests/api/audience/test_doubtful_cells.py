@@ -56,6 +56,18 @@ async def test_hidden_rows_and_columns_are_left_out_counted_and_offered(audience
     assert [column["role"] for column in whole["columns"][:2]] == ["IDENTIFIER", "PROPERTY"]
 
 
+async def test_what_is_dragged_down_to_a_pixel_is_hidden(audience):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["email", ADA, BO])
+        sheet.write_column("B1", ["pay", 1, 2])
+        sheet.set_row_pixels(2, 1)
+        sheet.set_column_pixels(1, 1, 1)
+
+    assert await hidden_counts(audience, await audience.check(file.getvalue())) == (1, 1)
+
+
 async def test_a_sheet_whose_rows_are_all_hidden_asks(audience):
     asked = await audience.check(filtered([["email"], [ADA]], hidden_rows=[1]))
 
