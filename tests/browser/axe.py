@@ -13,8 +13,9 @@ RUN = """async (only) => {
   const lesser = axe._audit.rules.filter(({ impact }) => ["minor", "moderate"].includes(impact));
   const rules = Object.fromEntries(lesser.map(({ id }) => [id, { enabled: false }]));
   const options = { resultTypes: ["violations"], selectors: false, rules, ...only };
-  // SurveyJS's own markup, which gives a label an `aria-label`. Its text names it all the same.
-  const { violations } = await axe.run({ exclude: ".sd-file__choose-btn" }, options);
+  // Not ours to change: SurveyJS's label with an `aria-label`, and GraphiQL's syntax colours.
+  const exclude = [".sd-file__choose-btn", ".monaco-editor"];
+  const { violations } = await axe.run({ exclude }, options);
   return violations.flatMap(({ id, nodes }) => nodes
     .map(({ html, failureSummary }) => `${id}: ${html.slice(0, 300)} ${failureSummary}`));
 }"""

@@ -329,13 +329,13 @@ STAND_IN_SCRIPT = """{
         remove: () => {},
     };
 }"""
-HOST_PAGE = """<body style="margin: 0"><script>
+HOST_PAGE = """<html lang="en"><title>A host</title><body style="margin: 0"><script>
     window.heard = [];
     onmessage = ({ data }) => {
         heard.push(data);
         if (data.height) document.querySelector("iframe").height = data.height;
     };
-</script><iframe width="100%" style="border: 0"></iframe>"""
+</script><iframe title="The form" width="100%" style="border: 0"></iframe>"""
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage", "indexedDB"])
     Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });
 """

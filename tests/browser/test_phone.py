@@ -11,9 +11,10 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 NAME = {"type": "text", "name": "name", "isRequired": True}
 TOWN = {"type": "dropdown", "name": "town", "choices": [f"Town {n}" for n in range(40)]}
-HOST = """<meta name="viewport" content="width=device-width"><body style="margin: 0">
+HOST = """<html lang="en"><title>A host</title>
+<meta name="viewport" content="width=device-width"><body style="margin: 0">
 <div style="height: 620px">A host</div>
-<iframe src="URL" style="display: block; width: 100%; border: 0"></iframe>
+<iframe title="The form" src="URL" style="display: block; width: 100%; border: 0"></iframe>
 <div style="height: 2000px"></div>
 <script>onmessage = ({ data }) => {
     if (data.height) document.querySelector("iframe").style.height = data.height + "px";

@@ -32,7 +32,7 @@ export function FindingList({
               )}
               <span>
                 {finding.message}{" "}
-                <Text span inherit c="dimmed">
+                <Text span inherit c="gray.7">
                   {describePosition(text, finding.from)}
                 </Text>
               </span>

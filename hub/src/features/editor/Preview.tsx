@@ -37,14 +37,15 @@ export function Preview({ definition, as, children, ...props }: PreviewProps & E
         </ActionIcon>
       </Group>
       {children}
-      <div className={classes.preview}>
+      {/* The keyboard must reach it to scroll, also when the form has nothing to focus. */}
+      <section className={classes.preview} aria-label="The form" tabIndex={0}>
         {/* Other values begin afresh, or the last person's defaults would stay as answers. */}
         {whole ? (
           <Trial key={JSON.stringify([run, props.variables])} definition={whole} {...props} />
         ) : (
           <Loading />
         )}
-      </div>
+      </section>
     </>
   );
 }

@@ -10,7 +10,7 @@ export function SignedInNotice(): ReactNode {
   return (
     <Alert color="yellow" role="note" style={{ overflowWrap: "anywhere" }}>
       This browser is signed in as {user.email}. Going on here replaces that, in every tab.{" "}
-      <Anchor component={Link} to="/" inherit>
+      <Anchor component={Link} to="/" inherit underline="always">
         Stay in {user.tenant.name}
       </Anchor>
     </Alert>

@@ -83,7 +83,7 @@ function Coverage(props: { filled: number; total: number; kind: string; to: stri
         {filled < total && (
           <>
             {" · "}
-            <Anchor component={Link} to={to} inherit>
+            <Anchor component={Link} to={to} inherit underline="always">
               {(total - filled).toLocaleString()} without
             </Anchor>
           </>
