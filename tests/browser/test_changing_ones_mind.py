@@ -123,6 +123,30 @@ async def test_a_page_that_was_passed_over_has_only_what_the_form_gives_it(api, 
     }
 
 
+@pytest.mark.parametrize("trigger", [END, SKIP], ids=["complete", "skip"])
+@pytest.mark.parametrize("goes_back", [False, True])
+async def test_a_page_off_the_route_gets_no_rows(api, page, trigger, goes_back):
+    count = {"name": "n", "cellType": "text", "defaultValue": 2}
+    hidden = count | {"name": "why", "visibleIf": "{row.n} > 5"}
+    second = [
+        {"type": "matrixdynamic", "name": "items", "rowCount": 1}
+        | {"columns": [count | {"totalType": "sum"}, hidden]},
+        {"type": "matrixdropdown", "name": "sizes", "rows": ["S"], "columns": [count]},
+        {"type": "paneldynamic", "name": "cards", "panelCount": 1}
+        | {"templateElements": [NOTE | {"name": "card", "defaultValue": "Hi"}]},
+    ]
+    total = TOTAL | {"expression": "20 + {items-total.n} + sumInArray({sizes}, 'n')"}
+    form = await api.live_form(order(*second, triggers=[trigger], calculatedValues=[total]))
+    if goes_back:
+        await order_boxes_then_decline(page, form)
+    else:
+        await page.goto(form["url"])
+        await pick(page, "no")
+    await button(page, "Complete").click()
+    await see(page, "You paid 20.")
+    assert await answers(api, form) == {"gift": "no", "items-total": {"n": 0}, "total": 20}
+
+
 async def test_answers_that_the_ending_rests_on_stay(api, page):
     form = await api.live_form(
         order(triggers=[END | {"expression": "{gift} = 'no' and {boxes} > 3"}])

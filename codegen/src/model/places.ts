@@ -24,6 +24,12 @@ function rowsOf(question: Question): Row[] {
   return question.allRows as Row[];
 }
 
+/** Asking for rows builds them, which would store their defaults on a page that nobody saw. */
+function existingRowsOf(question: Question): Row[] {
+  if (!question.isEmpty()) return rowsOf(question);
+  return (question.generatedVisibleRows ?? question.panelsCore ?? []) as Row[];
+}
+
 function rowKey(question: Question, row: Row, index: number): string | number {
   return question.isDescendantOf("matrixdropdown") ? String(row.rowName) : index;
 }
@@ -72,7 +78,7 @@ export function* placesIn(questions: Question[], outer: Path = []): Generator<[Q
     const question = unwrapped(named);
     yield [question, path];
     yield* placesIn(itemsOf(question), path);
-    for (const [index, row] of rowsOf(question).entries())
+    for (const [index, row] of existingRowsOf(question).entries())
       yield* placesIn(row.questions, [...path, rowKey(question, row, index)]);
   }
 }

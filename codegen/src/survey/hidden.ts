@@ -38,7 +38,10 @@ function withoutHidden(spare: SurveyModel, answers: JsonObject): JsonObject {
   // Loading may have filled in defaults, so only what completing changes is carried over.
   const loaded: unknown = structuredClone(spare.data);
   spare.doComplete();
-  const cleaning = editsBetween(spare, loaded, spare.data);
+  // Clearing a cell of a row that only `spare` has would add that row.
+  const cleaning = editsBetween(spare, loaded, spare.data).filter(
+    ({ path, value }) => value !== null || valueAt(answers, path) !== undefined,
+  );
   spare.dispose();
   return applyEdits(answers, cleaning);
 }

@@ -176,7 +176,7 @@ function withoutVisiting(
 /** The expressions of the triggers and questions that set a value, as one text in lower case. */
 function settingRulesOf(survey: SurveyModel): string {
   const triggers = survey.triggers.filter((trigger) => trigger.getPropertyValue("setToName"));
-  const questions = survey.getAllQuestions(false, false, true);
+  const questions = [...placesIn(survey.getAllQuestions())].map(([question]) => question);
   return [
     ...triggers.flatMap((trigger) => [
       trigger.expression,
