@@ -105,6 +105,15 @@ def test_labels_are_filled_in_too_and_in_the_forms_own_language():
     assert found[1:] == ["dropdown: Mit Ada", "tagbox: Mit Ada"]
 
 
+def test_a_label_in_a_title_is_filled_in_too():
+    choices = [{"value": 1, "text": "fine, {t}"}, {"value": 2, "text": "{mood}!"}]
+    mood = {"type": "dropdown", "name": "mood", "choices": choices}
+    questions = [asked("Why {mood}?"), {"type": "text", "name": "t"}, mood]
+
+    assert lines(questions, {"q": "x", "t": "Ada", "mood": 1})[0] == "Why fine, Ada?: x"
+    assert lines(questions, {"q": "x", "mood": 2})[0] == "Why {mood}!!?: x"
+
+
 def test_carried_picks_stand_on_their_questions_line():
     pets = {"type": "checkbox", "name": "pets", "choices": PETS, "showOtherItem": True}
     carrying = [

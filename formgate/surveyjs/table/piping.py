@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from typing import Any
 
 from formgate.domain.documents import leaves
@@ -39,6 +40,7 @@ class Piping:
     ) -> None:
         self._layout, self._variables, self._list_label = layout, variables, list_label
         self._answers = answers if type(answers) is dict else {}
+        self._is_inside_label = False
         self._questions: dict[tuple[str, ...], Question] = {}
         for question in layout.questions.values():
             self._questions.setdefault(tuple(map(str.lower, question.stored_at)), question)
@@ -159,5 +161,13 @@ class Piping:
             elif item == "other" and comment and question and question.listed_beside_other is None:
                 words.append(item_text(comment))
             else:
-                words.append(self.answer(item, question))
+                words.append(self._piped_answer(item, question))
         return ", ".join(words)
+
+    def _piped_answer(self, value: Any, question: Question | None) -> str:
+        """Its label is filled in too, but only one level deep, as a label can name itself."""
+        if self._is_inside_label:
+            return self.answer(value, question)
+        inner = copy(self)
+        inner._is_inside_label = True
+        return inner.answer(value, question, ())
