@@ -7,6 +7,7 @@ from tests.surveyjs.elements import column, element, form, matrix, number, panel
 
 SEXES = [{"value": "f", "text": {"default": "Female", "de": "Weiblich"}}, "m|Male"]
 SCALE = [{"value": 1, "text": "Bad"}, {"value": 2, "text": "Good"}]
+MASKED = {"maskType": "numeric", "maskSettings": {"saveMaskedValue": True}}
 QUESTIONS = [
     radio("sex", SEXES, showOtherItem=True, showRefuseItem=True),
     element("checkbox", "pets", choices=["cat", "dog"], showNoneItem=True),
@@ -20,6 +21,11 @@ QUESTIONS = [
     number("age"),
     number("limit"),
     text("day", inputType="date"),
+    text("pay", **MASKED),
+    text("fee", maskType="currency", maskSettings={"prefix": "$"}),
+    text("code", maskType="pattern", maskSettings={"pattern": "99-99"}),
+    matrix("costs", column("net", **MASKED), column("tax", maskType="numeric")),
+    panels("jobs", text("wage", **MASKED)),
 ]
 
 
@@ -47,6 +53,16 @@ def findings(condition):
         ("{grid.food} >= 'Good'", "UNKNOWN_CHOICE", "as 2"),
         ("{table.r.c} = 3", "UNKNOWN_CHOICE", "no choice 3"),
         ("{people[0].role} = 'cook'", "UNKNOWN_CHOICE", "no choice 'cook'"),
+        ("{pay} > '4,500'", "UNKNOWN_CHOICE", "Write '4,500' as 4500"),
+        ("{fee} = '$30'", "UNKNOWN_CHOICE", "as 30"),
+        ("{code} = '12-34'", "UNKNOWN_CHOICE", "as '1234'"),
+        ("{costs[0].net} = '1,200.5'", "UNKNOWN_CHOICE", "as 1200.5"),
+        ("{age} > '18 years'", "UNKNOWN_CHOICE", "is a number"),
+        ("sumInArray({costs}, 'net') > 9", "UNANSWERABLE", "saveMaskedValue off"),
+        ("maxInArray({jobs}, 'wage') > 9", "UNANSWERABLE", "saveMaskedValue off"),
+        ("18 < {age} < 30", "BAD_EXPRESSION", "can't be chained"),
+        ("{sex} = 'f' or 'm'", "BAD_EXPRESSION", "'m' isn't compared"),
+        ("{stars} = 4 or 5", "BAD_EXPRESSION", "5 isn't compared"),
         ("{gone} = 1", "UNKNOWN_NAME", "{gone}"),
         ("{grid.drink} = 1", "UNKNOWN_NAME", "{grid.drink}"),
         ("{table.gone.c} = 1", "UNKNOWN_NAME", "{table.gone.c}"),
@@ -85,11 +101,26 @@ def test_a_condition_that_cannot_work_is_reported(condition, code, words):
         "{stars} = '5' or {stars} > 0 or {agrees} = true or {agrees} = 'false' or {agrees} = 1",
         "{grid.Food} = 2 or {table.r.c} = 1 or {people.length} = 1",
         "countInArray({people}, role) > 0 and iif({age} > 1, age, limit) = 'age'",
+        "{pay} = '500' or {pay} > '4500.5' or {code} = '1234' or {age} = '18' or true",
+        "sumInArray({costs}, 'tax') > countInArray({costs}, 'net')",
         "{day} > '2026' and {day} <= '2026-03-04' and today() > 'March 4, 2026'",
     ],
 )
 def test_a_condition_that_can_work_is_not(condition):
     assert findings(condition) == ()
+
+
+@pytest.mark.parametrize("name", ["completedHtmlOnCondition", "navigateToUrlOnCondition"])
+def test_a_closing_condition_is_read_too(name):
+    texts = ["{sex} = 'Female'", "random() > 0.5", "{correctAnswers} > 1", "{sex} = 'f'", "passed"]
+
+    found = lint(form(*QUESTIONS, **{name: [{"expression": text} for text in texts]}))
+
+    assert [(f.code.value, f.path) for f in found] == [
+        ("UNKNOWN_CHOICE", (name, 0, "expression")),
+        ("UNKNOWN_FUNCTION", (name, 1, "expression")),
+        ("MISSING_BRACES", (name, 4, "expression")),
+    ]
 
 
 def test_only_a_quota_is_told_that_it_is_never_true():

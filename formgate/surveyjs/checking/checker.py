@@ -7,6 +7,7 @@ from formgate.domain.documents import storable_json
 from formgate.domain.errors import InvalidError, LimitExceededError
 from formgate.surveyjs.checking.builder import Builder
 from formgate.surveyjs.checking.cleaning import clean
+from formgate.surveyjs.checking.closing import report_closing_rules
 from formgate.surveyjs.checking.cycles import report_cycles
 from formgate.surveyjs.checking.findings import (
     Finding,
@@ -91,6 +92,7 @@ class Checker:
         put_in_order(self._root)
         report_cycles(self._root, builder.findings)
         report_later_pages(builder)
+        report_closing_rules(builder)
         for page in builder.pages:
             mark_constants(page)
         if self._screen_out is not None:

@@ -6,12 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import NamedTuple, NoReturn
 
-from formgate.surveyjs.checking.findings import (
-    FindingCode,
-    Findings,
-    Limit,
-    refusal,
-)
+from formgate.surveyjs.checking.findings import FindingCode, Findings, Limit, refusal
 from formgate.surveyjs.checking.lookups import ABOUT_THE_FORM
 from formgate.surveyjs.checking.model import Evaluate, Group, Rule
 from formgate.surveyjs.checking.names import Site, resolve

@@ -19,7 +19,15 @@ from formgate.surveyjs.expressions.syntax import (
     Unary,
     Variable,
 )
-from formgate.surveyjs.expressions.values import Value, is_empty, is_number, to_text
+from formgate.surveyjs.expressions.values import (
+    Value,
+    as_number,
+    interpret,
+    is_empty,
+    is_number,
+    to_text,
+)
+from formgate.surveyjs.masks import DateMask, Mask, NumberMask
 
 _EQUALITIES = ("=", "!=")
 _ORDERINGS = ("<", ">", "<=", ">=")
@@ -45,6 +53,7 @@ class Proofreader:
             case Unary(_, operand):
                 self.read(operand, is_condition=True)
             case Chain(first, ((operator, second), *rest)):
+                self._shorthand(expression, is_condition)
                 if operator in _COMPARISONS:
                     self._comparison(first, operator, second)
                 else:
@@ -56,6 +65,20 @@ class Proofreader:
             case Call():
                 self._call(expression)
 
+    def _shorthand(self, chain: Chain, is_condition: bool) -> None:
+        """Report `18 < {age} < 30` and `{pet} = 'cat' or 'dog'`."""
+        if sum(operator in _ORDERINGS for operator, _ in chain.rest) > 1:
+            message = "Comparisons can't be chained. Write two, as in {age} > 18 and {age} < 30."
+            self.findings.error(FindingCode.BAD_EXPRESSION, self.place, message)
+        for operator, operand in chain.rest if is_condition else ():
+            match operator, operand:
+                case "or", Constant(value, is_bare=False) if type(interpret(value)) is not bool:
+                    message = (
+                        f"{_written(value)} isn't compared with anything. Repeat the comparison "
+                        "after or, or write a list, as in {pet} anyof ['cat', 'dog']."
+                    )
+                    self.findings.error(FindingCode.BAD_EXPRESSION, self.place, message)
+
     def _call(self, call: Call) -> None:
         for index, argument in enumerate(call.arguments):
             # These take the name of a column or a question, and iif() may give any word.
@@ -66,6 +89,23 @@ class Proofreader:
                 self.read(argument, is_condition=call.name == "iif" and index == 0)
         for argument in call.arguments[: _DATE_ARGUMENTS.get(call.name, 0)]:
             self._date(argument)
+        if call.name in functions.OVER_COLUMN and call.name != "countInArray":
+            self._column(call)
+
+    def _column(self, call: Call) -> None:
+        """Report a masked column. Unlike a `{name}`, these functions don't unmask it."""
+        match call.arguments:
+            case (Variable(table), Constant(str(column)), *_):
+                meaning = resolve(split(table), self.site)
+                rows = meaning.slot.rows if meaning and meaning.slot else None
+                found = rows.by_name.get(column.lower()) if rows else None
+                masks = (question.kind.mask for question in found[0].questions) if found else ()
+                if any(isinstance(m, NumberMask | DateMask) and m.saves_masked for m in masks):
+                    message = (
+                        f'SurveyJS gives {call.name}() the masked text of "{column}", so it takes '
+                        "4,500 for 4.5 and $30 for no number. Switch saveMaskedValue off there."
+                    )
+                    self.findings.error(FindingCode.UNANSWERABLE, self.place, message)
 
     def _date(self, operand: Expression) -> None:
         match operand:
@@ -137,11 +177,21 @@ class Proofreader:
         elif is_closed and is_whole and operator not in _ORDERINGS:
             self._unknown_choice(f"{{{name}}} has no choice {_written(value)}.")
         elif operator not in operators.SEARCHES and not rest and type(value) is str:
-            input_type = questions[0].kind.input_type
-            # A year or a month alone sorts well among dates.
-            is_start = input_type != "time" and value[:4].isdigit() and len(value) in (4, 7)
-            if not is_start and (advice := advice_as_text(value, input_type)):
-                self.findings.error(FindingCode.BAD_DATE, self.place, advice)
+            self._with_typed_answer(name, questions[0], value)
+
+    def _with_typed_answer(self, name: str, question: Question, text: str) -> None:
+        input_type = question.kind.input_type
+        # A year or a month alone sorts well among dates.
+        is_start = input_type != "time" and text[:4].isdigit() and len(text) in (4, 7)
+        if not is_start and (advice := advice_as_text(text, input_type)):
+            self.findings.error(FindingCode.BAD_DATE, self.place, advice)
+        elif (value := _behind_mask(question.kind.mask, text)) is not None:
+            self._unknown_choice(
+                f"Conditions read {{{name}}} without its mask. Write {_written(text)} as "
+                f"{_written(value)}."
+            )
+        elif input_type == "number" and as_number(text) is None:
+            self._unknown_choice(f"{{{name}}} is a number, and {_written(text)} isn't one.")
 
     def _is_name(self, text: str) -> bool:
         return any(text.lower() in group.by_name for group in self.site.group.lineage())
@@ -162,6 +212,15 @@ def _constants(expression: Expression) -> list[Value] | None:
     items = expression.items if isinstance(expression, Array) else (expression,)
     values = [item.value for item in items if isinstance(item, Constant)]
     return values if len(values) == len(items) else None
+
+
+def _behind_mask(mask: Mask | None, text: str) -> Value:
+    """The value that the mask shows as this text, unless a condition reads the two alike."""
+    if mask is None or isinstance(mask, DateMask):
+        return None
+    value = mask.parse(text)
+    is_shown_so = value is not None and mask.format(value) == text
+    return value if is_shown_so and interpret(value) != interpret(text) else None
 
 
 def _written(value: Value) -> str:

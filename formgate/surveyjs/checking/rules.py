@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 
-from formgate.surveyjs.checking.findings import (
-    Findings,
-)
+from formgate.surveyjs.checking.findings import Findings
 from formgate.surveyjs.checking.linking import Linker, parsed, undecidable
 from formgate.surveyjs.checking.model import Group, Rule
 from formgate.surveyjs.checking.names import Site
@@ -12,10 +10,10 @@ from formgate.surveyjs.checking.proofreading import Proofreader
 from formgate.surveyjs.checking.scope import Run, Scope
 from formgate.surveyjs.checking.source import Place, Source
 from formgate.surveyjs.expressions.budget import Budget, TooCostlyError
-from formgate.surveyjs.expressions.values import (
-    Date,
-    UndecidableError,
-    Value,
+from formgate.surveyjs.expressions.values import Date, UndecidableError, Value
+
+_LISTS_OF_CONDITIONS = frozenset(
+    ["triggers", "validators", "completedHtmlOnCondition", "navigateToUrlOnCondition"]
 )
 
 
@@ -78,7 +76,7 @@ def _is_condition(place: Place) -> bool:
     """One from outside the form, such as a quota's, has no place in it."""
     if not place or str(place[-1]).endswith("If"):
         return True
-    return place[-1] == "expression" and ("triggers" in place or "validators" in place)
+    return place[-1] == "expression" and not _LISTS_OF_CONDITIONS.isdisjoint(place)
 
 
 def _is_false_at_any_time(rule: Rule) -> bool:

@@ -2,11 +2,7 @@
 
 from difflib import get_close_matches
 
-from formgate.surveyjs.checking.findings import (
-    Finding,
-    FindingCode,
-    Severity,
-)
+from formgate.surveyjs.checking.findings import Finding, FindingCode, Severity
 from formgate.surveyjs.checking.lookups import ABOUT_THE_FORM
 from formgate.surveyjs.checking.names import Meaning, Site, destination
 from formgate.surveyjs.checking.paths import readings

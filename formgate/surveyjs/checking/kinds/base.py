@@ -10,6 +10,7 @@ from formgate.surveyjs.checking.vocabulary import Vocabulary
 from formgate.surveyjs.expressions.dates import iso_text
 from formgate.surveyjs.expressions.operators import same
 from formgate.surveyjs.expressions.values import Date, UndecidableError, Value, is_blank
+from formgate.surveyjs.masks import Mask
 
 if TYPE_CHECKING:
     from formgate.surveyjs.checking.builder import Builder
@@ -29,6 +30,7 @@ class Kind:
     has_faults = False
     # Of a question that is typed in: the `inputType` whose values expressions see.
     input_type = ""
+    mask: Mask | None = None
 
     def __init__(self, question: Question, builder: "Builder") -> None:
         self.question = question

@@ -44,14 +44,14 @@ class MaskedText(Text):
         place = (*source.place, "maskSettings")
         self._settings = Source(settings if type(settings) is dict else {}, place)
         # None for a mask that only the browser knows.
-        self._mask = mask_of(source.json | {"cellType": "text"})
+        self.mask = mask_of(source.json | {"cellType": "text"})
         self._saves_masked = self._settings.flag("saveMaskedValue")
         self._max_length, self._takes_any_text = 0, False
-        self.input_type = self._mask.input_type if self._mask else ""
+        self.input_type = self.mask.input_type if self.mask else ""
         self._report(builder.findings)
 
     def _report(self, findings: Findings) -> None:
-        if self._mask is None:
+        if self.mask is None:
             place, rule = self._settings.place, "what its answer means"
             findings.leave_to_browser(place, "this mask, or its pattern is missing", rule)
         for validator in self.question.source.objects("validators") if self._saves_masked else ():
@@ -63,15 +63,15 @@ class MaskedText(Text):
                 findings.warn(FindingCode.UNANSWERABLE, validator.place, message)
         if (
             self._saves_masked
-            and isinstance(self._mask, DateMask)
-            and "t" in self._mask.pattern.lower()
+            and isinstance(self.mask, DateMask)
+            and "t" in self.mask.pattern.lower()
         ):
             message = (
                 "Formgate's own page fails when an expression reads an empty answer that has am or "
                 "pm and is saved masked. Switch saveMaskedValue off, or use 24 hours."
             )
             findings.warn(FindingCode.UNANSWERABLE, (*self._settings.place, "pattern"), message)
-        for name in ("min", "max") if isinstance(self._mask, DateMask) else ():
+        for name in ("min", "max") if isinstance(self.mask, DateMask) else ():
             limit = self._settings.get(name)
             if is_blank(limit):
                 continue
@@ -83,11 +83,11 @@ class MaskedText(Text):
         return self.unmasked if self._saves_masked and not as_stored else None
 
     def unmasked(self, value: Value) -> Value:
-        if self._mask is None and self._saves_masked and value is not None:
+        if self.mask is None and self._saves_masked and value is not None:
             raise UndecidableError
-        meant = unmask(self._mask, value)
+        meant = unmask(self.mask, value)
         # An empty field unmasks to empty text, which is less than any other.
-        is_text = self._saves_masked and not isinstance(self._mask, NumberMask)
+        is_text = self._saves_masked and not isinstance(self.mask, NumberMask)
         return "" if meant is None and is_text else meant
 
     def adopt(self, value: Value) -> Value:
@@ -98,20 +98,20 @@ class MaskedText(Text):
         value = super().adopt(value)
         if not self._saves_masked or is_blank(value):
             return value
-        if self._mask is None:
+        if self.mask is None:
             raise UndecidableError
-        is_masked = type(value) is str and self._mask.parse(value)
-        return value if is_masked else self._mask.format(value) or value
+        is_masked = type(value) is str and self.mask.parse(value)
+        return value if is_masked else self.mask.format(value) or value
 
     def is_same(self, one: Value, other: Value) -> bool:
         """Separators and symbols follow the respondent's locale."""
         if super().is_same(one, other):
             return True
-        value = unmask(self._mask, one)
-        return value is not None and same(value, unmask(self._mask, other))
+        value = unmask(self.mask, one)
+        return value is not None and same(value, unmask(self.mask, other))
 
     def misfit(self, value: Value, scope: Scope) -> str | None:
-        mask, meant = self._mask, unmask(self._mask, value)
+        mask, meant = self.mask, unmask(self.mask, value)
         if isinstance(mask, NumberMask):
             return _number_misfit(mask, to_number(meant)) if is_number(meant) else "Enter a number."
         if problem := super().misfit(value, scope):
