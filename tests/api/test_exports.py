@@ -214,3 +214,20 @@ async def test_anything_in_a_column_of_numbers_keeps_its_cell(admin):
         await admin.submit(form, {"a": value})
         expected.append({"a": cell, "b": ""})
         assert answer_cells(await admin.export(form)) == expected
+
+
+async def test_a_carried_other_has_its_column_and_its_label(admin):
+    fruit = {"type": "checkbox", "name": "fruit", "choices": ["fig"], "showOtherItem": True}
+    carried = {"choicesFromQuestion": "fruit", "choicesFromQuestionMode": "selected"}
+    rank, best = {"type": "ranking", "name": "rank"}, {"type": "dropdown", "name": "best"}
+    elements = [fruit | {"otherText": "Another"}, rank | carried, best | carried]
+    form = await admin.live_form({"elements": elements})
+    picks = ["other", "fig"]
+    await admin.submit(
+        form, {"fruit": picks, "fruit-Comment": "kiwi", "rank": picks, "best": "other"}
+    )
+
+    (row,) = await admin.export(form, values="LABELS")
+
+    assert (row["rank__other"], row["rank__fig"], row["best"]) == ("1", "2", "Another")
+    assert "rank__unlisted" not in row

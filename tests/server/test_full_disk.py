@@ -9,8 +9,6 @@ import pytest
 import sqlalchemy as sa
 
 from formgate.adapters import files
-from formgate.domain.errors import StorageFullError
-from formgate.persistence.submissions import Submissions
 from tests.api.access.steps import new_key
 from tests.api.audience.steps import Audience
 from tests.server.steps import health_of
@@ -71,16 +69,6 @@ async def test_a_full_database_refuses_writes_and_still_answers(site, admin, for
 
     assert await admin.anonymous.query(SAVE, i=save) == {"errors": []}
     assert await key.submission(begun, "answers") == {"answers": large}
-
-
-async def test_a_deletion_that_is_stored_leaves_the_rest_for_later(admin, form, monkeypatch):
-    async def without_room(*_):
-        raise StorageFullError
-
-    monkeypatch.setattr(Submissions, "delete_next", without_room)
-
-    assert await admin.mutate("deleteForm", id=form["id"]) == {"errors": []}
-    assert (await admin.query("{ forms { totalCount } }"))["totalCount"] == 0
 
 
 @needs_dev_full

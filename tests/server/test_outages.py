@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from formgate.domain.errors import BusyError
 from formgate.jobs import tasks
 from formgate.persistence import notices
@@ -26,6 +28,8 @@ async def test_a_download_is_busy_and_no_fault(admin, form, monkeypatch):
     assert (for_person.status_code, for_person.text) == (503, str(BusyError()))
 
 
+# PostgreSQL has no table of notices to poll.
+@pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
 async def test_a_subscription_that_may_have_missed_changes_ends(admin, form, monkeypatch):
     read = notices._read
 

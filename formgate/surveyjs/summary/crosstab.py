@@ -8,7 +8,7 @@ from formgate.domain.list_history import ListHistory
 from formgate.surveyjs.summary.columns import ColumnReader, Filled, Rows, values_in
 from formgate.surveyjs.summary.listed import ListedPicks
 from formgate.surveyjs.table import Path, QuestionKind, Table
-from formgate.surveyjs.table.questions import choice_key
+from formgate.surveyjs.table.questions import choice_key, unlisted_choice
 
 # Enough for the countries of the world.
 MAX_SIDE = 300
@@ -49,9 +49,7 @@ class Side:
     def _key(self, value: object) -> str:
         key = choice_key(value)[:_MAX_KEY_LENGTH]
         if key not in self.choices:
-            self.choices[key] = self.question.unlisted_choice(
-                value if len(key) < _MAX_KEY_LENGTH else key
-            )
+            self.choices[key] = unlisted_choice(value if len(key) < _MAX_KEY_LENGTH else key)
             self._check_size()
         return key
 

@@ -13,7 +13,7 @@ from formgate.surveyjs.summary.amounts import Amounts
 from formgate.surveyjs.summary.columns import ColumnReader, Filled, Rows, values_in
 from formgate.surveyjs.summary.listed import ListedPicks
 from formgate.surveyjs.table import Path, Question, QuestionKind, Table
-from formgate.surveyjs.table.questions import Scale, choice_key
+from formgate.surveyjs.table.questions import Scale, choice_key, unlisted_choice
 
 # Values that the form doesn't list, such as choices from a URL, are counted up to this many.
 MAX_UNLISTED = 250
@@ -181,7 +181,7 @@ class Tally:
             if is_full or len(key) > RECENT_TEXT_LENGTH:
                 self.uncounted += times
                 return
-            self.choices[key] = self.question.unlisted_choice(value)
+            self.choices[key] = unlisted_choice(value)
         self.counts[key] += times
         self.counts_by_version[key, version] += times
         self.rank_sums[key] += rank_sum

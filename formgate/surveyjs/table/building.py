@@ -127,7 +127,6 @@ class Builder:
         question = self._add(source.name, title, _stored_as(source), around)
         wrapper = source.text("valuePropertyName") if kind is QuestionKind.CHOICES else ""
         origins = self._origins(source) if kind in _WITH_CHOICES else []
-        with_other = next(filter(has_other, origins), None)
         labelled = origins[-1] if origins else source
         question = self.questions[question.name] = replace(
             question,
@@ -135,7 +134,6 @@ class Builder:
             type_name=source.type_name,
             choices=choices,
             data_list=labelled.text("dataList") if kind in _WITH_CHOICES else "",
-            carried_other=choices_of(with_other, {}).get("other") if with_other else None,
             scale=scale_of(source, choices) if kind is QuestionKind.CHOICE else None,
             mask=mask_of(source.json) if source.type_name == "text" else None,
             cell_type=cell_type_of(source, kind, choices),
@@ -176,6 +174,9 @@ class Builder:
     def _choices(self, source: Source) -> dict[str, Choice]:
         origins = self._origins(source)
         choices = choices_of(source, listed(origins[-1], "choices") if origins else {})
+        with_other = next(filter(has_other, origins), None)
+        if with_other and (other := choices_of(with_other, {}).get("other")):
+            choices.setdefault("other", other)
         self._choice_count += len(choices) + len(origins)
         if self._choice_count > MAX_CHOICES:
             raise InvalidError(

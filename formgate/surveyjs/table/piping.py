@@ -73,7 +73,7 @@ class Piping:
         return ", ".join(word(each) for each in leaves(value) if each is not None)
 
     def _label(self, question: Question, key: str) -> Wording | None:
-        choice = question.choices.get(key) or (question.carried_other if key == "other" else None)
+        choice = question.choices.get(key)
         return choice.label if choice else self._list_label(question.data_list, key)
 
     def _value(self, name: str, around: Sequence[Enclosure]) -> str | None:

@@ -63,8 +63,6 @@ class Question:
     data_list: str = ""
     # What it has a part for: the rows of a matrix, or the choices that a loop repeats over.
     rows: Mapping[str, Choice] = field(default_factory=dict)
-    # The Other of the question whose choices it carries. It has no column and no code.
-    carried_other: Choice | None = None
     scale: Scale | None = None
     mask: Mask | None = None
     # The form's own language.
@@ -78,10 +76,10 @@ class Question:
     def label(self, choice: Choice, locale: str | None = None) -> str:
         return in_locale(choice.label, locale or self.locale)
 
-    def unlisted_choice(self, value: Any) -> Choice:
-        """A value that the form doesn't list is its own label."""
-        is_other = self.carried_other is not None and value == "other"
-        return (is_other and self.carried_other) or Choice(value, wording(None, choice_key(value)))
+
+def unlisted_choice(value: Any) -> Choice:
+    """Makes a choice of a value that the form doesn't list, with the value as its label."""
+    return Choice(value, wording(None, choice_key(value)))
 
 
 _KINDS = {

@@ -109,7 +109,7 @@ class Shape:
         return replace(found, type=self.question.cell_type, is_answer=True)
 
 
-def _set_aside(path: Path, rest: Any, cells: Cells) -> None:
+def _keep_unlisted(path: Path, rest: Any, cells: Cells) -> None:
     if rest not in ([], {}):
         cells[(*path, UNLISTED)] = rest
 
@@ -204,7 +204,7 @@ class Picks(Pick):
         for key in self._choices if picks else ():
             cells[(*path, self._mark, key)] = places.get(key, 0)
         # The ranks of unlisted items can only be told from the whole answer.
-        _set_aside(path, picks if self._is_ranked and rest else rest, cells)
+        _keep_unlisted(path, picks if self._is_ranked and rest else rest, cells)
 
     def _describe_own(self, path: Path, found: Description) -> Description | None:
         key = path[1] if path[1:] and path[0] == self._mark else None
@@ -270,7 +270,7 @@ class Record(Shape):
 
     def read(self, path: Path, answer: Any, cells: Cells) -> None:
         if type(answer) is not dict:
-            return _set_aside(path, answer, cells)
+            return _keep_unlisted(path, answer, cells)
         rest = {}
         for name, value in answer.items():
             if value is None or value == "":
@@ -283,7 +283,7 @@ class Record(Shape):
                     rest[name] = value
                 else:
                     field.shape.read(inner, value, cells)
-        return _set_aside(path, rest, cells)
+        return _keep_unlisted(path, rest, cells)
 
     def enclosures(
         self,
@@ -324,11 +324,11 @@ class Repeat(Shape):
 
     def read(self, path: Path, answer: Any, cells: Cells) -> None:
         if type(answer) is not list:
-            return _set_aside(path, answer, cells)
+            return _keep_unlisted(path, answer, cells)
         for index, repeat in enumerate(answer[: self._most]):
             if repeat is not None:
                 self._each.read((*path, index), repeat, cells)
-        return _set_aside(path, answer[self._most :], cells)
+        return _keep_unlisted(path, answer[self._most :], cells)
 
     def enclosures(self, path: Path, answer: Any, title_count: int) -> Iterator[Enclosure]:
         if path and isinstance(place := path[0], int) and place >= 0:
@@ -364,7 +364,7 @@ class Loop(Shape):
 
     def read(self, path: Path, answer: Any, cells: Cells) -> None:
         if type(answer) is not list:
-            return _set_aside(path, answer, cells)
+            return _keep_unlisted(path, answer, cells)
         places, spares = self._places(answer)
         for key, place in places.items():
             self._each.read((*path, key), answer[place], cells)

@@ -27,7 +27,7 @@ export function StatusBadges({ submission, statuses }: Props): ReactNode {
 
 export function ReviewBadge({ status }: { status: ReviewStatus }): ReactNode {
   return (
-    <Badge variant="dot" color={REVIEWS[status].color}>
+    <Badge variant="dot" color={REVIEWS[status].color} c="var(--fg-ink)">
       {REVIEWS[status].label}
     </Badge>
   );

@@ -91,7 +91,7 @@ export function StatusMenus({ rows, statuses, onDone }: Props): ReactNode {
                 key={status.code}
                 rightSection={
                   movable.length < rows.length && (
-                    <Text span size="xs" c="dimmed">
+                    <Text span size="xs">
                       {movable.length.toLocaleString()} of {rows.length.toLocaleString()}
                     </Text>
                   )
