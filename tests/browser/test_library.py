@@ -67,7 +67,9 @@ async def test_a_form_draws_on_the_library(api, page, server):
     await write_json(page, '{"questionJSON": {"type": "comment"}}', "Question type JSON")
     await expect(page.locator(".survey textarea")).to_be_visible()
     await button(page, "Save question type").click()
+    # It is also disabled while it saves.
     await expect(button(page, "Save question type")).to_be_disabled()
+    await expect(button(page, "Save question type")).not_to_have_attribute("data-loading", "true")
 
     await link(page, "Forms").click()
     await link(page, "Trip").click()
