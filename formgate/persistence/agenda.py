@@ -27,7 +27,9 @@ from formgate.persistence.tables import (
     uploads,
 )
 
-_TICKETS = sa.select(jobs.c.tenant_id, jobs.c.id, jobs.c.kind, jobs.c.lane)
+# In a rolling deploy, the next release's kinds of job are left to its own workers.
+_IS_KNOWN = jobs.c.kind.in_([sa.literal_column(f"'{kind.name}'") for kind in JobKind])
+_TICKETS = sa.select(jobs.c.tenant_id, jobs.c.id, jobs.c.kind, jobs.c.lane).where(_IS_KNOWN)
 _NOW = sa.bindparam("now", type_=jobs.c.due_at.type)
 _PAUSED = sa.select(jobs.c.lane).where(jobs.c.lane_paused_until > _NOW)
 _IS_DUE = jobs.c.due_at <= _NOW
@@ -36,7 +38,7 @@ _LOOKED_AT_ONCE = 100
 # Built once, as workers ask several times a second.
 _LANES_AFTER = (
     sa.select(jobs.c.lane, jobs.c.kind)
-    .where(_IS_DUE, jobs.c.lane > _LANE)
+    .where(_IS_DUE, _IS_KNOWN, jobs.c.lane > _LANE)
     .order_by(jobs.c.lane, jobs.c.due_at)
     .limit(_LOOKED_AT_ONCE)
 )
@@ -70,7 +72,7 @@ class Agenda:
 
     async def backlog(self, now: datetime) -> dict[JobKind, tuple[int, datetime | None]]:
         """How many jobs could start, and since when."""
-        query = sa.select(jobs.c.kind, sa.func.count(), sa.func.min(jobs.c.due_at))
+        query = sa.select(jobs.c.kind, sa.func.count(), sa.func.min(jobs.c.due_at)).where(_IS_KNOWN)
         waiting = query.where(_IS_DUE, jobs.c.status != JobStatus.PROCESSING).group_by(jobs.c.kind)
         rows = await self._connection.execute(waiting, {"now": now})
         return {kind: (count, since) for kind, count, since in rows}

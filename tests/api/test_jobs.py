@@ -367,3 +367,19 @@ async def test_a_failing_subscriber_holds_up_no_other(
     assert len(receiver.to("/in")) == 1
     assert {type(fault.exc_info[1]) for fault in faults} == {AssertionError}
     faults.clear()
+
+
+async def test_a_job_of_a_later_release_is_left_alone_and_holds_up_no_other(start_site, clock):
+    async with start_site(worker=False) as site:
+        admin = await site.add_user()
+        form = await admin.live_form()
+        await admin.start_export(form)
+        await site.rows(tables.jobs.update().values(kind="FROM_LATER", expires_at=clock.now))
+        ours = await admin.start_export(form)
+
+        async with start_site():
+            assert (await admin.finished(ours))["status"] == "COMPLETED"
+        await site.runtime.services.jobs.remove_expired()
+
+        theirs = sa.select(tables.jobs.c.status).where(tables.jobs.c.kind == "FROM_LATER")
+        assert await site.rows(theirs) == [(JobStatus.PENDING,)]
