@@ -313,6 +313,8 @@ async def test_only_a_working_api_key_comes_in_and_only_so_often(start_site):
             assert "API key" in reply.json()["error"]["message"]
 
 
+# There the reporting module is off.
+@pytest.mark.parametrize("backend", ["sqlite"], indirect=True)
 async def test_a_mistake_is_a_tool_error_that_says_where_it_is(admin, key, survey):
     form, deep = {"formId": survey["id"]}, []
     for _ in range(100):
