@@ -62,9 +62,14 @@ async def test_a_campaign_is_written_sent_and_followed(api, hub, server, data_di
     await expect(link(hub, "Completed")).to_have_attribute(
         "href", f"/forms/{audience.id}/audience?campaign={campaign['id']}&state=COMPLETED"
     )
-    legend = hub.locator(".mantine-ChartLegend-legendItem")
-    await expect(legend).to_have_count(3)
-    assert len({(await each.bounding_box())["y"] for each in await legend.all()}) == 1
+    # In one step, since the chart is drawn again with each poll.
+    await hub.wait_for_function(
+        """(selector) => {
+            const tops = [...document.querySelectorAll(selector)].map((item) => item.offsetTop);
+            return tops.length === 3 && new Set(tops).size === 1;
+        }""",
+        arg=".mantine-ChartLegend-legendItem",
+    )
     await check_widths(hub, "campaign")
     await button(hub, "Resume").click()
     await see(hub, "up to 1 person not yet in this campaign")
