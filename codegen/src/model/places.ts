@@ -27,7 +27,9 @@ function rowsOf(question: Question): Row[] {
 /** Asking for rows builds them, which would store their defaults on a page that nobody saw. */
 function existingRowsOf(question: Question): Row[] {
   if (!question.isEmpty()) return rowsOf(question);
-  return (question.generatedVisibleRows ?? question.panelsCore ?? []) as Row[];
+  if (question.isDescendantOf("paneldynamic")) return question.panelsCore as Row[];
+  if (!question.isDescendantOf("matrixdropdownbase")) return [];
+  return (question.generatedVisibleRows ?? []) as Row[];
 }
 
 function rowKey(question: Question, row: Row, index: number): string | number {
