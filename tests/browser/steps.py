@@ -137,7 +137,11 @@ async def check_screen(page, name):
         await page.wait_for_timeout(400)
         await page.screenshot(path=Path(folder, f"{name}-{width}.png"), animations="disabled")
     assert await page.evaluate("document.documentElement.scrollWidth") <= width, name
-    found = await serious_violations(page)
+    # A list is dimmed while it reloads, so only a violation that lasts counts.
+    for _ in range(10):
+        if not (found := await serious_violations(page)):
+            return
+        await page.wait_for_timeout(500)
     assert not found, "\n".join([name, *found])
 
 

@@ -169,6 +169,7 @@ async def test_views_are_saved_and_no_change_is_overwritten_unasked(api, hub, se
     form = await conference(api)
     await hub.goto(address(server, form, sort="ANSWER", question="name", direction="ASC"))
     await pick(hub, await add_condition(hub, "Your role", "is not"), "Student")
+    await listed(hub, "Ada", "Ben", "Cleo", "Eve")
     await manage_views(hub, "Save as a new view")
     await field(hub, "Name").fill(MARKUP)
     await hub.get_by_role("switch", name="Shared").check()

@@ -90,7 +90,9 @@ LEFT_TO_BROWSER = "what the browser sent"
 def evaluate(text):
     calculated = {"name": "result", "expression": text, "includeIntoResult": True}
     checker = Checker({"elements": [], "calculatedValues": [calculated]})
-    if any(finding.code is FindingCode.BAD_EXPRESSION for finding in checker.findings):
+    # Shortened conditions have the same code, although they parse.
+    bad = (each for each in checker.findings if each.code is FindingCode.BAD_EXPRESSION)
+    if any(finding.message.startswith("This can't be read") for finding in bad):
         return {"parses": False}
     # A value that the server can't work out comes back as it was sent.
     variables = VARIABLES | {"missing": None}
