@@ -167,8 +167,9 @@ async def test_changes_that_come_faster_than_the_screen_all_count(api, hub, serv
 
 async def test_views_are_saved_and_no_change_is_overwritten_unasked(api, hub, server):
     form = await conference(api)
-    await hub.goto(address(server, form, sort="ANSWER", question="name", direction="ASC"))
-    await pick(hub, await add_condition(hub, "Your role", "is not"), "Student")
+    where = json.dumps([{"question": "role", "operator": "NOT_EQUALS", "value": "stu"}])
+    by_name = {"sort": "ANSWER", "question": "name", "direction": "ASC"}
+    await hub.goto(address(server, form, where=where, **by_name))
     await listed(hub, "Ada", "Ben", "Cleo", "Eve")
     await manage_views(hub, "Save as a new view")
     await field(hub, "Name").fill(MARKUP)
