@@ -39,6 +39,11 @@ def searchable(text: str) -> str:
     return unicodedata.normalize("NFC", bare.translate(_PLAIN_LETTERS))
 
 
+def search_term(text: str) -> str:
+    """Return typed text as a search compares it. A lone accent stays, or it would match all."""
+    return searchable(text) or text
+
+
 def alphabetical(text: str) -> str:
     """A sort key that puts É beside E."""
     return "".join(

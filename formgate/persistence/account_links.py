@@ -2,7 +2,7 @@ import sqlalchemy as sa
 
 from formgate.domain.account_links import AccountLink, Purpose
 from formgate.domain.paging import NEWEST_FIRST, Page, PageRequest
-from formgate.domain.text import searchable
+from formgate.domain.text import search_term, searchable
 from formgate.persistence.paging import Pager
 from formgate.persistence.scope import TenantScope, columns_of, values_of
 from formgate.persistence.tables import account_links as links
@@ -35,7 +35,7 @@ class AccountLinks:
             query = query.where(links.c.user_id == sender_id)
         if search:
             # Matched here, without accents: a tenant has too few to need a column for it.
-            sought = searchable(search) or search
+            sought = search_term(search)
             ids = [i.id for i in await self.all_invitations() if sought in searchable(i.email)]
             # Written out, since SQL Server takes only 2,100 parameters.
             query = query.where(links.c.id.in_(sa.bindparam("ids", ids, literal_execute=True)))

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 
-from formgate.domain.text import searchable
+from formgate.domain.text import search_term
 from formgate.persistence.lines import Line
 from formgate.persistence.prepared import Prepared
 from formgate.persistence.sqlserver import locks, preparing
@@ -97,7 +97,7 @@ def contains(column: sa.ColumnElement[str], text: str) -> sa.ColumnElement[bool]
 
 def matches(column: sa.ColumnElement[str], search: str) -> sa.ColumnElement[bool]:
     """Whether a search finds it. `search_text` has no accents, but a column such as `email` may."""
-    spellings = dict.fromkeys((searchable(search) or search, search))
+    spellings = dict.fromkeys((search_term(search), search))
     return sa.or_(*(contains(column, spelling) for spelling in spellings))
 
 

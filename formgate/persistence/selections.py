@@ -17,7 +17,7 @@ from formgate.domain.answer_index import (
 from formgate.domain.selections import Selection, TestResponses
 from formgate.domain.statuses import Phase
 from formgate.domain.submitters import Submitter
-from formgate.domain.text import searchable
+from formgate.domain.text import search_term, searchable
 from formgate.persistence.dialects import ByCodePoint, contains, json_text, matches
 from formgate.persistence.paging import within
 from formgate.persistence.scope import Query, TenantScope
@@ -116,7 +116,7 @@ def passes(test: AnswerTest) -> sa.ColumnElement[bool]:
 
 def _has_word(test: AnswerTest, word: str) -> sa.ColumnElement[bool]:
     plain = sa.func.coalesce(_fact(test.source, Fact.PLAIN), _fact(test.source, Fact.TEXT))
-    return _has_piece(plain, searchable(word) or word, [searchable(each) for each in test.ignored])
+    return _has_piece(plain, search_term(word), [searchable(each) for each in test.ignored])
 
 
 def _has_piece(

@@ -56,7 +56,7 @@ data_lists = sa.Table(
     instant("modified_at"),
     # They are replaced together, and searched in memory.
     column("items", Json),
-    sa.Column("former_labels", Json, server_default="[]", nullable=False),
+    column("former_labels", Json, server_default="[]"),
     sa.UniqueConstraint("tenant_id", "key"),
     sa.UniqueConstraint("tenant_id", "name"),
 )

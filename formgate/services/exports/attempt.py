@@ -139,7 +139,9 @@ class Attempt:
         async with self._db.read(tenant_id) as work:
             total = await work.submissions.count(selection)
         reader = RowReader(self._db, tenant_id, profile.source, profile.flattener)
-        set_aside = SetAsideReader(self._db, tenant_id, await self.key_test())
+        set_aside = None
+        if self.options.include_set_aside_answers:
+            set_aside = SetAsideReader(self._db, tenant_id, await self.key_test())
         extras: set[table.Path] = set()
         self.row_count = 0
         with self._spool.open("wb") as spool:
@@ -154,7 +156,7 @@ class Attempt:
 
             async with aclosing(reader.batches(selection, width)) as batches:
                 async for rows in batches:
-                    if self.options.include_set_aside_answers:
+                    if set_aside:
                         async for piece in set_aside.filled(rows):
                             await asyncio.to_thread(keep, piece)
                     else:

@@ -96,15 +96,10 @@ class EditingService:
     async def create(self, caller: Caller, entry: Entry) -> Edited:
         """On someone's behalf, so whether or not the form is open to respondents."""
         require_for_forms(caller, FormAction.ANSWER_ON_BEHALF)
-        form_id, edit, submitter, is_test = (
-            entry.form_id,
-            entry.edit,
-            entry.submitter,
-            entry.is_test,
-        )
-        person, now = None if submitter is None else Submitter.named(submitter), self._clock()
+        person = None if entry.submitter is None else Submitter.named(entry.submitter)
+        is_test, now = entry.is_test, self._clock()
         async with self._db.read(caller.tenant_id) as work:
-            form = existing(await work.forms.get(form_id), "formId")
+            form = existing(await work.forms.get(entry.form_id), "formId")
             listed = person and await self._directory.person(
                 work, form.id, person.name, is_test=is_test
             )
@@ -116,10 +111,10 @@ class EditingService:
         if listed:
             how = Personalization.TEST if listed.is_test else Personalization.ON_BEHALF
             new.personalize(listed, how)
-        judgement = await self._judge(form, new, edit)
+        judgement = await self._judge(form, new, entry.edit)
         async with self._db.write(caller.tenant_id) as work:
             await work.forms.lock(form.id, shared=True)
-            form = existing(await work.forms.get(form_id), "formId")
+            form = existing(await work.forms.get(entry.form_id), "formId")
             if key_hash := entry.key_hash(caller):
                 await work.lock(f"receipt:{form.id}:{key_hash}")
                 if receipt := await work.receipts.get(form.id, key_hash):
@@ -128,7 +123,7 @@ class EditingService:
                 new.assign(person, is_limited=form.limit_one_per_person)
             if await sole_id(work, new) or (listed and listed.has_ended and not is_test):
                 raise ConflictError("This person has a response already.", ["submitter"])
-            edited = await self._edit(work, caller, form, new, edit, judgement)
+            edited = await self._edit(work, caller, form, new, entry.edit, judgement)
             if key_hash and edited.submission:
                 await work.receipts.add(form.id, key_hash, new.receipt(entry.digest, ()), now)
             return edited
